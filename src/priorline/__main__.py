@@ -1,0 +1,3 @@
+from priorline.cli import main
+
+main()

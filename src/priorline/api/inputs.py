@@ -1,0 +1,109 @@
+"""From what the user names to what a model is given."""
+
+import datetime
+from typing import Literal, TypedDict, Unpack
+
+import polars as pl
+
+from priorline.errors import PriorlineError, warn
+from priorline.forecaster import Inputs, Knowledge
+from priorline.games.read import Source, join_lines, read_games
+from priorline.games.schema import PLAYED
+from priorline.games.views import read_views
+from priorline.leagues import LEAGUE_CODES, League, get_league
+
+
+class LoadOptions(TypedDict, total=False):
+    league: str | None
+    columns: dict[str, str] | None
+    lines: Source | None
+    offline: bool
+
+
+class Options(LoadOptions, total=False):
+    """The options that every function of the API shares with the commands."""
+
+    as_of: datetime.date | str | None
+    model: Literal["strength", "record"]
+    inputs: Inputs
+    params: str | None
+    priors: Source | None
+    win_totals: Source | None
+    adjust: Source | None
+
+
+def load(source: Source, **options: Unpack[LoadOptions]) -> pl.DataFrame:
+    """The validated games table of a league, of one or more files, or of a Polars or pandas frame."""
+    if code := stored_league(source):
+        from priorline.sources.current import current_games
+
+        games = current_games(get_league(code), offline=options.get("offline", False))
+    else:
+        games = read_games(source, league=options.get("league"), columns=options.get("columns"))
+    lines = options.get("lines")
+    return games if lines is None else join_lines(games, lines)
+
+
+def stored_league(source: Source) -> str | None:
+    """The league's code, if the source names a league in the store and not a file."""
+    return source.lower() if isinstance(source, str) and source.lower() in LEAGUE_CODES else None
+
+
+def league_of(games: pl.DataFrame) -> League | None:
+    code = games["league"][0]
+    return get_league(code) if code else None
+
+
+def gather(source: Source, options: Options) -> Knowledge:
+    """Load the games and the user's views, and hide whatever `as_of` says was not yet known."""
+    games = load(
+        source,
+        league=options.get("league"),
+        columns=options.get("columns"),
+        lines=options.get("lines"),
+        offline=options.get("offline", False),
+    )
+    inputs = options.get("inputs", "all")
+    if inputs not in ("scores", "all"):
+        raise PriorlineError(f"inputs is {inputs!r}. Use 'scores' or 'all'.")
+    views = read_views(
+        games,
+        priors=options.get("priors"),
+        win_totals=options.get("win_totals"),
+        adjust=options.get("adjust"),
+    )
+    knowledge = Knowledge(games, league_of(games), _current_day(games), views, inputs)
+    as_of = options.get("as_of")
+    return knowledge if as_of is None else knowledge.before(as_day(as_of))
+
+
+def as_day(day: datetime.date | str) -> datetime.date:
+    try:
+        return datetime.datetime.fromisoformat(str(day)).date()
+    except ValueError:
+        raise PriorlineError(f"{day!r} is not a date. Write it as year-month-day, like 2025-10-09.") from None
+
+
+def _current_day(games: pl.DataFrame) -> datetime.date:
+    """Today while games remain to be played. A finished history stands at the day after its last game."""
+    played = games.filter(PLAYED)["date"]
+    if played.is_empty():
+        return datetime.date.today()
+    morning_after: datetime.date = played[-1] + datetime.timedelta(days=1)
+    if games["date"][-1] < morning_after:
+        return morning_after
+    return datetime.date.today() if played[-1] <= datetime.date.today() else morning_after
+
+
+def warn_if_stale(knowledge: Knowledge) -> None:
+    """Say how old the results are when games that should have been played have none."""
+    if knowledge.results.is_empty():
+        warn(f"No results before {knowledge.day}: every team stands at its prior.")
+        return
+    latest = knowledge.results["date"][-1]
+    missing = knowledge.games.filter(pl.col("date").is_between(latest, knowledge.day, closed="none")).height
+    if missing:
+        warn(
+            f"The latest result is from {latest}, {(knowledge.day - latest).days} days before {knowledge.day}. "
+            f"{missing} games scheduled since then have no result, so the ratings do not reflect them."
+        )

@@ -1,0 +1,25 @@
+"""The `priorline` command: parsing and printing only."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from priorline.errors import PriorlineError, PriorlineWarning
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    from priorline.cli.app import app
+
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", PriorlineWarning)
+            warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
+            app(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone. Python would complain again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (PriorlineError, OSError) as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,71 @@
+"""Options that the commands share."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, cast
+
+from cyclopts import Parameter
+
+from priorline.errors import PriorlineError
+
+if TYPE_CHECKING:
+    from priorline.api.inputs import Options
+
+Sources = Annotated[
+    list[str],
+    Parameter(name="SOURCE", help="A league (nfl, nba, nhl, mlb), or one or more files of games."),
+]
+Format = Annotated[
+    Literal["table", "csv", "json"], Parameter(name="--format", help="How to print the result.")
+]
+Plot = Annotated[Path | None, Parameter(name="--plot", help="Also draw it, to a .png, .svg or .html file.")]
+Level = Annotated[float, Parameter(name="--level", help="The chance that an interval holds the truth.")]
+
+
+@Parameter(name="*", group="Shared options")
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    as_of: str | None = None
+    """Use only what was known before this day (YYYY-MM-DD)."""
+    format: Format = "table"
+    model: Literal["strength", "record"] = "strength"
+    """Strength reads margins and schedules; record reads wins and losses."""
+    inputs: Literal["scores", "all"] = "all"
+    """Results, dates and venues alone, or also starters and past lines."""
+    league: str | None = None
+    """The league of the files, if their teams do not show it."""
+    columns: str | None = None
+    """Your file's names for our columns, as in home=Host,away=Guest."""
+    params: str | None = None
+    """Parameters saved by `priorline fit`."""
+    priors: str | None = None
+    """A file of preseason views."""
+    win_totals: str | None = None
+    """A file of sportsbook win totals."""
+    adjust: str | None = None
+    """A file of dated news."""
+    lines: str | None = None
+    """A file of past lines to join to the games."""
+    offline: bool = False
+    """Use what is stored, and make no request."""
+    seed: int = 0
+    """The seed of any random draws."""
+
+    def options(self) -> "Options":
+        """These options as the Python API takes them."""
+        options = {name: value for name, value in asdict(self).items() if name not in ("format", "seed")}
+        return cast("Options", options | {"columns": _column_map(self.columns) if self.columns else None})
+
+
+DEFAULTS = Shared()
+
+
+def one_or_many(sources: list[str]) -> str | list[str]:
+    return sources[0] if len(sources) == 1 else sources
+
+
+def _column_map(text: str) -> dict[str, str]:
+    pairs = [pair.partition("=") for pair in text.split(",")]
+    if not all(ours.strip() and theirs.strip() for ours, _, theirs in pairs):
+        raise PriorlineError(f"Cannot read --columns {text!r}. Write it as home=Host,away=Guest.")
+    return {ours.strip(): theirs.strip() for ours, _, theirs in pairs}

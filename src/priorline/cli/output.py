@@ -1,0 +1,68 @@
+"""Printing a result as a table, CSV or JSON."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from priorline.cli.options import Format
+
+# A spreadsheet runs a cell that starts with one of these, unless it is a number or has a leading apostrophe.
+FORMULA_START = r"^[=+\-@\t\r]"
+PLAIN_NUMBER = r"^[+-]?\d+(\.\d+)?$"
+
+
+class Column(NamedTuple):
+    """One column of a printed table. `style` is a format specification, or a function of the value."""
+
+    name: str
+    heading: str
+    style: str | Callable[[Any], str] = ""
+
+
+def show(
+    frame: pl.DataFrame,
+    format: Format,
+    columns: Sequence[Column],
+    *,
+    title: str = "",
+    notes: Iterable[str] = (),
+) -> None:
+    """Print every column in full as CSV or JSON, or the chosen columns as a table for people."""
+    if format == "table":
+        blocks = [title, table(frame, columns) if frame.height else "", "\n".join(notes)]
+        print("\n\n".join(block for block in blocks if block))
+    else:
+        text = _spreadsheet_safe(frame).write_csv() if format == "csv" else frame.write_json() + "\n"
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+
+
+def table(frame: pl.DataFrame, columns: Sequence[Column]) -> str:
+    """The columns aligned as text. Those that the frame lacks, or that are empty throughout, are left out."""
+    aligned = [
+        _aligned(frame[column.name], column)
+        for column in columns
+        if column.name in frame and frame[column.name].null_count() < frame.height
+    ]
+    return "\n".join("  ".join(cells).rstrip() for cells in zip(*aligned, strict=True))
+
+
+def _aligned(values: pl.Series, column: Column) -> list[str]:
+    render = column.style if callable(column.style) else lambda value: format(value, str(column.style))
+    cells = [column.heading, *("" if value is None else _printable(render(value)) for value in values)]
+    width = max(map(len, cells))
+    cells.insert(1, "-" * width)
+    return [cell.rjust(width) if values.dtype.is_numeric() else cell.ljust(width) for cell in cells]
+
+
+def _printable(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return text if text.isprintable() else repr(text)[1:-1]
+
+
+def _spreadsheet_safe(frame: pl.DataFrame) -> pl.DataFrame:
+    text = pl.col(pl.String)
+    is_formula = text.str.contains(FORMULA_START) & ~text.str.contains(PLAIN_NUMBER)
+    return frame.with_columns(pl.when(is_formula).then("'" + text).otherwise(text).name.keep())

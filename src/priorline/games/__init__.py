@@ -1,0 +1,1 @@
+"""The games table, and readers of users' files."""

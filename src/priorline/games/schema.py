@@ -1,0 +1,90 @@
+"""The tables that the models see."""
+
+from dataclasses import dataclass, field
+
+import polars as pl
+
+# Prices are American. A spread has the bookmaker's sign: negative means that the home side is favoured.
+CLOSING_LINES = (
+    "home_moneyline",
+    "away_moneyline",
+    "draw_moneyline",
+    "home_spread",
+    "home_spread_price",
+    "away_spread_price",
+    "total_line",
+    "over_price",
+    "under_price",
+)
+LINES = (*CLOSING_LINES, *(f"{name}_open" for name in CLOSING_LINES))
+
+GAME_KEY = ("date", "home", "away", "game_number")
+
+# Every column is always present, and rows are sorted by GAME_KEY.
+GAMES = pl.Schema(
+    {
+        "league": pl.String(),  # one value throughout; null for a competition that priorline does not know
+        "season": pl.Int64(),
+        "date": pl.Date(),  # local
+        "game_number": pl.Int64(),
+        "stage": pl.String(),  # "regular" games count in the standings, "playoff" games do not
+        "home": pl.String(),
+        "away": pl.String(),
+        "home_score": pl.Int64(),  # null until played
+        "away_score": pl.Int64(),
+        "neutral": pl.Boolean(),
+        "overtime": pl.String(),  # "OT", "SO" or null
+        "home_starter": pl.String(),
+        "away_starter": pl.String(),
+        "start_time": pl.Datetime("us", "UTC"),
+        **{name: pl.Float64() for name in LINES},
+    }
+)
+
+# One row for each book's prices on a game at one time.
+QUOTES = pl.Schema(
+    {
+        **{name: GAMES[name] for name in GAME_KEY},
+        "book": pl.String(),
+        "seen_at": pl.Datetime("us", "UTC"),
+        **{name: pl.Float64() for name in LINES},
+    }
+)
+
+# A team's preseason win share, and how many games that view is worth.
+PRIORS = pl.Schema({"season": pl.Int64(), "team": pl.String(), "mean": pl.Float64(), "games": pl.Float64()})
+
+WIN_TOTALS = pl.Schema(
+    {
+        "season": pl.Int64(),
+        "team": pl.String(),
+        "line": pl.Float64(),
+        "over_price": pl.Float64(),
+        "under_price": pl.Float64(),
+    }
+)
+
+# News that holds from `start` to `end`, both included. Amounts that were not given are 0.
+ADJUSTMENTS = pl.Schema(
+    {
+        "team": pl.String(),
+        "start": pl.Date(),
+        "end": pl.Date(),  # null: to the end of that season
+        "shift": pl.Float64(),  # in win share
+        "points": pl.Float64(),  # a shift in the league's own unit
+        "widen": pl.Float64(),  # added standard deviation, in win share
+        "note": pl.String(),
+    }
+)
+
+PLAYED = pl.col("home_score").is_not_null()
+MARGIN = pl.col("home_score") - pl.col("away_score")
+
+
+@dataclass(frozen=True)
+class Views:
+    """What the user knows that the games do not show."""
+
+    priors: pl.DataFrame = field(default_factory=PRIORS.to_frame)
+    win_totals: pl.DataFrame = field(default_factory=WIN_TOTALS.to_frame)
+    adjustments: pl.DataFrame = field(default_factory=ADJUSTMENTS.to_frame)
