@@ -1,0 +1,1 @@
+"""The strength model: a dynamic Bayesian Bradley-Terry model with margins."""
