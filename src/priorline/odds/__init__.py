@@ -1,0 +1,1 @@
+"""Prices, and the chances that they imply."""
