@@ -1,0 +1,85 @@
+"""What a record means."""
+
+from typing import Unpack
+
+import polars as pl
+
+from priorline.api.inputs import Options, gather, warn_if_stale
+from priorline.errors import PriorlineError
+from priorline.forecaster import Knowledge
+from priorline.games.names import resolve_team
+from priorline.games.read import Source
+from priorline.leagues import LEAGUE_CODES, get_league
+from priorline.record.model import RecordModel
+from priorline.record.parameters import shipped_parameters
+from priorline.record.results import REGULAR, last_completed_season
+from priorline.record.shrinking import parse_record, shrink_record
+from priorline.record.tracking import track_season
+
+
+def shrink(
+    record: str,
+    *,
+    league: str | None = None,
+    prior_mean: float = 0.5,
+    prior_games: float | None = None,
+    level: float = 0.9,
+) -> pl.DataFrame:
+    """The true win rate behind a record such as "4-1", under a league's prior or your own."""
+    code = None if league is None else get_league(league).code
+    parsed = parse_record(record, third_is_losses=code == "nhl")
+    shipped = shipped_parameters(code) if code else None
+    league_games = shipped.prior_games if shipped else prior_games
+    if league_games is None:
+        raise PriorlineError(
+            f"A record needs a prior. Give --league ({', '.join(LEAGUE_CODES)}) or --prior-games."
+        )
+    worth = league_games if prior_games is None else prior_games
+    return shrink_record(parsed, prior_mean, worth, league_games, level)
+
+
+def track(
+    source: Source,
+    *,
+    season: int | None = None,
+    team: str | None = None,
+    carry_over: bool = False,
+    level: float = 0.9,
+    **options: Unpack[Options],
+) -> pl.DataFrame:
+    """Each team's record and estimate before a season and after every game. By default, the latest played.
+
+    Teams start from the league's prior, as in `shrink`, or with `carry_over` from their last season, as in
+    the record model's forecasts. `priors` and `win_totals` take the place of either.
+    """
+    return track_of(gather(source, options), season, team, carry_over, level, options.get("as_of") is None)
+
+
+def track_of(
+    knowledge: Knowledge,
+    season: int | None,
+    team: str | None,
+    carry_over: bool,
+    level: float,
+    hindsight: bool,
+) -> pl.DataFrame:
+    """With `hindsight` the league's prior is today's, and without it the one known before the season."""
+    model = RecordModel(knowledge)
+    seasons = knowledge.games.filter(REGULAR)["season"].unique().sort()
+    if seasons.is_empty():
+        raise PriorlineError("There are no regular-season games to track. Check the file's stage column.")
+    if season is None:
+        season = model.running["season"][-1] if model.running.height else seasons[0]
+    if season not in seasons:
+        raise PriorlineError(f"There is no season {season}. Choose among {seasons[0]} to {seasons[-1]}.")
+    if season == knowledge.season:
+        warn_if_stale(knowledge)
+    if not carry_over:
+        fitted_for = last_completed_season(knowledge) + 1 if hindsight else season
+        model = RecordModel(
+            knowledge, parameters={season: model.parameters_for(fitted_for)._replace(carry_over=0.0)}
+        )
+    tracks = track_season(model, season, level)
+    if team is None:
+        return tracks
+    return tracks.filter(team=resolve_team(team, tracks["team"].unique().sort().to_list(), knowledge.league))

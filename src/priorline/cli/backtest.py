@@ -1,0 +1,139 @@
+"""The `backtest` command."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import polars as pl
+from cyclopts import Parameter
+
+from priorline.api.backtest import Backtest, run_backtest, table_of
+from priorline.cli.bets import Replay, show_bet_backtest
+from priorline.cli.options import DEFAULTS, Shared, Sources, one_or_many
+from priorline.cli.output import Column, show, table
+from priorline.errors import PriorlineError
+from priorline.evaluation.backtest import has_draws
+
+REPLAY = Replay()
+
+PERIOD = Column("period", "Period")
+OWN = (
+    PERIOD,
+    Column("games", "Games", ","),
+    Column("log_loss", "Log loss", ".4f"),
+    Column("log_loss_se", "s.e.", ".4f"),
+    Column("brier", "Brier", ".4f"),
+    Column("accuracy", "Right", ".1%"),
+    Column("slope", "Slope", ".2f"),
+    Column("slope_se", "s.e.", ".2f"),
+    Column("margin_mae", "Margin miss", ".2f"),
+    Column("coverage", "In 80%", ".1%"),
+    Column("total_rmse", "Total RMSE", ".2f"),
+)
+BESIDE = (
+    PERIOD,
+    Column("shared_games", "Games", ","),
+    Column("model_log_loss", "Model", ".4f"),
+    Column("their_log_loss", "Theirs", ".4f"),
+    Column("gap", "Gap", "+.4f"),
+    Column("gap_se", "s.e.", ".4f"),
+    Column("brier_gap", "Brier", "+.4f"),
+    Column("brier_gap_se", "s.e.", ".4f"),
+    Column("accuracy_gap", "Right", "+.1%"),
+    Column("accuracy_gap_se", "s.e.", ".1%"),
+    Column("margin_mae_gap", "Margin", "+.2f"),
+    Column("margin_mae_gap_se", "s.e.", ".2f"),
+    Column("total_rmse_gap", "Total", "+.2f"),
+    Column("total_rmse_gap_se", "s.e.", ".2f"),
+)
+BINS = (
+    Column("bin_low", "From", ".0%"),
+    Column("bin_high", "To", ".0%"),
+    Column("games", "Games", ","),
+    Column("forecast", "Forecast", ".1%"),
+    Column("actual", "Home won", ".1%"),
+    Column("se", "s.e.", ".1%"),
+)
+
+
+def backtest(
+    source: Sources,
+    /,
+    *,
+    first: Annotated[int, Parameter(name="--from")],
+    last: Annotated[int | None, Parameter(name="--to")] = None,
+    games: bool = False,
+    calibration: bool = False,
+    against: str | None = None,
+    refit: bool = False,
+    bets: bool = False,
+    betting: Replay = REPLAY,
+    shared: Shared = DEFAULTS,
+) -> None:
+    """How good were the forecasts, and would the bets have paid?
+
+    Parameters
+    ----------
+    first
+        The first season to score.
+    last
+        The last season to score. By default, the latest.
+    games
+        List each forecast, or each bet.
+    calibration
+        Give only the table of forecast chances against results.
+    against
+        A file of other forecasts to compare: date, home, away and a column of home win chances for each.
+    refit
+        Fit each season's parameters on the source's earlier seasons, in place of the shipped ones.
+    bets
+        Replay the betting decisions.
+    """
+    if bets:
+        if calibration or against or refit:
+            raise PriorlineError(
+                "--calibration, --against and --refit do not go with --bets. Leave them out."
+            )
+        show_bet_backtest(
+            one_or_many(source), first=first, last=last, games=games, replay=betting, shared=shared
+        )
+        return
+    if betting != REPLAY:
+        raise PriorlineError("The betting options apply only to a replay of bets. Add --bets.")
+    result = run_backtest(one_or_many(source), first, last, against, shared.options() | {"refit": refit})
+    frame = table_of(result, games, calibration)
+    title = f"Forecasts of the {shared.model} model, each as it stood on the morning of the game"
+    if games or calibration or shared.format != "table":
+        show(frame, shared.format, _game_columns(result) if games else BINS, title=title)
+    else:
+        own = frame.unique("period", keep="first", maintain_order=True)
+        show(own, "table", OWN, title=title, notes=_comparisons(result, frame))
+
+
+def _game_columns(result: Backtest) -> list[Column]:
+    name = result.knowledge.team_name
+    ties = [Column("p_tie", "Draw", ".1%")] if has_draws(result.forecasts) else []
+    return [
+        Column("date", "Date"),
+        Column("home", "Home", name),
+        Column("away", "Away", name),
+        Column("p_home", "Home wins", ".1%"),
+        *ties,
+        Column("margin", "Margin", "+.1f"),
+        Column("home_score", "Home"),
+        Column("away_score", "Away"),
+    ]
+
+
+def _comparisons(result: Backtest, summary: pl.DataFrame) -> Iterator[str]:
+    ties = (
+        "A draw is scored as a third outcome." if has_draws(result.forecasts) else "Tied games are left out."
+    )
+    yield f"A lower log loss is better. A slope under 1 means overconfidence. {ties}"
+    compared = summary.filter(pl.col("shared_games") > 0)
+    for (name,), rows in compared.group_by("against", maintain_order=True):
+        yield f"\nBeside {name!r} on the same games: log loss, then the model's scores less theirs\n"
+        yield table(rows, BESIDE)
+    if compared.is_empty():
+        yield "These games have no closing moneylines to compare with. Add them with --lines FILE."
+    yield "\nCalibration of the home side's chance\n"
+    yield table(result.calibration(), BINS)

@@ -1,0 +1,1 @@
+"""Backtests, scoring rules and studies."""

@@ -1,0 +1,73 @@
+"""Beliefs about win rates, as Beta distributions. Everything works on arrays of any shape."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import betainc, betaincinv
+
+from priorline.errors import PriorlineError
+
+Floats = NDArray[np.float64]
+
+# A revised belief keeps clear of certainty, and is worth at least this many games.
+EXTREME_RATE = 0.01
+LEAST_WORTH = 1.0
+
+
+class Beta(NamedTuple):
+    """Beta(a, b), which reads as a record of `a` wins and `b` losses."""
+
+    a: Floats
+    b: Floats
+
+    @classmethod
+    def of(cls, mean: ArrayLike, worth: ArrayLike) -> Self:
+        """The belief that `worth` games at a win rate of `mean` would give."""
+        wins = np.multiply(mean, worth, dtype=np.float64)
+        return cls(wins, np.subtract(worth, wins))
+
+    @property
+    def worth(self) -> Floats:
+        return self.a + self.b
+
+    @property
+    def mean(self) -> Floats:
+        return self.a / self.worth
+
+    @property
+    def variance(self) -> Floats:
+        return self.mean * (1 - self.mean) / (self.worth + 1)
+
+    def after(self, wins: ArrayLike, games: ArrayLike) -> Self:
+        """The posterior. A tie is half a win."""
+        return type(self)(np.add(self.a, wins), self.b + np.subtract(games, wins))
+
+    def revised(self, shift: float, widen: float) -> Self:
+        """The belief with its mean moved by `shift`, and an independent error of sd `widen` added."""
+        mean = np.clip(self.mean + shift, EXTREME_RATE, 1 - EXTREME_RATE)
+        worth = worth_of(self.variance + widen**2, mean)
+        return self.of(mean, np.maximum(worth, np.minimum(self.worth, LEAST_WORTH)))
+
+    def interval(self, level: float) -> tuple[Floats, Floats]:
+        """The central credible interval."""
+        tail = tail_of(level)
+        return betaincinv(self.a, self.b, tail), betaincinv(self.a, self.b, 1 - tail)
+
+    def covers(self, rate: Floats, level: float) -> NDArray[np.bool_]:
+        """Whether the interval holds `rate`. It is several times quicker than finding the interval."""
+        covered: NDArray[np.bool_] = abs(betainc(self.a, self.b, rate) - 0.5) <= 0.5 - tail_of(level)
+        return covered
+
+
+def worth_of(variance: ArrayLike, mean: ArrayLike = 0.5) -> Floats:
+    """How many games a Beta belief with this variance and mean is worth."""
+    worth: Floats = np.multiply(mean, np.subtract(1, mean)) / np.asarray(variance) - 1
+    return worth
+
+
+def tail_of(level: float) -> float:
+    """The chance left on each side of a central interval."""
+    if not 0 < level < 1:
+        raise PriorlineError(f"The level is {level:g}. Give a chance between 0 and 1, such as 0.9.")
+    return (1 - level) / 2

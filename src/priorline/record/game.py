@@ -1,0 +1,51 @@
+"""From two teams' win rates to the chances in a game between them."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import digamma, expit, logit, ndtri, polygamma
+
+from priorline.record.beta import Beta, Floats
+
+# The mean of a logistic curve over a normal error of variance v is close to the curve at x / sqrt(1 + v pi / 8).
+FLATTENING = np.pi / 8
+MOST_TIES = 0.45
+
+
+class Conditions(NamedTuple):
+    """What a league's games are like, for each of a set of games."""
+
+    home_share: Floats
+    tie_rate: Floats
+    margin_rms: Floats
+    talent_variance: Floats  # of teams' true log-odds
+
+
+def log_odds(belief: Beta) -> tuple[Floats, Floats]:
+    """The mean and variance of the log-odds of the win rate."""
+    return digamma(belief.a) - digamma(belief.b), polygamma(1, belief.a) + polygamma(1, belief.b)
+
+
+def game_chances(
+    home: Beta, away: Beta, hosted: Floats, ties_allowed: Floats, league: Conditions
+) -> dict[str, Floats]:
+    """The log5 rule with home advantage, averaged over both posteriors."""
+    (home_mean, home_variance), (away_mean, away_variance) = log_odds(home), log_odds(away)
+    # A win share is an average over uneven opponents, which flattens it. The hosts' share is flattened by both sides.
+    team_scale, home_scale = (np.sqrt(1 + FLATTENING * sides * league.talent_variance) for sides in (1, 2))
+    edge = team_scale * (home_mean - away_mean) + hosted * home_scale * logit(league.home_share)
+    variance = team_scale**2 * (home_variance + away_variance)
+    result = expit(edge / np.sqrt(1 + FLATTENING * variance))
+    # A tie is half a win, and is likeliest between equals.
+    tie = ties_allowed * np.minimum(league.tie_rate, MOST_TIES) * 4 * result * (1 - result)
+    # Margins are taken as normal. Their mean square holds the expected margin too.
+    standard_margin = ndtri(result)
+    margin_sd = league.margin_rms / np.sqrt(1 + standard_margin**2)
+    return {
+        "p_home": result - tie / 2,
+        "p_away": 1 - result - tie / 2,
+        "p_tie": tie,
+        "margin": standard_margin * margin_sd,
+        "margin_sd": margin_sd,
+        "edge_sd": np.sqrt(variance),
+    }

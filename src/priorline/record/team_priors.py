@@ -1,0 +1,52 @@
+"""Each team's prior for a season: the user's own, else from a win total, else from last season."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from priorline.forecaster import Knowledge
+from priorline.games.win_totals import expected_share
+from priorline.record.beta import LEAST_WORTH, Beta, worth_of
+from priorline.record.league_prior import carried_over
+from priorline.record.parameters import Parameters
+from priorline.record.results import REGULAR, TEAM_SEASON, by_team
+
+
+def team_priors(
+    teams: pl.DataFrame, knowledge: Knowledge, records: pl.DataFrame, parameters: Mapping[int, Parameters]
+) -> pl.DataFrame:
+    """For rows of season and team: `prior_mean`, `prior_games`, and the league's worth as `league_games`."""
+    fitted = pl.DataFrame(
+        [(season, each.prior_games, each.carry_over) for season, each in parameters.items()],
+        schema={"season": pl.Int64, "league_games": pl.Float64, "carry_over": pl.Float64},
+        orient="row",
+    )
+    teams = (
+        teams.join(fitted, on="season")
+        .join(records.with_columns(pl.col("season") + 1), on=TEAM_SEASON, how="left")
+        .fill_null(0)
+    )
+    prior = carried_over(*teams.select("wins", "games", "league_games", "carry_over").to_numpy().T)
+    priors = teams.select(*TEAM_SEASON, "league_games", prior_mean=prior.mean, prior_games=prior.worth)
+    for (season,), totals in knowledge.views.win_totals.group_by("season"):
+        if season in parameters:
+            priors = priors.update(_from_win_totals(totals, knowledge, parameters[season]), on=TEAM_SEASON)
+    own = knowledge.views.priors.select(*TEAM_SEASON, prior_mean="mean", prior_games="games")
+    return priors.update(own, on=TEAM_SEASON)
+
+
+def _from_win_totals(totals: pl.DataFrame, knowledge: Knowledge, parameters: Parameters) -> pl.DataFrame:
+    """The priors of one season's win totals."""
+    season = totals["season"][0]
+    scheduled = by_team(knowledge.games.filter(REGULAR, season=season))["team"].unique_counts()
+    length = knowledge.league.season_length(season) if knowledge.league else max(scheduled, default=0)
+    talent_sd = float(Beta.of(0.5, parameters.prior_games).variance) ** 0.5
+    line, over_price, under_price = totals.select("line", "over_price", "under_price").to_numpy().T
+    shares, share_sd = expected_share(line, over_price, under_price, length, talent_sd)
+    if totals.height == len(scheduled):
+        # Books shade their totals upwards, but a whole league goes .500.
+        odds_against = (1 / shares - 1) / (1 / shares.mean() - 1)
+        shares = 1 / (1 + odds_against)
+    return totals.select(
+        *TEAM_SEASON, prior_mean=shares, prior_games=max(float(worth_of(share_sd**2)), LEAST_WORTH)
+    )

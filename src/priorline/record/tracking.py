@@ -1,0 +1,41 @@
+"""Records beside their estimates."""
+
+import polars as pl
+
+from priorline.record.model import RecordModel
+from priorline.record.results import REGULAR, SHARE, by_team, won_lost
+from priorline.record.shrinking import SENSITIVITY, described
+
+
+def track_season(model: RecordModel, season: int, level: float) -> pl.DataFrame:
+    """Each team's estimate before the season and after every game, with the same under other priors."""
+    rows = _steps(model, season)
+    variants = {name: model.with_prior(weight=weight) for name, weight in SENSITIVITY.items()}
+    variants["flat"] = model.with_prior(league_average=True)
+    own = model.with_priors(rows)
+    return own.select(
+        "season",
+        "team",
+        "games",
+        pl.when(pl.col("games") > 0).then("date").alias("date"),
+        "opponent",
+        "result",
+        won_lost=won_lost(),
+        record=SHARE.fill_nan(None),
+        **described(model.posterior(own), own["games"].to_numpy(), level),
+        prior_mean="prior_mean",
+        prior_games="prior_games",
+        **{name: other.posterior(other.with_priors(rows)).mean for name, other in variants.items()},
+    )
+
+
+def _steps(model: RecordModel, season: int) -> pl.DataFrame:
+    """The running records, led by a row for each team on the morning of its first game."""
+    openings = (
+        by_team(model.knowledge.games.filter(REGULAR, season=season))
+        .group_by("season", "team")
+        .agg(pl.col("date").min().clip(upper_bound=model.knowledge.day))
+        .with_columns(games=0, wins=0.0, ties=0)
+    )
+    played = model.running.filter(season=season)
+    return pl.concat([played, openings], how="diagonal_relaxed").sort("team", "games")
