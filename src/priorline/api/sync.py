@@ -1,0 +1,53 @@
+"""Updating the local store on request."""
+
+import polars as pl
+
+from priorline.errors import PriorlineError, warn
+from priorline.games.schema import PLAYED
+from priorline.leagues import LEAGUE_CODES, League, get_league
+from priorline.sources.current import incomplete, nothing_stored
+from priorline.sources.update import update
+from priorline.store.games import open_store
+
+MAX_LINE_DAYS = 10_000
+
+
+def sync(*leagues: str, line_days: int | None = None) -> pl.DataFrame:
+    """Update the store for these leagues, or all four, and tell what it holds for each.
+
+    `line_days` is how many past days of play get their closing lines, at one request a game. A source that
+    fails gives a warning. It is an error only if no league could be updated at all.
+    """
+    chosen = dict.fromkeys(map(get_league, leagues or LEAGUE_CODES))
+    if line_days is not None and not 0 <= line_days <= MAX_LINE_DAYS:
+        raise PriorlineError(f"Cannot fetch lines for {line_days} days. Ask for 0 to {MAX_LINE_DAYS:,}.")
+    holdings, failures = [], []
+    for league in chosen:
+        with open_store(league.code) as store:
+            outcome = update(store, league, thorough=True, many_books=True, line_days=line_days)
+            games = store.table("games")
+        if games.is_empty():
+            failures.append(str(nothing_stored(league, outcome.summary())))
+        elif not outcome.replies:
+            failures.append(f"The {league.name} update failed: {outcome.summary()}. What was stored is kept.")
+        elif outcome.problems:
+            warn(incomplete(league, outcome.summary()))
+        holdings.append(_holdings(league, games, outcome.problems.total()))
+    if len(failures) == len(chosen):
+        raise PriorlineError("\n".join(failures))
+    for failure in failures:
+        warn(failure)
+    return pl.concat(holdings)
+
+
+def _holdings(league: League, games: pl.DataFrame, problems: int) -> pl.DataFrame:
+    return games.select(
+        league=pl.lit(league.code),
+        first_season=pl.col("season").min(),
+        last_season=pl.col("season").max(),
+        results=PLAYED.sum(),
+        unplayed=PLAYED.not_().sum(),
+        with_lines=pl.col("home_moneyline").count(),
+        latest_result=pl.col("date").filter(PLAYED).max(),
+        problems=problems,
+    )

@@ -1,0 +1,33 @@
+"""The time, and where it falls in a league's calendar."""
+
+import datetime
+from collections.abc import Iterator
+
+from priorline.leagues import League
+from priorline.store.records import local_day
+
+DAY = datetime.timedelta(days=1)
+SETTLES_AFTER = 2 * DAY  # what is read this long after a game is taken never to change
+
+
+def now() -> datetime.datetime:
+    return datetime.datetime.now(datetime.UTC)
+
+
+def today() -> datetime.date:
+    return local_day(now())
+
+
+def season_span(league: League, season: int) -> tuple[datetime.date, datetime.date]:
+    """The first and last day on which a game of this season can fall."""
+    first = datetime.date(season - league.named_by_end, league.new_season_month, 1)
+    last = league.interrupted.get(str(season), {}).get("end", first.replace(year=first.year + 1) - DAY)
+    return first, last
+
+
+def season_on(league: League, day: datetime.date) -> int:
+    return day.year + league.named_by_end - (day.month < league.new_season_month)
+
+
+def days(first: datetime.date, last: datetime.date) -> Iterator[datetime.date]:
+    return (first + offset * DAY for offset in range((last - first).days + 1))

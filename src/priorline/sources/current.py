@@ -1,0 +1,89 @@
+"""A league's games and prices from the store, refreshed first if they are stale."""
+
+import datetime
+
+import polars as pl
+
+from priorline.errors import PriorlineError, warn
+from priorline.leagues import League
+from priorline.sources import clock
+from priorline.store.database import StoreError
+from priorline.store.games import PRICED, RESULTS_CURRENT, UPDATED, GameStore, open_store
+
+GAMES_FRESH_FOR = datetime.timedelta(hours=1)
+PRICES_FRESH_FOR = datetime.timedelta(minutes=10)
+RETRY_AFTER = datetime.timedelta(minutes=2)  # so that commands do not each wait for a dead network
+
+
+def current_games(league: League, *, offline: bool) -> pl.DataFrame:
+    """The games table. Its lines are the last prices seen before each game."""
+    problems = "" if offline else _refresh(league, UPDATED, GAMES_FRESH_FOR)
+    with open_store(league.code) as store:
+        games, age = store.table("games"), _age(store, RESULTS_CURRENT)
+    if games.is_empty():
+        raise nothing_stored(league, "--offline forbids a download" if offline else problems)
+    if offline or age > GAMES_FRESH_FOR:
+        cause = f" The update failed: {problems}." if problems else ""
+        warn(f"Using the stored {league.name} games, {describe_age(age)}.{cause}")
+    elif problems:
+        warn(incomplete(league, problems))
+    return games
+
+
+def current_quotes(league: League, *, offline: bool) -> pl.DataFrame:
+    """Every stored pre-game quote, oldest first, with the time that it was last seen."""
+    if not offline and (problems := _refresh(league, PRICED, PRICES_FRESH_FOR)):
+        warn(incomplete(league, problems))
+    with open_store(league.code) as store:
+        return store.table("quotes")
+
+
+def nothing_stored(league: League, cause: str) -> PriorlineError:
+    return PriorlineError(
+        f"No {league.name} games are stored, and none could be downloaded: {cause or 'no source lists any'}. "
+        f"Run `priorline sync {league.code}` when there is a network connection, "
+        "or give a file of games in place of the league, as in `priorline ratings games.csv`."
+    )
+
+
+def incomplete(league: League, problems: str) -> str:
+    return f"Part of the {league.name} update failed: {problems}."
+
+
+def describe_age(age: datetime.timedelta) -> str:
+    if age == datetime.timedelta.max:
+        return "which have never been fully updated"
+    minutes = int(age.total_seconds() // 60)
+    count, unit = (
+        (age.days, "day")
+        if age.days >= 2
+        else (minutes // 60, "hour")
+        if minutes >= 120
+        else (minutes, "minute")
+    )
+    updated_at = (clock.now() - age).astimezone()
+    return f"{count} {unit}{'' if count == 1 else 's'} old (last updated {updated_at:%Y-%m-%d %H:%M})"
+
+
+def _refresh(league: League, mark: str, fresh_for: datetime.timedelta) -> str:
+    """Update the store if that is due, and say what went wrong."""
+    stored = False
+    try:
+        with open_store(league.code) as store:
+            stored = store.has_listings()
+            wait = RETRY_AFTER if _age(store, RESULTS_CURRENT) > GAMES_FRESH_FOR else fresh_for
+            if stored and _age(store, mark) <= wait:
+                return ""
+            from priorline.sources.update import update
+
+            return update(store, league, thorough=not stored, many_books=mark == PRICED).summary()
+    except StoreError as error:
+        if not stored:
+            raise
+        return str(error).rstrip(".")  # a full or read-only disk can still be read
+
+
+def _age(store: GameStore, mark: str) -> datetime.timedelta:
+    """A mark from the future was made by a wrong clock, and counts as none."""
+    at = store.marked(mark)
+    return clock.now() - at if at and at <= clock.now() else datetime.timedelta.max

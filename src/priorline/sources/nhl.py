@@ -1,0 +1,144 @@
+"""The NHL's two services: a season's list of games, and a week's schedule with prices."""
+
+import datetime
+from functools import partial
+
+from priorline.leagues import League
+from priorline.sources import clock, prices
+from priorline.sources.http import Client
+from priorline.sources.reading import (
+    Page,
+    Record,
+    Request,
+    decided,
+    known,
+    moment,
+    read_page,
+    records_under,
+    season_request,
+    team,
+)
+from priorline.store.records import Listing, Quote, local_day
+
+SEASON = "https://api.nhle.com/stats/rest/en/game?cayenneExp=season%3D{0}{1}&limit=-1"
+WEEK = "https://api-web.nhle.com/v1/schedule/{0}"
+
+STAGES = {2: "regular", 3: "playoff"}  # other types are exhibitions and national teams' games
+SEASON_STATES = {1: "scheduled", 2: "scheduled", 3: "live", 4: "live", 5: "live", 6: "final", 7: "final"}
+WEEK_STATES = {
+    **dict.fromkeys(("FUT", "PRE"), "scheduled"),
+    **dict.fromkeys(("LIVE", "CRIT", "OVER"), "live"),
+    **dict.fromkeys(("FINAL", "OFF"), "final"),
+}
+SCHEDULE_STATES = {"OK": None, "TBD": None, "SUSP": "live", "PPD": "off", "CNCL": "off"}
+LAST_PERIODS = {"REG": None, "OT": "OT", "SO": "SO"}
+BOOKS = {9: "draftkings", 7: "fanduel"}  # the others give decimal or three-way prices
+# fmt: off
+TEAMS = {
+    1: "NJD", 2: "NYI", 3: "NYR", 4: "PHI", 5: "PIT", 6: "BOS", 7: "BUF", 8: "MTL", 9: "OTT", 10: "TOR",
+    12: "CAR", 13: "FLA", 14: "TBL", 15: "WSH", 16: "CHI", 17: "DET", 18: "NSH", 19: "STL", 20: "CGY",
+    21: "COL", 22: "EDM", 23: "VAN", 24: "ANA", 25: "DAL", 26: "LAK", 28: "SJS", 29: "CBJ", 30: "MIN",
+    52: "WPG", 53: "UTA", 54: "VGK", 55: "SEA", 59: "UTA", 68: "UTA",
+}
+# fmt: on
+
+
+def season(league: League, year: int) -> Request:
+    return season_request(league, year, _fetch_season)
+
+
+def week(league: League, first: datetime.date) -> Request:
+    return Request(f"nhl week {first}", first, first + 6 * clock.DAY, partial(_fetch_week, league, first))
+
+
+def weeks(league: League, year: int) -> list[Request]:
+    return [week(league, first) for first in list(clock.days(*clock.season_span(league, year)))[::7]]
+
+
+def _fetch_season(client: Client, _: League, year: int) -> Page:
+    reply = client.json(SEASON.format(year - 1, year))
+    rows = records_under("data", reply, "The NHL")
+    page = read_page("The NHL", rows, "id", partial(_season_listing, clock.now()))
+    page.whole = reply.get("total") == len(rows)
+    if not page.whole:
+        page.faults.append(f"The NHL sent {len(rows)} of {reply.get('total')!r:.20} games of season {year}")
+    return page
+
+
+def _season_listing(seen_at: datetime.datetime, row: Record) -> Listing | None:
+    if int(row["gameType"]) not in STAGES:
+        return None
+    playoff, date = row["gameType"] == 3, datetime.date.fromisoformat(row["gameDate"])
+    state = known(SEASON_STATES, row["gameStateId"], "game state")
+    not_needed = playoff and date < local_day(seen_at) - clock.DAY
+    if state == "scheduled" and (row["gameScheduleStateId"] != 1 or not_needed):
+        state = "off"
+    period = row["period"] if state == "final" else 0
+    return decided(
+        Listing(
+            origin="league",
+            id=str(int(row["id"])),
+            seen_at=seen_at,
+            season=int(row["season"]) % 10_000,
+            date=date,
+            stage="playoff" if playoff else "regular",
+            home=known(TEAMS, row["homeTeamId"], "team"),
+            away=known(TEAMS, row["visitingTeamId"], "team"),
+            state=state,
+            start_time=moment(row["easternStartTime"]) if row.get("easternStartTime") else None,
+            home_score=row.get("homeScore"),
+            away_score=row.get("visitingScore"),
+            neutral=True if playoff and row["season"] == 20192020 else None,  # all in two hub cities
+            overtime=None if period <= 3 else "SO" if period == 5 and not playoff else "OT",
+        )
+    )
+
+
+def _fetch_week(league: League, first: datetime.date, client: Client) -> Page:
+    days = records_under("gameWeek", client.json(WEEK.format(first)), "The NHL")
+    games = [game for day in days for game in records_under("games", day, "The NHL")]
+    return read_page("The NHL", games, "id", partial(_week_listing, league, clock.now()), _quotes)
+
+
+def _week_listing(league: League, seen_at: datetime.datetime, game: Record) -> Listing | None:
+    home, away = game["homeTeam"], game["awayTeam"]
+    if int(game["gameType"]) not in STAGES or "TBD" in (home["abbrev"], away["abbrev"]):
+        return None
+    start, schedule = moment(game["startTimeUTC"]), game["gameScheduleState"]
+    state = known(SCHEDULE_STATES, schedule, "schedule state") or known(
+        WEEK_STATES, game["gameState"], "game state"
+    )
+    return decided(
+        Listing(
+            origin="league",
+            id=str(int(game["id"])),
+            seen_at=seen_at,
+            season=int(game["season"]) % 10_000,
+            date=local_day(start),
+            stage=known(STAGES, game["gameType"], "game type"),
+            home=team(league, home["abbrev"]),
+            away=team(league, away["abbrev"]),
+            state=state,
+            start_time=None if schedule == "TBD" else start,
+            home_score=home.get("score"),
+            away_score=away.get("score"),
+            neutral=bool(game.get("neutralSite")),
+            overtime=known(LAST_PERIODS, game["gameOutcome"]["lastPeriodType"], "period")
+            if state == "final"
+            else None,
+        )
+    )
+
+
+def _quotes(game: Record, listing: Listing) -> list[Quote]:
+    if listing.state != "scheduled":
+        return []
+    home, away = (
+        {offer["providerId"]: offer["value"] for offer in game[side].get("odds") or ()}
+        for side in ("homeTeam", "awayTeam")
+    )
+    return [
+        quote
+        for provider, book in BOOKS.items()
+        for quote in prices.quoted(listing, book, prices.moneyline(home.get(provider), away.get(provider)))
+    ]

@@ -1,0 +1,133 @@
+"""Checking a service's records one by one, so that a bad one costs only itself."""
+
+import datetime
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from priorline.leagues import League
+from priorline.sources import clock
+from priorline.sources.http import Client, SourceError
+from priorline.store.records import EASTERN, Listing, Quote
+
+Record = Any  # part of a reply, of a shape that is not yet checked
+
+# What reading a record of an unexpected shape raises.
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+MAX_SCORE = 300
+
+
+@dataclass
+class Page:
+    """What one reply held."""
+
+    listings: list[Listing] = field(default_factory=list)
+    quotes: list[Quote] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)  # what could not be read, and why
+    whole: bool = True  # false if the service says that it has more
+    final: bool = False  # true if it can never change, however new it is
+
+
+class Request(NamedTuple):
+    """Something to ask a service about the days from `first` to `last`."""
+
+    name: str
+    first: datetime.date
+    last: datetime.date
+    fetch: Callable[[Client], Page]
+
+
+def records_under(key: str, reply: Record, service: str) -> list[Record]:
+    if not isinstance(reply, dict) or not isinstance(reply.get(key), list):
+        raise SourceError(f"{service} has changed the shape of its reply, which has no list of {key!r}")
+    records: list[Record] = reply[key]
+    return records
+
+
+def read_page(
+    service: str,
+    records: Iterable[Record],
+    id_key: str,
+    listing_of: Callable[[Record], Listing | None],
+    quotes_of: Callable[[Record, Listing], Iterable[Quote]] = lambda *_: (),
+) -> Page:
+    """`listing_of` gives None for a game that does not count, such as an exhibition."""
+    page = Page()
+    by_id: dict[str, Listing] = {}
+    for record in records:
+        part = "game"
+        try:
+            if listing := listing_of(record):
+                listing = _checked(listing)
+                by_id[listing.id] = max(listing, by_id.get(listing.id, listing), key=_progress)
+                part = "the prices of game"
+                page.quotes += quotes_of(record, listing)
+        except MISSHAPEN as error:
+            game = record.get(id_key) if isinstance(record, dict) else None
+            page.faults.append(f"{service}: skipped {part} {game!r:.40} ({cause_of(error)})")
+    if page.faults and not by_id:
+        raise SourceError(f"{page.faults[0]}, and no other game could be read, so its shape may have changed")
+    page.listings = list(by_id.values())
+    return page
+
+
+def cause_of(error: Exception) -> str:
+    return f"it has no {error!s:.80}" if isinstance(error, KeyError) else f"{error!s:.120}"
+
+
+def _progress(listing: Listing) -> tuple[bool, bool, datetime.date]:
+    """Of two rows with one id, the played one counts, and not the postponed."""
+    return listing.state == "final", listing.state != "off", listing.date
+
+
+def _checked(listing: Listing) -> Listing:
+    if listing.home == listing.away:
+        raise ValueError(f"{listing.home} plays itself")
+    if abs(listing.season - listing.date.year) > 1:
+        raise ValueError(f"{listing.date} is not in season {listing.season}")
+    if listing.game_number not in (None, 1, 2, 3):
+        raise ValueError(f"it is game {listing.game_number} of the day")
+    if not all(isinstance(name, str | None) for name in (listing.home_starter, listing.away_starter)):
+        raise ValueError("a starter's name is not text")
+    if listing.state != "final":  # services give 0-0, or the score so far
+        return listing._replace(home_score=None, away_score=None, overtime=None)
+    return listing._replace(home_score=_score(listing.home_score), away_score=_score(listing.away_score))
+
+
+def _score(value: Record) -> int:
+    if value in (None, "") or not (0 <= float(value) <= MAX_SCORE and float(value).is_integer()):
+        raise ValueError(f"it is final with a score of {value!r}")
+    return int(float(value))
+
+
+def decided(listing: Listing) -> Listing:
+    """For a league without ties, where a level final score is a placeholder."""
+    if listing.state == "final" and listing.home_score == listing.away_score:
+        raise ValueError(f"it is final at {listing.home_score!r} all")
+    return listing
+
+
+def team(league: League, name: str) -> str:
+    code = league.team_code(name)
+    if code is None or code not in league.teams:
+        raise ValueError(f"unknown team {name!r}")
+    return code
+
+
+def known(meanings: dict[Any, Any], code: Record, what: str) -> Any:
+    """The meaning of a service's code. One that we have not met is never guessed at."""
+    if code not in meanings:
+        raise ValueError(f"unknown {what} {code!r}")
+    return meanings[code]
+
+
+def moment(text: str) -> datetime.datetime:
+    """A time in UTC. Services that give no offset mean US Eastern."""
+    time = datetime.datetime.fromisoformat(text)
+    return time.replace(tzinfo=time.tzinfo or EASTERN).astimezone(datetime.UTC)
+
+
+def season_request(league: League, season: int, fetch: Callable[[Client, League, int], Page]) -> Request:
+    return Request(
+        f"season {season}", *clock.season_span(league, season), lambda client: fetch(client, league, season)
+    )
