@@ -1,16 +1,26 @@
-"""From a team as a user writes it to the team in the games table."""
+"""From teams as users write them to a league and the teams of the games table."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+import polars as pl
+
 from priorline.errors import PriorlineError
-from priorline.leagues.league import League, fold
+from priorline.games.limits import MAX_TEAMS
+from priorline.games.schema import PLAYED
+from priorline.games.tables import Row, refuse, skip
+from priorline.games.values import tidy
+from priorline.leagues.league import LEAGUE_CODES, League, fold, get_league
+
+SIDES = ("home", "away")
+OTHER = "other"  # as a league: none that priorline knows
+_NO_TEAM = ("", "tbd", "tba", "tbc", "bye")
 
 
 def resolve_team(text: str, teams: Iterable[str], league: League | None) -> str:
     """The one of `teams` that the text names. An unknown team is an error that offers the nearest."""
     teams = set(teams)
-    team = league.team_code(text) if league else {fold(team): team for team in teams}.get(fold(text))
+    team = league.team_code(text) if league else {_key(team): team for team in teams}.get(_key(text))
     if text in teams:
         return text
     if team in teams:
@@ -25,11 +35,106 @@ def unknown_team(text: str, teams: Iterable[str], league: League | None) -> str:
     teams = sorted(set(teams))
     spellings = league.spellings if league else {fold(team): team for team in teams}
     spellings = {spelling: team for spelling, team in spellings.items() if team in teams}
-    wanted = fold(text)
+    wanted = fold(text[:100])
     containing = [spelling for spelling in spellings if len(wanted) > 2 and wanted in spelling]
     close = (
         containing or get_close_matches(wanted, spellings) or get_close_matches(wanted, spellings, cutoff=0)
     )
     nearest = list(dict.fromkeys(spellings[spelling] for spelling in close))[:3]
     names = [f"{league.team_name(team)} ({team})" if league else team for team in nearest]
-    return f"Unknown team {text!r}. The nearest names are: {', '.join(names)}."
+    return f"Unknown team {text!r:.60}. The nearest names are: {', '.join(names)}."
+
+
+def _key(name: str) -> str:
+    """Names that differ only in case, accents, spaces, points or hyphens are one team. A+ and A are two."""
+    return "".join(
+        fold(letter) if letter.isalpha() else letter for letter in tidy(name) if letter not in " .-_'\u2019"
+    )
+
+
+def appearances(games: pl.DataFrame) -> dict[str, int]:
+    """How often each spelling of a team appears, the commonest first."""
+    names = pl.concat([games["home"], games["away"]]).drop_nulls().value_counts(name="games")
+    if names.height > 10 * MAX_TEAMS:
+        raise _too_many_teams()
+    return dict(names.sort("games", "home", descending=[True, False]).iter_rows())
+
+
+def _too_many_teams() -> PriorlineError:
+    return PriorlineError(f"The games have more than the limit of {MAX_TEAMS:,} teams. Use a part of them.")
+
+
+def recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
+    """The league that the teams show beyond doubt. Any club may be the Lions, or play in Boston."""
+    folded = [(fold(name), count) for name, count in names.items()]
+    typical, highest = games.select(pl.median("home_score"), pl.max("away_score")).row(0)
+
+    def share(spellings: dict[str, str]) -> float:
+        return sum(count for name, count in folded if name in spellings) / max(sum(names.values()), 1)
+
+    def scores_fit(league: League) -> bool:
+        low, high = league.usual_scores
+        return typical is None or highest is None or max(typical, highest) <= 1 or low <= typical <= high
+
+    leagues = [get_league(code) for code in LEAGUE_CODES]
+    for league in leagues:
+        present = {league.spellings[name] for name, _ in folded if name in league.spellings}
+        nearly_whole = share(league.spellings) >= 0.9 and len(present) >= len(league.teams) * 2 / 3
+        if (nearly_whole and scores_fit(league)) or share(league.full_names) >= 0.75:
+            return league
+    coded = [league for league in leagues if share(league.codes | league.full_names) == 1]
+    return coded[0] if len(coded) == 1 and scores_fit(coded[0]) else None
+
+
+def with_teams(games: pl.DataFrame, names: dict[str, int], league: League | None) -> pl.DataFrame:
+    """The games with one name for each team. An unplayed game of an unknown team is skipped."""
+    teams = {name: league.team_code(name) for name in names} if league else _own_teams(games, names)
+    known = {name: team for name, team in teams.items() if team}
+    if len(set(known.values())) > MAX_TEAMS:
+        raise _too_many_teams()
+
+    def message(row: Row) -> str:
+        name = next(row[side] for side in SIDES if row[side] not in known)
+        if not name or _key(name) in _NO_TEAM:
+            return "the home or away team is missing."
+        hint = (
+            f" If these are not {league.name} games, pass --league {OTHER}."
+            if league and row["home_score"] is not None
+            else ""
+        )
+        return unknown_team(name, league.teams if league else known.values(), league) + hint
+
+    if len(known) < len(names) or games["home"].has_nulls() or games["away"].has_nulls():
+        unknown = ~pl.all_horizontal(pl.col(SIDES).is_in(list(known)).fill_null(False))
+        refuse(games, unknown & PLAYED, message)
+        games = skip(games, unknown, message, "Skipped an unplayed game")
+    renamed = {name: team for name, team in known.items() if name != team}
+    return games.with_columns(pl.col(SIDES).replace(renamed)) if renamed else games
+
+
+def _own_teams(games: pl.DataFrame, names: dict[str, int]) -> dict[str, str | None]:
+    """Each spelling's commonest form. A name used once, in a fixture, that is nearly another's is a slip."""
+    forms: dict[str, str] = {}
+    for name in names:
+        forms.setdefault(_key(name), tidy(name))
+    played = {_key(name) for name in appearances(games.select(*SIDES, "home_score").filter(PLAYED))}
+
+    def is_slip(name: str) -> bool:
+        key = _key(name)
+        lone = names[name] == 1 and key not in played and key.isalpha()
+        return lone and bool(get_close_matches(key[:100], played, cutoff=0.85))
+
+    return {name: None if _key(name) in _NO_TEAM or is_slip(name) else forms[_key(name)] for name in names}
+
+
+def teams_among(cells: pl.Series, teams: Iterable[str], league: League | None) -> pl.Series:
+    """The team that each cell names, or null. Any team of a known league counts, if not among `teams`."""
+    keys = {_key(team): team for team in teams}
+    names = cells.unique().drop_nulls()
+    found = [league.team_code(name) if league else keys.get(_key(name)) for name in names]
+    return cells.replace_strict(names, pl.Series(found, dtype=pl.String), default=None).cast(pl.String)
+
+
+def league_of(games: pl.DataFrame) -> League | None:
+    code = games["league"][0]
+    return get_league(code) if code else None

@@ -1,55 +1,128 @@
-"""Read games, lines and odds."""
+"""Read users' games into the games table."""
 
-import os
-from collections.abc import Sequence
+import datetime
+from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from priorline.games.schema import GAME_KEY, GAMES, LINES, QUOTES
-from priorline.leagues import LEAGUE_CODES, get_league
+from priorline.errors import PriorlineError
+from priorline.games import values
+from priorline.games.dates import game_days, moments
+from priorline.games.joins import join_lines, read_forecasts, read_quotes
+from priorline.games.kaggle import with_lookups
+from priorline.games.layouts import GAME_LAYOUTS
+from priorline.games.limits import MAX_ROWS
+from priorline.games.lines import read_lines
+from priorline.games.names import OTHER, appearances, recognise, with_teams
+from priorline.games.results import counted_games, read_results
+from priorline.games.schema import GAMES, conform
+from priorline.games.seasons import with_seasons, with_stages
+from priorline.games.sheets import Source
+from priorline.games.tables import Table, read_tables, report
+from priorline.games.validate import (
+    SCORES,
+    distinct_games,
+    is_valid,
+    refuse_half_scores,
+    refuse_reversed_spreads,
+)
+from priorline.leagues.league import LEAGUE_CODES, League, fold, get_league
 
-Source = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | bytes | pl.DataFrame
+__all__ = ["Source", "join_lines", "read_forecasts", "read_games", "read_quotes"]
 
 
-def _frame(source):
-    if isinstance(source, pl.DataFrame):
-        return source
-    return pl.read_csv(source, infer_schema_length=None, try_parse_dates=True)
-
-
-def _fill(frame, schema):
-    frame = frame.select(
-        (pl.col(name) if name in frame else pl.lit(None)).cast(kind).alias(name)
-        for name, kind in schema.items()
-    )
-    return frame.with_columns(pl.col("game_number").fill_null(1)).sort(GAME_KEY)
-
-
-def read_games(source, *, league=None, columns=None):
-    frame = _frame(source)
-    if "gameday" in frame:
-        names = {"gameday": "date", "home_team": "home", "away_team": "away"}
-        names |= {f"{side}_qb_name": f"{side}_starter" for side in ("home", "away")}
-        names |= {name: name.replace("odds", "price") for name in frame.columns if "odds" in name}
-        frame = frame.rename(names).with_columns(
-            pl.col("home", "away").replace({"STL": "LA", "SD": "LAC", "OAK": "LV"}),
-            home_spread=-pl.col("spread_line"),
-            neutral=pl.col("location") == "Neutral",
-            stage=pl.when(game_type="REG").then(pl.lit("regular")).otherwise(pl.lit("playoff")),
-            overtime=pl.when(overtime=1).then(pl.lit("OT")),
+def read_games(
+    source: Source, *, league: str | None = None, columns: Mapping[str, str] | None = None
+) -> pl.DataFrame:
+    """The validated games table of one or more files, of a file's bytes, or of a Polars or pandas frame."""
+    if league and league.lower() not in (*LEAGUE_CODES, OTHER):
+        raise PriorlineError(
+            f"Unknown league {league!r}. Use {', '.join(LEAGUE_CODES)}, or {OTHER} for any other."
         )
-    known = (code for code in LEAGUE_CODES if set(frame["home"].unique()) <= set(get_league(code).teams))
-    return _fill(frame, GAMES).with_columns(
-        pl.col("neutral").fill_null(False),
-        pl.col("stage").fill_null("regular"),
-        pl.col("season").fill_null(pl.col("date").dt.year()),
-        league=pl.lit(league or next(known, None), pl.String),
+    if (
+        isinstance(source, pl.DataFrame)
+        and not columns
+        and is_valid(source)
+        and league in (None, source["league"][0])
+    ):
+        return source
+    tables = [counted_games(table) for table in with_lookups(read_tables(source, GAME_LAYOUTS, columns))]
+    if not tables:
+        raise PriorlineError("That is a look-up table, with no games. Pass the file of results too.")
+    if sum(table.cells.height for table in tables) > MAX_ROWS:
+        raise PriorlineError(f"The files hold more than the limit of {MAX_ROWS:,} games. Use fewer of them.")
+    parts = [read_results(table) for table in tables]
+    results = pl.concat(parts)
+    refuse_half_scores(results)
+    names = appearances(results)
+    known = _league(league and league.lower(), tables, parts, names)
+    details = pl.concat((_details(table, known) for table in tables), how="diagonal")
+    games = with_teams(_unplayed_zeros(results.hstack(details), known), names, known)
+    if games.is_empty():
+        raise PriorlineError(f"{tables[0].sheet.name} has no games. Add a row for each, under the header.")
+    games = with_stages(with_seasons(distinct_games(_numbered(games)), known), known)
+    refuse_reversed_spreads(games)
+    return conform(games.with_columns(league=pl.lit(known and known.code, pl.String)), GAMES)
+
+
+def _league(
+    named: str | None, tables: Sequence[Table], parts: Sequence[pl.DataFrame], names: dict[str, int]
+) -> League | None:
+    """The league that the user names, or else the one that the files state or their teams show."""
+    if not named:
+        codes = set[str]()
+        for table, part in zip(tables, parts, strict=True):
+            stated = {table.layout.league, *map(fold, table.text("league").unique().drop_nulls())}
+            codes |= stated.intersection((*LEAGUE_CODES, OTHER))
+            if len(parts) > 1 and (shown := recognise(part, appearances(part))):
+                codes.add(shown.code)
+        if len(codes) > 1:
+            raise PriorlineError(
+                f"The games are of several leagues ({', '.join(sorted(codes))}). Give one at a time."
+            )
+        if not codes:
+            return recognise(pl.concat(parts), names)
+        named = codes.pop()
+    return None if named == OTHER else get_league(named)
+
+
+def _details(table: Table, league: League | None) -> pl.DataFrame:
+    """Everything about each game but its teams and scores."""
+    days = game_days(table, north_american=league is not None)
+    return pl.DataFrame(
+        [
+            days,
+            values.seasons(table, league),
+            values.counts(table, "game_number", 9999),
+            table.text("stage"),
+            table.text("notes"),
+            table.parse("overtime", values.overtime, pl.String),
+            *(table.parse(f"{side}_starter", values.tidy, pl.String) for side in ("home", "away")),
+            moments(table, "start_time" if "start_time" in table else "time", days, strict=False).alias(
+                "start_time"
+            ),
+            *read_lines(table, league, strict=False),
+        ]
     )
 
 
-def join_lines(games, source):
-    return games.update(read_quotes(games, source).select(*GAME_KEY, *LINES), on=GAME_KEY)
+def _unplayed_zeros(games: pl.DataFrame, league: League | None) -> pl.DataFrame:
+    """Schedules often show 0-0 for games to come. In the four leagues it is all but never a result."""
+    zeros = (pl.col("home_score") == 0) & (pl.col("away_score") == 0)
+    if not games.select(zeros.any()).item():
+        return games
+    to_come = pl.col("date") > datetime.date.today()
+    if league:
+        to_come |= pl.col("date") >= pl.col("date").filter(~zeros).max()
+    report(games, zeros & to_come, "{home} against {away} on {date} stands at 0-0.", "Taken as unplayed")
+    return games.with_columns(pl.when(~(zeros & to_come)).then(pl.col(SCORES)))
 
 
-def read_quotes(games, source):
-    return _fill(_frame(source), QUOTES)
+def _numbered(games: pl.DataFrame) -> pl.DataFrame:
+    """Each game with its number in the day. Without one, start times tell two games of a file apart."""
+    number = pl.col("game_number").clip(lower_bound=1)
+    if games["game_number"].has_nulls() and games["start_time"].count():
+        day = ("origin", "date", "home", "away")
+        if games.select(day).is_duplicated().any():
+            number = number.fill_null(pl.col("start_time").rank("dense").over(day).cast(pl.Int64))
+    return games.with_columns(number.fill_null(1))

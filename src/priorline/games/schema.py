@@ -88,3 +88,11 @@ class Views:
     priors: pl.DataFrame = field(default_factory=PRIORS.to_frame)
     win_totals: pl.DataFrame = field(default_factory=WIN_TOTALS.to_frame)
     adjustments: pl.DataFrame = field(default_factory=ADJUSTMENTS.to_frame)
+
+
+def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
+    """The frame with exactly the schema's columns and types. Those that it lacks are null."""
+    return pl.DataFrame(
+        frame[name].cast(dtype) if name in frame else pl.Series(name, dtype=dtype).clear(frame.height)
+        for name, dtype in schema.items()
+    )

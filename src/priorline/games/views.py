@@ -1,13 +1,100 @@
 """Read what the user knows: preseason views, win totals and news."""
 
+from collections.abc import Callable
+
 import polars as pl
 
-from priorline.games.schema import WIN_TOTALS, Views
+from priorline.errors import PriorlineError, warn
+from priorline.games import layouts, values
+from priorline.games.dates import dates
+from priorline.games.limits import MAX_SCORE
+from priorline.games.lines import read_prices
+from priorline.games.names import appearances, league_of, teams_among, unknown_team
+from priorline.games.schema import ADJUSTMENTS, PRIORS, WIN_TOTALS, Views, conform
+from priorline.games.sheets import Source
+from priorline.games.tables import PLACE, Table, read_tables, refuse
+from priorline.games.values import bounded
+
+Reader = Callable[[Table, pl.DataFrame], list[pl.Series]]
 
 
-def read_views(games, *, priors=None, win_totals=None, adjust=None):
-    if win_totals is None:
-        return Views()
-    totals = pl.read_csv(win_totals, new_columns=list(WIN_TOTALS), schema=WIN_TOTALS)
-    codes = {"STL": "LA", "LAR": "LA", "SD": "LAC", "OAK": "LV"}
-    return Views(win_totals=totals.with_columns(pl.col("team").replace(codes)))
+def read_views(
+    games: pl.DataFrame,
+    *,
+    priors: Source | None = None,
+    win_totals: Source | None = None,
+    adjust: Source | None = None,
+) -> Views:
+    """The user's views of the teams in the games. A view without a season is about the latest one."""
+    return Views(
+        priors=_read(games, priors, layouts.PRIORS, _priors, PRIORS),
+        win_totals=_read(games, win_totals, layouts.WIN_TOTALS, _win_totals, WIN_TOTALS),
+        adjustments=_read(games, adjust, layouts.ADJUSTMENTS, _adjustments, ADJUSTMENTS),
+    )
+
+
+def _read(
+    games: pl.DataFrame, source: Source | None, layout: layouts.Layout, reader: Reader, schema: pl.Schema
+) -> pl.DataFrame:
+    if source is None:
+        return schema.to_frame()
+    league, teams = league_of(games), appearances(games)
+    parts = []
+    for table in read_tables(source, [layout]):
+        team = teams_among(table.cells["team"], teams, league)
+        refuse(table.cells, team.is_null(), lambda row: unknown_team(row["team"] or "", teams, league))
+        if table.unused:
+            warn(f"{table.sheet.name}: these columns are not used: {', '.join(table.unused)}.")
+        parts.append(table.cells.select(*PLACE, team, *reader(table, games)))
+    views = pl.concat(parts, how="diagonal")
+    if "season" in schema:
+        views = views.unique(views.drop(PLACE).columns, keep="first", maintain_order=True)
+        again = ~pl.struct("season", "team").is_first_distinct()
+        refuse(views, again, "{team} has a second, different row for season {season}. Keep one.")
+        if views.height and not views["season"].is_in(games["season"].unique().implode()).any():
+            first, last = games["season"][0], games["season"][-1]
+            warn(f"{table.sheet.name} has none of the games' seasons, which run from {first} to {last}.")
+    return conform(views.filter(pl.col("team").is_in(list(teams))), schema)
+
+
+def _season(table: Table, games: pl.DataFrame) -> pl.Series:
+    return values.seasons(table, league_of(games)).fill_null(games["season"][-1])
+
+
+def _priors(table: Table, games: pl.DataFrame) -> list[pl.Series]:
+    mean = values.numbers(table, "mean")
+    table.complain(
+        ~mean.is_between(0, 1, closed="none").fill_null(False),
+        ["mean"],
+        "Write a win share between 0 and 1, as in 0.6 or 60%.",
+    )
+    worth = bounded(table, "games", 0.01, 1_000_000, "how many games the view is worth")
+    return [_season(table, games), mean, worth]
+
+
+def _win_totals(table: Table, games: pl.DataFrame) -> list[pl.Series]:
+    season, line, league = _season(table, games), values.numbers(table, "line"), league_of(games)
+    lengths = {year: league.season_length(year) if league else MAX_SCORE for year in season.unique()}
+    possible = (line > 0) & (line < season.replace_strict(lengths, return_dtype=pl.Int64))
+    table.complain(
+        ~possible.fill_null(False), ["line"], "Write a number of wins above 0 and below the season's length."
+    )
+    return [season, line, *read_prices(table, ("over_price", "under_price"), strict=True)]
+
+
+def _adjustments(table: Table, games: pl.DataFrame) -> list[pl.Series]:
+    if not any(field in table for field in ("shift", "points", "widen")):
+        raise PriorlineError(f"{table.sheet.name} has no amounts. Add a column named shift, points or widen.")
+    start, end = dates(table, "start", alongside="end"), dates(table, "end", alongside="start")
+    table.complain(start.is_null(), ["start"], "Write the first day on which the news holds.")
+    table.complain(end < start, ["start", "end"], "The end must not come before the start.")
+    return [
+        start,
+        end,
+        bounded(
+            table, "shift", -1, 1, "a change in win share, or use a points column; a shift runs"
+        ).fill_null(0),
+        bounded(table, "points", -1000, 1000, "a change in the league's own unit").fill_null(0),
+        bounded(table, "widen", 0, 1, "an added standard deviation in win share").fill_null(0),
+        table.parse("note", values.tidy, pl.String),
+    ]

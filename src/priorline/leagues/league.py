@@ -50,6 +50,7 @@ class League:
     defunct: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
     # Seasons off the usual calendar: the day that their playoffs began, and their last day.
     interrupted: Mapping[str, Mapping[str, datetime.date]] = field(default_factory=dict, repr=False)
+    tiebreakers: Sequence[datetime.date] = field(default=(), repr=False)  # days of an extra regular game
 
     def team_name(self, team: str) -> str:
         return self.teams[team].name if team in self.teams else self.defunct.get(team, [team])[0]

@@ -1,0 +1,285 @@
+"""The layouts of the files that priorline reads, as data.
+
+A layout gives, for each of our fields, the headings that may hold it, the preferred one first. Headings are
+compared in lower case without spaces or punctuation. A repeated heading is numbered from its second use (pts,
+pts1), `a>b` is heading b just after heading a, a blank heading after a is `a>`, and the columns of a file
+with no header are 1, 2, 3...
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from priorline.games.schema import CLOSING_LINES
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    needs: str  # the fields that a file must have, separated by spaces
+    headings: Mapping[str, str]
+    marks: str = ""  # headings that show a file to be in this layout
+    whole: bool = False  # whether every column of the file must be one of the fields
+    league: str | None = None
+    zone: str | None = None  # of its clock times, if not the computer's
+    neutral_venues: str = "neutral n"
+
+
+def _sides(**patterns: str) -> dict[str, str]:
+    """Each field and its headings, for the home side and for the away side."""
+    words = {
+        "home": ("home", "host", "h"),
+        "away": ("away", "visitor", "visiting", "road", "guest", "a", "v"),
+    }
+    return {
+        f"{side}_{field}".rstrip("_"): " ".join(
+            name.format(word) for word in words[side] for name in names.split()
+        )
+        for side in words
+        for field, names in patterns.items()
+    }
+
+
+_TEAMS = {
+    "home": "home hometeam teamhome homeneutral host hosts homename hometeamname homeside hometm",
+    "away": "away awayteam teamaway visitorneutral visitor visitors visitorteam visitingteam road roadteam guest "
+    "guests awayname awayteamname awayside vistm",
+}
+_WHEN = {
+    "date": "date gamedate matchdate gameday datetime dateplayed commencetime starttime kickoff day",
+    "date_dmy": "datedmy dateddmmyyyy",
+    "date_mdy": "datemdy datemmddyyyy",
+    "game_number": "gamenumber doubleheader",
+}
+_PRICES = _sides(
+    moneyline="{}moneyline {}ml moneyline{} ml{} {}odds odds{} {}price",
+    spread="{}spread spread{} {}handicap",
+    spread_price="{}spreadprice {}spreadodds",
+) | {
+    "draw_moneyline": "drawmoneyline drawml drawodds oddsdraw drawprice",
+    "total_line": "totalline overunder overunderline ou",
+    "over_price": "overprice overodds",
+    "under_price": "underprice underodds",
+}
+_LINES = _PRICES | {
+    f"{field}_open": " ".join(f"{name}open open{name} opening{name}" for name in _PRICES[field].split())
+    for field in CLOSING_LINES
+}
+_DETAILS = {
+    **_WHEN,
+    "league": "league",
+    "season": "season",
+    "stage": "stage gametype seasontype",
+    "playoff": "playoff playoffs postseason isplayoff",
+    "neutral": "neutral neutralsite neutralvenue isneutral",
+    "overtime": "overtime ot numot",
+    "start_time": "starttime commencetime",
+    "time": "time gametime kickoff",
+    "notes": "notes note status",
+    **_sides(starter="{}starter {}qb {}qbname {}pitcher {}startingpitcher"),
+    **_LINES,
+}
+_SCORES = _sides(
+    score="{}score {}points {}pts {}goals {}runs {}teamscore {}final score{} pts{} points{} goals{}"
+)
+_GAME = _TEAMS | _DETAILS | {"venue": "location venue site", "winner": "winner winningteam"}
+# "Home, Score, Away, Score" and "Home, Score, Score, Away".
+_SCORES_AFTER_TEAMS = {
+    f"{side}_score": " ".join(
+        f"{before}>{word}{repeat}"
+        for word in ("score", "pts", "points", "g", "goals", "r", "runs")
+        for before in (*_TEAMS[side].split(), word)
+        for repeat in ("", "1")
+    )
+    for side in _TEAMS
+}
+_SCORED = "date home away home_score away_score"
+_SITE = "location site venue homeaway ha wloc"
+_EASTERN = "America/New_York"
+
+NFLVERSE = Layout(
+    _SCORED,
+    _GAME | _SCORES | {"away_spread": "spreadline"},
+    marks="gameday spreadline",
+    league="nfl",
+    zone=_EASTERN,
+)
+SPREADSPOKE = Layout(
+    _SCORED,
+    _GAME
+    | _SCORES
+    | {
+        "date_mdy": "scheduledate",
+        "season": "scheduleseason",
+        "playoff": "scheduleplayoff",
+        "neutral": "stadiumneutral",
+        "favorite": "teamfavoriteid",
+        "favorite_spread": "spreadfavorite",
+    },
+    marks="scheduledate",
+    league="nfl",
+)
+PRO_FOOTBALL_REFERENCE = Layout(
+    "date first second first_score second_score site",
+    _DETAILS
+    | {
+        "first": "winnertie",
+        "second": "losertie",
+        "first_score": "ptsw pts",
+        "second_score": "ptsl pts1",
+        "site": "winnertie>",
+        "notes": "week",
+    },
+    marks="winnertie",
+    zone=_EASTERN,
+)
+BASKETBALL_REFERENCE = Layout(
+    _SCORED,
+    _GAME | _SCORES_AFTER_TEAMS | {"time": "startet", "overtime": "pts1>> overtime ot"},
+    marks="visitorneutral",
+    zone=_EASTERN,
+)
+HOCKEY_REFERENCE = Layout(
+    _SCORED, _GAME | _SCORES_AFTER_TEAMS | {"overtime": "g1> overtime ot"}, marks="visitor g1", zone=_EASTERN
+)
+RETROSHEET = Layout(
+    _SCORED,
+    {
+        "date": "1",
+        "game_number": "2",
+        "away": "4",
+        "home": "7",
+        "away_score": "10",
+        "home_score": "11",
+        "venue": "17",
+        "away_starter": "103",
+        "home_starter": "105",
+    },
+    marks="161",
+    league="mlb",
+    neutral_venues="lon01 mex02 mnt01 tok01 syd01 seo01 sju01 wil02 dye01 oma01 ftb01 bir01",
+)
+# The market's average price, or Bet365's in seasons without one. A C marks the close.
+FOOTBALL_DATA = Layout(
+    _SCORED,
+    _GAME
+    | {
+        "date_dmy": "date",
+        "home_score": "fthg hg",
+        "away_score": "ftag ag",
+        "home_moneyline": "avgch psch b365ch",
+        "draw_moneyline": "avgcd pscd b365cd",
+        "away_moneyline": "avgca psca b365ca",
+        "home_spread": "ahch",
+        "home_spread_price": "avgcahh",
+        "away_spread_price": "avgcaha",
+        "over_2.5": "avgc25",
+        "under_2.5": "avgc251",
+        "home_moneyline_open": "avgh psh b365h",
+        "draw_moneyline_open": "avgd psd b365d",
+        "away_moneyline_open": "avga psa b365a",
+        "home_spread_open": "ahh",
+        "home_spread_price_open": "avgahh",
+        "away_spread_price_open": "avgaha",
+        "over_2.5_open": "avg25",
+        "under_2.5_open": "avg251",
+    },
+    marks="div",
+    league="other",
+    zone="Europe/London",
+)
+KAGGLE_RESULTS = Layout(
+    "season day first second first_score second_score site",
+    {
+        "season": "season",
+        "day": "daynum",
+        "first": "wteamid",
+        "second": "lteamid",
+        "first_score": "wscore",
+        "second_score": "lscore",
+        "site": "wloc",
+        "overtime": "numot",
+    },
+    marks="daynum",
+    league="other",
+)
+KAGGLE_TEAMS = Layout("id name", {"id": "teamid", "name": "teamname"}, marks="teamname")
+KAGGLE_SEASONS = Layout("season date", {"season": "season", "date_mdy": "dayzero"}, marks="dayzero")
+WINNER_AND_LOSER = Layout(
+    "date first second",
+    _DETAILS
+    | {
+        "first": "winner winningteam winnername",
+        "second": "loser losingteam losername",
+        "first_score": "winnerscore winningscore winnerpoints winnerpts wscore",
+        "second_score": "loserscore losingscore loserpoints loserpts lscore",
+        "site": _SITE,
+    },
+)
+TEAM_AND_OPPONENT = Layout(
+    "date first second first_score second_score site",
+    _DETAILS
+    | {
+        "first": "team",
+        "second": "opponent opp",
+        "first_score": "teamscore pointsfor goalsfor pf gf score points pts",
+        "second_score": "opponentscore oppscore opponentpoints opppts pointsagainst goalsagainst pa ga",
+        "site": _SITE,
+    },
+)
+
+GAME_LAYOUTS = (
+    NFLVERSE,
+    SPREADSPOKE,
+    PRO_FOOTBALL_REFERENCE,
+    BASKETBALL_REFERENCE,
+    HOCKEY_REFERENCE,
+    RETROSHEET,
+    FOOTBALL_DATA,
+    KAGGLE_RESULTS,
+    KAGGLE_TEAMS,
+    KAGGLE_SEASONS,
+    Layout(_SCORED, _GAME | _SCORES),
+    Layout(_SCORED, _GAME | _SCORES_AFTER_TEAMS),
+    Layout("date home away result", _GAME | {"result": "score finalscore ft result ftr"}),
+    Layout("date home away winner", _GAME),
+    WINNER_AND_LOSER,
+    TEAM_AND_OPPONENT,
+    Layout("date home away", _GAME, whole=True),  # fixtures
+)
+
+_ODDS = _TEAMS | _WHEN | _LINES
+_QUOTE = {"book": "book bookmaker sportsbook", "seen_at": "seenat timestamp lastupdate", "fee": "fee feerate"}
+ODDS_LAYOUTS = (NFLVERSE, SPREADSPOKE, FOOTBALL_DATA, Layout("date home away", _ODDS | _QUOTE))
+FORECASTS = Layout("date home away", _GAME | _SCORES)
+
+_TEAM = {"team": "team teamname club name"}
+PRIORS = Layout(
+    "team mean",
+    _TEAM
+    | {
+        "season": "season year",
+        "mean": "mean priormean winshare winpct winrate prior",
+        "games": "games priorgames worth weight",
+    },
+)
+WIN_TOTALS = Layout(
+    "team line",
+    _TEAM
+    | {
+        "season": "season year",
+        "line": "line wintotal total wins overunder ou",
+        "over_price": "overprice overodds over",
+        "under_price": "underprice underodds under",
+    },
+)
+ADJUSTMENTS = Layout(
+    "team start",
+    _TEAM
+    | {
+        "start": "start from date startdate fromdate",
+        "end": "end until to enddate todate",
+        "shift": "shift winshare",
+        "points": "points goals runs",
+        "widen": "widen sd",
+        "note": "note notes reason comment",
+    },
+)

@@ -1,0 +1,204 @@
+"""From a file or a frame to cells of text under a header."""
+
+import csv
+import gzip
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
+
+import charset_normalizer
+import polars as pl
+
+from priorline.errors import PriorlineError
+from priorline.games.limits import MAX_BYTES, MAX_ROWS, MAX_WORKBOOK_CELLS
+from priorline.leagues.league import fold
+
+HEADER_ROWS = 30  # how far down a header is looked for
+SEPARATORS = ",;\t|"
+
+
+@runtime_checkable
+class PandasFrame(Protocol):
+    index: Any
+
+    def to_csv(self, *arguments: Any, **options: Any) -> Any: ...
+
+
+Single = str | os.PathLike[str] | bytes | pl.DataFrame | PandasFrame
+Source = Single | Sequence[Single]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    header: Sequence[str]  # the first row, if no row reads as a header
+    cells: pl.LazyFrame  # columns "1", "2", ... and, from text, one more that should be empty
+    first_line: int
+    headed: bool = True
+    unit: str = "row"
+    path: Path | None = None
+
+
+def read_sheets(source: Source, vocabulary: Collection[str]) -> Iterator[Sheet]:
+    """Every sheet of the source. The header is the row with the most names from `vocabulary`."""
+    if isinstance(source, pl.DataFrame):
+        yield _frame_sheet("the frame", source.lazy())
+    elif isinstance(source, bytes):
+        yield _text_sheet("the data", source, vocabulary)
+    elif isinstance(source, str | os.PathLike):
+        yield from _file_sheets(Path(source), vocabulary)
+    elif isinstance(source, PandasFrame):
+        text = source.to_csv(index=any(source.index.names))
+        sheet = _text_sheet("the frame", text.encode(), vocabulary)
+        yield Sheet(sheet.name, sheet.header, sheet.cells, 0, sheet.headed)
+    elif isinstance(source, Sequence) and source:
+        for each in source:
+            yield from read_sheets(each, vocabulary)
+    else:
+        raise PriorlineError(f"Cannot read {source!r:.60}. Pass a path, a list of paths or a frame.")
+
+
+def _file_sheets(path: Path, vocabulary: Collection[str]) -> list[Sheet]:
+    try:
+        data = _contents(path.expanduser())
+        if data.startswith(b"PAR1"):
+            return [_frame_sheet(str(path), pl.scan_parquet(data), path)]
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            return _workbook_sheets(path, data, vocabulary)
+        return [_text_sheet(str(path), data, vocabulary, path)]
+    except FileNotFoundError:
+        raise PriorlineError(f"There is no file {path}. Check its name and folder.") from None
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, pl.exceptions.PolarsError) as error:
+        raise unreadable(str(path), error) from None
+
+
+def unreadable(name: str, error: Exception) -> PriorlineError:
+    cause = getattr(error, "strerror", None) or str(error).partition("\n")[0][:100]
+    return PriorlineError(f"Cannot read {name}: {cause}. Give a whole CSV, TSV, Excel or Parquet file.")
+
+
+def _contents(path: Path) -> bytes:
+    if path.suffix.lower() == ".gz":
+        with gzip.open(path) as packed:
+            _limit(path, packed.seek(MAX_BYTES + 1), MAX_BYTES, "bytes")  # seeking keeps nothing in memory
+        return gzip.decompress(path.read_bytes())
+    _limit(path, path.stat().st_size, MAX_BYTES, "bytes")
+    with path.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)  # a pipe does not tell its size
+    _limit(path, len(data), MAX_BYTES, "bytes")
+    return data
+
+
+def _limit(name: object, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise PriorlineError(f"{name} holds more than the limit of {limit:,} {unit}. Use a part of it.")
+
+
+def _frame_sheet(name: str, frame: pl.LazyFrame, path: Path | None = None) -> Sheet:
+    _limit(name, frame.select(pl.len()).collect().item(), MAX_ROWS, "rows")
+    header = frame.collect_schema().names()
+    return Sheet(name, header, _numbered(frame), 0, path=path)
+
+
+def _numbered(frame: pl.LazyFrame) -> pl.LazyFrame:
+    width = frame.collect_schema().len()
+    return frame.select(pl.nth(index).cast(pl.String).alias(str(index + 1)) for index in range(width))
+
+
+def _workbook_sheets(path: Path, data: bytes, vocabulary: Collection[str]) -> list[Sheet]:
+    import fastexcel
+
+    if data.startswith(b"PK"):
+        _limit_workbook(path, data)
+    sheets = []
+    try:
+        workbook = fastexcel.read_excel(data)
+        for title in workbook.sheet_names:
+            rows = workbook.load_sheet(title, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            top = [[cell or "" for cell in row] for row in rows.head(HEADER_ROWS).rows()]
+            if top:
+                hits, index = _find_header(top, vocabulary)
+                start = index + bool(hits)
+                name = f"{path}, sheet {title}"
+                sheets.append(
+                    Sheet(name, top[index], _numbered(rows[start:].lazy()), start + 1, bool(hits), path=path)
+                )
+    except fastexcel.FastExcelError as error:
+        raise unreadable(str(path), error) from None
+    if not sheets:
+        raise PriorlineError(f"{path} is empty.")
+    return sheets
+
+
+def _limit_workbook(path: Path, data: bytes) -> None:
+    """A sheet is laid out in full in memory, so one far-off cell costs as much as a full rectangle."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            raise PriorlineError(f"{path} is not an Excel workbook. Unpack it, or save it as .xlsx or CSV.")
+        _limit(path, sum(part.file_size for part in archive.infolist()), MAX_BYTES, "bytes")
+        cells = 0
+        for part in archive.infolist():
+            with archive.open(part) as stream:
+                xml = stream.read(part.file_size)
+            columns = set(re.findall(rb""" r=["']([A-Z]{1,9})\d""", xml))
+            rows = set(re.findall(rb""" r=["'][A-Z]+(\d{1,9})""", xml))
+            cells += max(map(_column_number, columns), default=0) * max(map(int, rows), default=0)
+        _limit(path, cells, MAX_WORKBOOK_CELLS, "cells")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path | None = None) -> Sheet:
+    decoded = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
+    ).best()
+    text = "\0" if decoded is None else str(decoded)
+    sample = text[:100_000]
+    if "\0" in sample:
+        raise PriorlineError(f"{name} is not text in a known encoding. Save it as CSV in UTF-8.")
+    if not sample.strip():
+        raise PriorlineError(f"{name} is empty.")
+    if re.match(r"\s*(<[!?a-z]|\[\s*\{|\{)", sample):
+        raise PriorlineError(f"{name} holds a web page or JSON, not a table. Save the table as CSV.")
+    lines = list(islice(io.StringIO(sample, newline=None), HEADER_ROWS))
+    tops = {mark: [next(csv.reader([line], delimiter=mark)) for line in lines] for mark in SEPARATORS}
+    found = {mark: _find_header(top, vocabulary) for mark, top in tops.items()}
+    separator = max(SEPARATORS, key=lambda mark: (found[mark][0], len(tops[mark][found[mark][1]])))
+    hits, index = found[separator]
+    header, start = tops[separator][index], index + bool(hits)
+    cells = pl.scan_csv(
+        text.encode(),
+        has_header=False,
+        separator=separator,
+        eol_char="\n" if "\n" in sample else "\r",
+        skip_lines=start,
+        n_rows=MAX_ROWS + 1,
+        schema={str(number): pl.String for number in range(1, len(header) + 2)},
+        missing_columns="insert",
+        extra_columns="ignore",
+        truncate_ragged_lines=True,
+        raise_if_empty=False,
+    )
+    return Sheet(name, header, cells, start + 1, bool(hits), "line", path)
+
+
+def _find_header(rows: Sequence[Sequence[str]], vocabulary: Collection[str]) -> tuple[int, int]:
+    """How many known names the likeliest header has, and its index. Without one: 0 and the first full row."""
+    filled = [sum(map(bool, row)) for row in rows]
+    best = (0, next(index for index, cells in enumerate(filled) if 2 * cells > max(filled) - 1))
+    for index, row in enumerate(rows):
+        hits = len({fold(cell[:60]) for cell in row}.intersection(vocabulary))
+        if hits > max(best[0], 1):
+            best = (hits, index)
+        if best[0] > 3:
+            break
+    return best
