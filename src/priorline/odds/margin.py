@@ -17,12 +17,12 @@ MAX_STEPS = 100
 
 
 def fair_chances(*american: ArrayLike, method: Method = DEFAULT_METHOD) -> Floats:
-    """Margin-free chances from the American prices of all outcomes: `home, away = fair_chances(-150, 130)`."""
+    """Margin-free chances from all outcomes' American prices: `home, away = fair_chances(-150, 130)`."""
     return remove_margin(implied_chance(np.array(american, dtype=np.float64)), method)
 
 
 def remove_margin(implied: Floats, method: Method = DEFAULT_METHOD) -> Floats:
-    """Chances that sum to 1 along the first axis, which holds the outcomes. One NaN makes its whole game NaN."""
+    """Chances that sum to 1 along the first axis, which holds the outcomes. One NaN spoils its game."""
     if method not in METHODS:
         raise PriorlineError(f"There is no margin method {method!r}. Use one of: {', '.join(METHODS)}.")
     return METHODS[method](implied)

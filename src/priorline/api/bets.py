@@ -1,0 +1,179 @@
+"""Which prices are worth taking, and whether such bets have paid."""
+
+import datetime
+from typing import Unpack
+
+import polars as pl
+
+from priorline.api.frozen import freeze
+from priorline.api.inputs import Options, gather, stored_league, warn_if_stale
+from priorline.api.model import build_forecaster
+from priorline.errors import PriorlineError, warn
+from priorline.evaluation.betting import Grouping, replayed_offers, settled, summarise
+from priorline.forecaster import Forecaster, Knowledge
+from priorline.games.read import Source, read_quotes
+from priorline.games.schema import CLOSING_LINES, GAME_KEY, LINES
+from priorline.market.blend import Moment
+from priorline.market.decide import decide, decide_naively, with_other_priors
+from priorline.market.fair import with_fair_odds
+from priorline.market.freshness import standing_quotes, with_stale_results
+from priorline.market.offers import MARKET_KEY, offers_of
+from priorline.market.rules import Rules
+from priorline.market.weights import with_early_weights, with_weights
+from priorline.store.frozen import read_frozen
+
+BET_COLUMNS = (
+    *("league", "date", "home", "away", "game_number", "market", "side", "line", "price", "book", "books"),
+    *("p_model", "p_market", "p", "p_push", "weight", "ev", "ev_worst_prior", "p_positive"),
+    *("model_price", "fair_price", "worst_price", "share", "stake"),
+)
+
+
+def bets(
+    source: Source,
+    *,
+    odds: Source | None = None,
+    days: int | None = None,
+    bankroll: float = Rules.bankroll,
+    kelly: float = Rules.kelly,
+    bet_cap: float = Rules.bet_cap,
+    day_cap: float = Rules.day_cap,
+    min_ev: float = Rules.min_ev,
+    max_age: float = 2,
+    misses: int = 0,
+    every_side: bool = False,
+    **options: Unpack[Options],
+) -> pl.DataFrame:
+    """The prices worth taking on coming games, best first, with their stakes.
+
+    Rows with any `verdict` but "bet" have no stake. They are the prices too good to believe, the side that
+    the model prefers in each untested market, and the nearest `misses`; or else `every_side`. Prices come
+    from `odds`, or the store, or the games' own lines. Those seen over `max_age` hours ago are not used.
+    """
+    rules = Rules(bankroll=bankroll, kelly=kelly, bet_cap=bet_cap, day_cap=day_cap, min_ev=min_ev)
+    if (days is not None and days < 1) or misses < 0 or not 0 < max_age < 1e6:
+        raise PriorlineError("Give days from 1, misses from 0, and max_age as a number of hours above 0.")
+    knowledge = gather(source, options)
+    warn_if_stale(knowledge)
+    forecaster = build_forecaster(knowledge, options)
+    model = options.get("model", "strength")
+    live = options.get("as_of") is None
+    stored = live and stored_league(source) is not None
+    now = datetime.datetime.now(datetime.UTC)
+    if not live:
+        now = datetime.datetime.combine(knowledge.day, datetime.time(), datetime.UTC)
+
+    quoted = _quoted_games(knowledge, odds, days, stored=stored, offline=options.get("offline", False))
+    if not live:  # the day ends in the small hours of the next, by the clock of UTC
+        quoted = quoted.filter(pl.col("seen_at").fill_null(now) < now + datetime.timedelta(hours=32))
+    quoted = standing_quotes(quoted, knowledge.day, now, datetime.timedelta(hours=max_age))
+
+    offers = with_other_priors(forecaster, lambda variant: offers_of(variant.predict(quoted)))
+    offers = with_stale_results(with_weights(offers, forecaster, model, "close"), knowledge)
+    if stored:
+        _freeze_games(source, forecaster, quoted, options)
+        frozen = read_frozen().filter(league=stored_league(source), model=model, inputs=knowledge.inputs)
+        offers = with_early_weights(offers, frozen, knowledge, now)
+    sides = decide(offers, rules).with_columns(stake=pl.col("share") * bankroll)
+    sides = sides.sort(pl.col("share") > 0, "ev", descending=True, nulls_last=True, maintain_order=True)
+    return (sides if every_side else worth_showing(sides, misses)).select(*BET_COLUMNS, "verdict")
+
+
+def worth_showing(sides: pl.DataFrame, misses: int) -> pl.DataFrame:
+    """Of every side, best first, those that `bets` lists by default."""
+    verdict = pl.col("verdict")
+    lean = pl.col("p_model") - pl.col("p_market")
+    missed = verdict.is_in(["thin", "fragile", "covered"])
+    return sides.filter(
+        verdict.is_in(["bet", "suspect"])
+        | (verdict == "untested") & (lean == lean.max().over(MARKET_KEY))
+        | missed & (missed.cum_sum() <= misses)
+    )
+
+
+def _quoted_games(
+    knowledge: Knowledge, odds: Source | None, days: int | None, *, stored: bool, offline: bool
+) -> pl.DataFrame:
+    """Rows of the games table, one for each book's prices at one time."""
+    games, league = knowledge.games, knowledge.league
+    day_number = (pl.col("date") - knowledge.day).dt.total_days() + 1
+    if odds is not None:
+        quotes = read_quotes(games, odds).filter(day_number <= days if days else True)
+    else:
+        quotes = games.with_columns(
+            book=pl.lit(None, pl.String), seen_at=pl.lit(None, games["start_time"].dtype)
+        )
+        if stored and league:
+            from priorline.sources.current import current_quotes
+
+            quotes = current_quotes(league, offline=offline)
+        quotes = quotes.filter(day_number.is_between(1, days or (league.slate_days if league else 7)))
+    if quotes.filter(pl.any_horizontal(pl.col("home_spread", "total_line") % 0.5 != 0)).height:
+        warn("Lines that are not whole or half numbers, such as -0.25, are left out.")
+    return quotes.select(*GAME_KEY, "book", "seen_at", *LINES).join(
+        games.drop(LINES), on=GAME_KEY, maintain_order="left"
+    )
+
+
+def _freeze_games(source: Source, forecaster: Forecaster, quoted: pl.DataFrame, options: Options) -> None:
+    games = forecaster.knowledge.games.join(quoted, on=GAME_KEY, how="semi")
+    freeze(
+        source,
+        with_fair_odds(forecaster.predict(games), forecaster, options.get("model", "strength")),
+        options,
+    )
+
+
+def backtest_bets(
+    source: Source,
+    *,
+    first: int,
+    last: int | None = None,
+    at: Moment = "close",
+    by: Grouping = "season",
+    games: bool = False,
+    naive: float | None = None,
+    bankroll: float = Rules.bankroll,
+    kelly: float = Rules.kelly,
+    bet_cap: float = Rules.bet_cap,
+    day_cap: float = Rules.day_cap,
+    min_ev: float = Rules.min_ev,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> pl.DataFrame:
+    """What the bets of past seasons claimed and paid, `by` season, part or market, with the total last.
+
+    `games` lists each bet, with the bankroll after its day. `naive` adds, first, the rule that backs any side
+    whose chance the model puts that much above the market's.
+    """
+    rules = Rules(bankroll=bankroll, kelly=kelly, bet_cap=bet_cap, day_cap=day_cap, min_ev=min_ev)
+    if at not in ("open", "close") or by not in ("season", "part", "market"):
+        raise PriorlineError("Give at as 'open' or 'close', and by as 'season', 'part' or 'market'.")
+    if naive is not None and not 0 <= naive < 1:
+        raise PriorlineError(f"The naive threshold is {naive:g}. Give a difference in chance, such as 0.05.")
+    knowledge = gather(source, options)
+    last = knowledge.season if last is None else last
+    _require_prices(knowledge, first, last, at)
+    offers = replayed_offers(
+        build_forecaster(knowledge, options), options.get("model", "strength"), first, last, at
+    )
+    if untested := offers.filter(pl.col("weight").is_null()).n_unique(MARKET_KEY):
+        warn(f"{untested} prices had too little earlier history to test the model on, so they were not bet.")
+    decided = {} if naive is None else {"naive": decide_naively(offers, rules, naive)}
+    reports = []
+    for rule, sides in (decided | {"blend": decide(offers, rules)}).items():
+        placed = settled(sides, bankroll)
+        listed = placed.select("season", *BET_COLUMNS, "result", "profit", "clv", "bankroll")
+        report = listed if games else summarise(placed, offers, by, seed)
+        reports.append(report.select(pl.lit(rule).alias("rule"), pl.all()))
+    return pl.concat(reports)
+
+
+def _require_prices(knowledge: Knowledge, first: int, last: int, at: Moment) -> None:
+    played = knowledge.results.filter(pl.col("season").is_between(first, last))
+    if played.is_empty():
+        raise PriorlineError(f"No games were played in seasons {first} to {last}. Check --from and --to.")
+    suffix = "_open" if at == "open" else ""
+    prices = [name + suffix for name in CLOSING_LINES if name.endswith(("moneyline", "price"))]
+    if not any(played[name].count() for name in prices):
+        warn(f"Seasons {first} to {last} have no prices at the {at}. Add them with --lines FILE.")

@@ -1,0 +1,1 @@
+"""From forecasts and prices to bets."""

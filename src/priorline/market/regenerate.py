@@ -1,0 +1,56 @@
+"""Rewrite the shipped blend weights: `python -m priorline.market.regenerate FOLDER`.
+
+FOLDER holds nfl.csv, nba.csv, nhl.csv and mlb.csv, each a history of games with their lines.
+"""
+
+import datetime
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import get_args
+
+import polars as pl
+
+from priorline.forecaster import Forecaster, Knowledge
+from priorline.games.read import read_games
+from priorline.leagues import LEAGUE_CODES, get_league
+from priorline.market.blend import Moment, past_offers, weights_by_season
+from priorline.market.weights import SHIPPED
+from priorline.record.model import RecordModel
+from priorline.strength.model import StrengthModel
+
+
+def league_weights(knowledge: Knowledge, code: str) -> Iterator[pl.DataFrame]:
+    """The weights of each model and moment, for every season up to the one after the last results."""
+    models: dict[tuple[str, str], Forecaster] = {
+        ("strength", "all"): StrengthModel.build(knowledge, None),
+        ("strength", "scores"): StrengthModel.build(replace(knowledge, inputs="scores"), None),
+        ("record", "scores"): RecordModel(knowledge),
+    }
+    first, last = knowledge.results["season"][0] + 1, knowledge.results["season"][-1]
+    for (model, inputs), forecaster in models.items():
+        for at in get_args(Moment):
+            weights = weights_by_season(
+                past_offers(forecaster, first, last, at), list(range(first, last + 2))
+            )
+            labels = {"league": code, "model": model, "inputs": inputs, "at": at}
+            yield weights.select(*(pl.lit(text).alias(name) for name, text in labels.items()), pl.all())
+
+
+def shipped_weights(folder: Path) -> pl.DataFrame:
+    tables = [
+        table
+        for code in LEAGUE_CODES
+        for table in league_weights(
+            Knowledge(
+                read_games(folder / f"{code}.csv", league=code), get_league(code), datetime.date.today()
+            ),
+            code,
+        )
+    ]
+    return pl.concat(tables).with_columns(pl.col(pl.Float64).round(4))
+
+
+if __name__ == "__main__":
+    shipped_weights(Path(sys.argv[1])).write_csv(str(SHIPPED))

@@ -1,0 +1,103 @@
+"""Which blend weight applies to an offer: a shipped one, or one learned from the user's own history."""
+
+import datetime
+from importlib.resources import files
+
+import polars as pl
+
+from priorline.forecaster import Forecaster, Knowledge
+from priorline.games.schema import GAME_KEY
+from priorline.market.blend import (
+    MEMORY,
+    MIN_GAMES,
+    WEIGHT,
+    Moment,
+    past_offers,
+    weight_for,
+    weights_by_season,
+)
+from priorline.market.offers import OPENERS, chance, is_priced, log_odds, prices_in
+
+SHIPPED = files("priorline.leagues") / "blend_weights.csv"
+
+# A model earns the weight of one that reads past lines only while it has them for most recent games.
+RECENT_GAMES_A_TEAM = 20
+MIN_LINED_SHARE = 0.8
+
+LEAD_HOURS = (3, 12)  # before the start; from each on, prices may earn a weight of their own
+
+
+def with_weights(offers: pl.DataFrame, forecaster: Forecaster, model: str, at: Moment) -> pl.DataFrame:
+    """The offers with the columns of a `Weight`, which are null for a market with no history to test on."""
+    knowledge = forecaster.knowledge
+    league = knowledge.league.code if knowledge.league else ""
+    shipped = pl.read_csv(SHIPPED.read_bytes(), schema_overrides=WEIGHT).filter(
+        league=league, model=model, at=at
+    )
+    unshipped = offers.join(shipped, on="market", how="anti")
+    inputs = pl.DataFrame({"inputs": ["scores", "all"]})
+    learned = _learned(unshipped, forecaster, at).join(inputs, how="cross")
+    weights = pl.concat([shipped.select(learned.columns), learned]).sort("season")
+    wanted = offers.with_columns(
+        inputs=_inputs_on(offers["date"], knowledge) if model == "strength" else pl.lit("scores")
+    )
+    keys = ["season", "market", "inputs"]
+    latest = (
+        wanted.select(keys)
+        .unique()
+        .sort("season")
+        .join_asof(weights, on="season", by=keys[1:], check_sortedness=False)
+    )
+    return wanted.join(latest, on=keys, how="left", maintain_order="left")
+
+
+def with_early_weights(
+    offers: pl.DataFrame, frozen: pl.DataFrame, knowledge: Knowledge, now: datetime.datetime
+) -> pl.DataFrame:
+    """Raise a moneyline's weight if the close has moved towards forecasts that were frozen as early."""
+    closing = prices_in(knowledge.results, "moneyline").select(*GAME_KEY, target=chance(pl.col("book_odds")))
+    market_odds = log_odds(pl.col("p_market"), 1 - pl.col("p_tie") - pl.col("p_market"))
+    evidence = frozen.join(closing, on=GAME_KEY).with_columns(
+        market_odds=market_odds, gap=log_odds(pl.col("p_home"), pl.col("p_away")) - market_odds
+    )
+    for hours in LEAD_HOURS:
+        lead = datetime.timedelta(hours=hours)
+        as_early = evidence.drop_nulls("gap").filter(pl.col("start_time") - pl.col("frozen_at") >= lead)
+        if early := weight_for(knowledge.season, as_early.unique(GAME_KEY, keep="last")):
+            applies = (
+                (pl.col("market") == "moneyline")
+                & (pl.col("start_time") - now >= lead)
+                & (pl.col("weight") < early.weight - 2 * early.weight_sd)
+            )
+            offers = offers.with_columns(
+                pl.when(applies).then(value).otherwise(name).alias(name)
+                for name, value in early._asdict().items()
+            )
+    return offers
+
+
+def _learned(offers: pl.DataFrame, forecaster: Forecaster, at: Moment) -> pl.DataFrame:
+    """Weights for these offers from the earlier seasons at hand. With few prices, no backtest is run."""
+    seasons = offers["season"].unique().sort().to_list()
+    earlier = forecaster.knowledge.results.filter(
+        pl.col("season").is_between(min(seasons, default=0) - MEMORY, max(seasons, default=0) - 1)
+    )
+    if at == "open":
+        earlier = earlier.with_columns(OPENERS)
+    priced = earlier.filter(pl.any_horizontal(False, *map(is_priced, offers["market"].unique())))["season"]
+    if len(priced) < MIN_GAMES:
+        return weights_by_season(offers.clear(), seasons)
+    past = past_offers(forecaster, priced[0], priced[-1], at)
+    return weights_by_season(past.join(offers, on="market", how="semi"), seasons)
+
+
+def _inputs_on(dates: pl.Series, knowledge: Knowledge) -> pl.Series:
+    """What the model in effect had on the morning of each date: "all" or "scores"."""
+    has_line = pl.any_horizontal(pl.col("home_moneyline", "home_spread").is_not_null())
+    window = RECENT_GAMES_A_TEAM * len(knowledge.teams) // 2
+    lined = has_line.cast(pl.Float64).rolling_mean(window) >= MIN_LINED_SHARE
+    after_each_game = knowledge.results.select(
+        pl.when(lined).then(pl.lit(knowledge.inputs)).otherwise(pl.lit("scores"))
+    ).to_series()
+    games_before = knowledge.results["date"].search_sorted(dates, side="left")
+    return pl.Series(["scores"]).append(after_each_game).gather(games_before)
