@@ -47,7 +47,7 @@ def backtest(
     against: Source | None = None,
     **options: Unpack[Options],
 ) -> pl.DataFrame:
-    """How good the forecasts of seasons `first` to `last` were, beside the closing line and those in `against`.
+    """How good the forecasts of seasons `first` to `last` were, beside the closing line and `against`.
 
     The last row is the total. With `games` the rows are the forecasts, and with `calibration` bins of them.
     """

@@ -1,4 +1,4 @@
-"""What a record means."""
+"""Records beside their estimates, game by game."""
 
 from typing import Unpack
 
@@ -9,33 +9,9 @@ from priorline.errors import PriorlineError
 from priorline.forecaster import Knowledge
 from priorline.games.names import resolve_team
 from priorline.games.read import Source
-from priorline.leagues import LEAGUE_CODES, get_league
 from priorline.record.model import RecordModel
-from priorline.record.parameters import shipped_parameters
 from priorline.record.results import REGULAR, last_completed_season
-from priorline.record.shrinking import parse_record, shrink_record
 from priorline.record.tracking import track_season
-
-
-def shrink(
-    record: str,
-    *,
-    league: str | None = None,
-    prior_mean: float = 0.5,
-    prior_games: float | None = None,
-    level: float = 0.9,
-) -> pl.DataFrame:
-    """The true win rate behind a record such as "4-1", under a league's prior or your own."""
-    code = None if league is None else get_league(league).code
-    parsed = parse_record(record, third_is_losses=code == "nhl")
-    shipped = shipped_parameters(code) if code else None
-    league_games = shipped.prior_games if shipped else prior_games
-    if league_games is None:
-        raise PriorlineError(
-            f"A record needs a prior. Give --league ({', '.join(LEAGUE_CODES)}) or --prior-games."
-        )
-    worth = league_games if prior_games is None else prior_games
-    return shrink_record(parsed, prior_mean, worth, league_games, level)
 
 
 def track(

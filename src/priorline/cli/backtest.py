@@ -99,7 +99,9 @@ def backtest(
         return
     if betting != REPLAY:
         raise PriorlineError("The betting options apply only to a replay of bets. Add --bets.")
-    result = run_backtest(one_or_many(source), first, last, against, shared.options() | {"refit": refit})
+    options = shared.options()
+    options["refit"] = refit
+    result = run_backtest(one_or_many(source), first, last, against, options)
     frame = table_of(result, games, calibration)
     title = f"Forecasts of the {shared.model} model, each as it stood on the morning of the game"
     if games or calibration or shared.format != "table":

@@ -1,68 +1,10 @@
-"""The `shrink` and `track` commands."""
+"""The `track` command."""
 
-from typing import Annotated
-
-from cyclopts import Parameter
-
-from priorline.api import record as api
 from priorline.api.inputs import gather
-from priorline.cli.options import DEFAULTS, Format, Level, Shared, Sources, one_or_many
+from priorline.api.record import track_of
+from priorline.cli.options import DEFAULTS, Level, Shared, Sources, one_or_many
 from priorline.cli.output import Column, show
-
-# For commands that read no data, so that a script can pass it to every command alike.
-Offline = Annotated[bool, Parameter(name="--offline", show=False)]
-
-
-def share(value: float) -> str:
-    """A win share as standings print it: .591."""
-    return f"{value:.3f}".removeprefix("0")
-
-
-ESTIMATE = (
-    Column("record", "Record", share),
-    Column("estimate", "Estimate", share),
-    Column("low", "Low", share),
-    Column("high", "High", share),
-    Column("prior_weight", "Prior's weight", ".0%"),
-    Column("weaker", "Weaker", share),
-    Column("stronger", "Stronger", share),
-    Column("flat", "Flat", share),
-)
-
-
-def shrink(
-    record: str,
-    /,
-    *,
-    league: str | None = None,
-    prior_mean: float = 0.5,
-    prior_games: float | None = None,
-    level: Level = 0.9,
-    format: Format = "table",
-    offline: Offline = False,
-) -> None:
-    """What does a record such as 4-1 mean?
-
-    Parameters
-    ----------
-    record
-        Wins-losses, or wins-losses-ties. In the NHL the third number is overtime losses.
-    league
-        Use this league's prior: nfl, nba, nhl or mlb.
-    prior_mean
-        The win share that you expected before the season.
-    prior_games
-        How many games that expectation is worth.
-    """
-    frame = api.shrink(record, league=league, prior_mean=prior_mean, prior_games=prior_games, level=level)
-    row = frame.row(0, named=True)
-    wins, games, worth = row["wins"] + row["ties"] / 2, row["games"], row["prior_games"]
-    working = (
-        f"The prior is {share(prior_mean)} and worth {worth:.4g} games: "
-        f"({wins:g} + {prior_mean * worth:.4g}) / ({games} + {worth:.4g}) = {share(row['estimate'])}."
-    )
-    title = f"The true win rate behind {record.strip()}"
-    show(frame, format, ESTIMATE, title=title, notes=[working, *_legend(level)])
+from priorline.cli.shrink import ESTIMATE, legend, share
 
 
 def track(
@@ -87,7 +29,7 @@ def track(
         Start each team from its last season, and not from .500.
     """
     knowledge = gather(one_or_many(source), shared.options())
-    frame = api.track_of(knowledge, season, team, carry_over, level, hindsight=shared.as_of is None)
+    frame = track_of(knowledge, season, team, carry_over, level, hindsight=shared.as_of is None)
     name, start = knowledge.team_name, frame.row(0, named=True)
     if team is None:
         title = f"Records and true win rates, {start['season']}"
@@ -100,11 +42,4 @@ def track(
         note = f"The prior is {share(start['prior_mean'])} and worth {start['prior_games']:.4g} games."
         columns = [Column("games", "Game"), Column("date", "Date"), Column("opponent", "Opponent", name)]
     columns += [Column("won_lost", "W-L"), *ESTIMATE]
-    show(frame, shared.format, columns, title=title, notes=[note, *_legend(level)])
-
-
-def _legend(level: float) -> list[str]:
-    return [
-        f"The true rate lies between Low and High with a chance of {100 * level:g}%.",
-        "Weaker and Stronger halve and double the prior's worth. Flat starts from the league's .500.",
-    ]
+    show(frame, shared.format, columns, title=title, notes=[note, *legend(level)])

@@ -8,8 +8,8 @@ import polars as pl
 
 from priorline.evaluation import scoring
 from priorline.evaluation.scoring import Estimate, Floats, Outcomes, mean_of, root_mean_square
+from priorline.games.names import league_of
 from priorline.games.schema import MARGIN
-from priorline.leagues import get_league
 from priorline.odds.prices import implied_chance
 
 CLOSING_LINE = "closing line"
@@ -42,8 +42,8 @@ class Forecasts(NamedTuple):
 def summarise(forecasts: pl.DataFrame, others: Mapping[str, pl.Series] | None = None) -> pl.DataFrame:
     """Scores for each season, each `part` if the forecasts have one, and last for all games.
 
-    The model's own scores cover the period. Those named `model_`, `their_` and `_gap` cover the games that it
-    shares with the forecaster in `against`: the closing line, or one of `others`, which hold home win chances.
+    The model's own scores cover the period. Those named `model_`, `their_` and `_gap` cover the games shared
+    with the forecaster in `against`: the closing line, or one of `others`, which hold home win chances.
     A gap is the model's score less theirs.
     """
     model = Forecasts.of(forecasts, **{name: forecasts[name] for name in forecasts.columns})
@@ -79,7 +79,7 @@ def summarise(forecasts: pl.DataFrame, others: Mapping[str, pl.Series] | None = 
 
 
 def calibration(forecasts: pl.DataFrame) -> pl.DataFrame:
-    """Games in bins of the home side's chance, with how often it won. `se` is luck's, were the forecasts right."""
+    """Bins of the home side's chance, with how often it won. `se` supposes that the forecasts are right."""
     chance = pl.col("p_home")
     if not has_draws(forecasts):
         forecasts = forecasts.filter(MARGIN != 0).with_columns(chance / (chance + pl.col("p_away")))
@@ -104,9 +104,9 @@ def has_draws(forecasts: pl.DataFrame) -> bool:
 
 
 def _closing_line(games: pl.DataFrame) -> Forecasts:
-    league = games["league"][0]
+    league = league_of(games)
     # A run line or a puck line is a fixed handicap, not an expected margin.
-    has_true_spreads = league is None or get_league(league).unit == "points"
+    has_true_spreads = league is None or league.unit == "points"
     return Forecasts.of(
         games,
         p_home=implied_chance(pl.col("home_moneyline")),
@@ -126,7 +126,7 @@ def _periods(forecasts: pl.DataFrame) -> Iterator[tuple[str, Outcomes]]:
 
 
 def _scores(forecasts: Forecasts, truth: pl.DataFrame, three_way: np.ndarray) -> dict[str, Floats]:
-    """Each game's scores. Rescaling the chances removes a book's margin proportionally, and any unscored tie."""
+    """Each game's scores. Rescaling removes a book's margin proportionally, and any unscored tie."""
     outcomes = truth["outcome"].to_numpy()
     chances = forecasts.chances.copy()
     chances[~three_way, TIE] = 0

@@ -3,15 +3,22 @@
 import polars as pl
 
 from priorline.errors import PriorlineError
+from priorline.games.names import appearances, league_of
 from priorline.games.schema import PLAYED
 
 PARTS = pl.Enum(["first quarter", "second quarter", "third quarter", "last quarter", "playoffs"])
 
 
 def with_part(games: pl.DataFrame) -> pl.DataFrame:
-    """The whole schedule with `part`: the playoffs, or the quarter of its season's games that a day starts in."""
+    """The whole schedule with `part`: the playoffs, or the quarter of the season that holds its day."""
     season = ("season", "stage")
-    quarter = 4 * (pl.col("date").rank("min").over(season) - 1) // pl.len().over(season)
+    length = pl.len().over(season)
+    if league := league_of(games):
+        # A file of results can stop in the middle of its last season.
+        last = games["season"][-1]
+        whole = len(appearances(games.filter(season=last))) * league.season_length(last) // 2
+        length = pl.when(season=last).then(pl.max_horizontal(length, whole)).otherwise(length)
+    quarter = (4 * (pl.col("date").rank("average").over(season) - 0.5) // length).cast(pl.Int64)
     index = pl.when(stage="regular").then(quarter).otherwise(4)
     return games.with_columns(
         part=index.replace_strict(dict(enumerate(PARTS.categories)), return_dtype=PARTS)

@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betainc, betaincinv
+from scipy.special import betainc, betaincinv, betaln, xlog1py, xlogy
 
 from priorline.errors import PriorlineError
 
@@ -52,12 +52,26 @@ class Beta(NamedTuple):
     def interval(self, level: float) -> tuple[Floats, Floats]:
         """The central credible interval."""
         tail = tail_of(level)
-        return betaincinv(self.a, self.b, tail), betaincinv(self.a, self.b, 1 - tail)
+        low, high = (np.asarray(betaincinv(*self, edge), dtype=np.float64) for edge in (tail, 1 - tail))
+        return low, high
 
-    def covers(self, rate: Floats, level: float) -> NDArray[np.bool_]:
-        """Whether the interval holds `rate`. It is several times quicker than finding the interval."""
-        covered: NDArray[np.bool_] = abs(betainc(self.a, self.b, rate) - 0.5) <= 0.5 - tail_of(level)
-        return covered
+
+class ChanceBelow:
+    """The chance that a belief gives to rates below `rate`, followed game by game.
+
+    A recurrence of the incomplete beta function makes each game a few multiplications.
+    """
+
+    def __init__(self, belief: Beta, rate: Floats) -> None:
+        self.rate = rate
+        self.chance = betainc(belief.a, belief.b, rate)
+        self._step = np.exp(xlogy(belief.a, rate) + xlog1py(belief.b, -rate) - betaln(belief.a, belief.b))
+
+    def update(self, belief: Beta, won: NDArray[np.bool_]) -> None:
+        """Add one game to `belief`, which is the belief before it."""
+        change = self._step / np.where(won, -belief.a, belief.b)
+        self.chance = self.chance + change
+        self._step = change * belief.worth * (~won - self.rate)
 
 
 def worth_of(variance: ArrayLike, mean: ArrayLike = 0.5) -> Floats:

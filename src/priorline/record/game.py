@@ -7,7 +7,7 @@ from scipy.special import digamma, expit, logit, ndtri, polygamma
 
 from priorline.record.beta import Beta, Floats
 
-# The mean of a logistic curve over a normal error of variance v is close to the curve at x / sqrt(1 + v pi / 8).
+# A logistic curve averaged over a normal error of variance v is close to the curve at x / sqrt(1 + v pi / 8).
 FLATTENING = np.pi / 8
 MOST_TIES = 0.45
 
@@ -31,21 +31,20 @@ def game_chances(
 ) -> dict[str, Floats]:
     """The log5 rule with home advantage, averaged over both posteriors."""
     (home_mean, home_variance), (away_mean, away_variance) = log_odds(home), log_odds(away)
-    # A win share is an average over uneven opponents, which flattens it. The hosts' share is flattened by both sides.
+    # Averaging over uneven opponents flattens a team's win share. Both sides flatten the hosts' share.
     team_scale, home_scale = (np.sqrt(1 + FLATTENING * sides * league.talent_variance) for sides in (1, 2))
     edge = team_scale * (home_mean - away_mean) + hosted * home_scale * logit(league.home_share)
     variance = team_scale**2 * (home_variance + away_variance)
     result = expit(edge / np.sqrt(1 + FLATTENING * variance))
     # A tie is half a win, and is likeliest between equals.
     tie = ties_allowed * np.minimum(league.tie_rate, MOST_TIES) * 4 * result * (1 - result)
-    # Margins are taken as normal. Their mean square holds the expected margin too.
-    standard_margin = ndtri(result)
-    margin_sd = league.margin_rms / np.sqrt(1 + standard_margin**2)
+    # Margins are taken as normal. Of their spread, about one side's talent can be foreseen.
+    margin_sd = league.margin_rms / team_scale
     return {
         "p_home": result - tie / 2,
         "p_away": 1 - result - tie / 2,
         "p_tie": tie,
-        "margin": standard_margin * margin_sd,
+        "margin": ndtri(result) * margin_sd,
         "margin_sd": margin_sd,
         "edge_sd": np.sqrt(variance),
     }

@@ -12,7 +12,7 @@ from priorline.games.schema import PLAYED
 from priorline.record.beta import Beta
 from priorline.record.game import Conditions, game_chances, log_odds
 from priorline.record.news import after_news, with_ends
-from priorline.record.parameters import Parameters, fit_parameters, shipped_parameters, tallies
+from priorline.record.parameters import TALLY, Parameters, fit_parameters, shipped_parameters, tallies
 from priorline.record.results import (
     REGULAR,
     TEAM_SEASON,
@@ -21,7 +21,7 @@ from priorline.record.results import (
     running_records,
     season_records,
 )
-from priorline.record.team_priors import team_priors
+from priorline.record.team_priors import team_priors, varied
 
 AVERAGE_TEAM = Beta.of(0.5, 1e12)
 
@@ -96,13 +96,11 @@ class RecordModel:
         teams = rows.select(TEAM_SEASON).unique()
         parameters = {season: self.parameters_for(season) for season in teams["season"].unique()}
         priors = team_priors(teams, self.knowledge, season_records(self.running), parameters)
-        if self.league_average:
-            priors = priors.with_columns(prior_mean=0.5, prior_games="league_games")
-        priors = priors.with_columns(pl.col("prior_games") * self.prior_weight)
+        priors = varied(priors, self.prior_weight, self.league_average)
         return rows.join(priors, on=TEAM_SEASON, how="left", maintain_order="left")
 
     def posterior(self, rows: pl.DataFrame) -> Beta:
-        """The belief in each row's win rate, given its prior, its games and wins, and the news of its date."""
+        """The belief in each row's win rate, from its prior, games and wins, and the news of its date."""
         prior = Beta.of(rows["prior_mean"].to_numpy(), rows["prior_games"].to_numpy())
         adjustments = self.knowledge.views.adjustments
         if adjustments.is_empty():
@@ -112,7 +110,7 @@ class RecordModel:
 
     def _conditions(self, rows: pl.DataFrame) -> Conditions:
         """The league on the morning of each row: its earlier seasons, and its own season so far."""
-        tally, prior_games = np.empty((rows.height, 5)), np.empty(rows.height)
+        tally, prior_games = np.empty((rows.height, len(TALLY))), np.empty(rows.height)
         for (season,), own in rows.select("season", "date").with_row_index().group_by("season"):
             played = self.knowledge.games.filter(REGULAR, PLAYED, season=season)
             parameters = self.parameters_for(season)

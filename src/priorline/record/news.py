@@ -26,7 +26,7 @@ def with_ends(adjustments: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
 
 
 def after_news(prior: Beta, rows: pl.DataFrame, running: pl.DataFrame, news: pl.DataFrame) -> Beta:
-    """The posterior for each of the rows, which give a season, team, date, games, wins and `share_per_point`."""
+    """The posterior for each row of season, team, date, games, wins and `share_per_point`."""
     a, b = prior.after(rows["wins"].to_numpy(), rows["games"].to_numpy())
     affected = rows.with_row_index().filter(pl.col("team").is_in(news["team"].implode()))
     for (season, team), own in affected.group_by(TEAM_SEASON):

@@ -46,6 +46,7 @@ class Parameters(NamedTuple):
 
 # For a first season. Its tally is light, so that the season's own games soon outweigh it.
 TYPICAL = Parameters(12.0, 0.6, games=1.0, ties=0.1, hosted=40.0, home_wins=22.0, squared_margins=1.0)
+RARE_TIES = 0.005  # in place of the typical rate, for the known leagues
 
 
 def shipped_parameters(league: str, season: int | None = None) -> Parameters | None:
@@ -59,7 +60,7 @@ def fit_parameters(games: pl.DataFrame, season: int, seasons_fitted: int = SEASO
     """Parameters for `season`, from the latest seasons before it."""
     earlier = games.filter(REGULAR, PLAYED, pl.col("season") < season)
     if earlier.is_empty():
-        return TYPICAL
+        return TYPICAL._replace(ties=RARE_TIES) if games["league"][0] else TYPICAL
     first = earlier["season"].unique().sort().tail(seasons_fitted)[0]
     records = season_records(running_records(earlier.filter(pl.col("season") >= first - 1)))
     prior_games = fit_prior_games(records.filter(pl.col("season") >= first))

@@ -29,7 +29,7 @@ def by_team(games: pl.DataFrame, **home_and_away: tuple[pl.Expr, pl.Expr]) -> pl
 
 
 def running_records(games: pl.DataFrame) -> pl.DataFrame:
-    """Each team's result in each game, with its `games`, `wins` and `ties` so far. Wins include half the ties."""
+    """Each team's results, with its `games`, `wins` and `ties` so far. Wins include half the ties."""
     result = pl.col("result")
     return (
         by_team(

@@ -35,6 +35,13 @@ def team_priors(
     return priors.update(own, on=TEAM_SEASON)
 
 
+def varied(priors: pl.DataFrame, weight: float = 1.0, league_average: bool = False) -> pl.DataFrame:
+    """The priors worth `weight` times as much, and perhaps replaced by the league's."""
+    if league_average:
+        priors = priors.with_columns(prior_mean=0.5, prior_games="league_games")
+    return priors.with_columns(pl.col("prior_games") * weight)
+
+
 def _from_win_totals(totals: pl.DataFrame, knowledge: Knowledge, parameters: Parameters) -> pl.DataFrame:
     """The priors of one season's win totals."""
     season = totals["season"][0]

@@ -5,14 +5,14 @@ import polars as pl
 from priorline.record.model import RecordModel
 from priorline.record.results import REGULAR, SHARE, by_team, won_lost
 from priorline.record.shrinking import SENSITIVITY, described
+from priorline.record.team_priors import varied
 
 
 def track_season(model: RecordModel, season: int, level: float) -> pl.DataFrame:
     """Each team's estimate before the season and after every game, with the same under other priors."""
-    rows = _steps(model, season)
-    variants = {name: model.with_prior(weight=weight) for name, weight in SENSITIVITY.items()}
-    variants["flat"] = model.with_prior(league_average=True)
-    own = model.with_priors(rows)
+    own = model.with_priors(_steps(model, season))
+    others = {name: varied(own, weight) for name, weight in SENSITIVITY.items()}
+    others["flat"] = varied(own, league_average=True)
     return own.select(
         "season",
         "team",
@@ -25,7 +25,7 @@ def track_season(model: RecordModel, season: int, level: float) -> pl.DataFrame:
         **described(model.posterior(own), own["games"].to_numpy(), level),
         prior_mean="prior_mean",
         prior_games="prior_games",
-        **{name: other.posterior(other.with_priors(rows)).mean for name, other in variants.items()},
+        **{name: model.posterior(rows).mean for name, rows in others.items()},
     )
 
 

@@ -1,0 +1,29 @@
+"""What a record means. This needs no games, so it loads none of the readers."""
+
+import polars as pl
+
+from priorline.errors import PriorlineError
+from priorline.leagues import LEAGUE_CODES, get_league
+from priorline.record.parameters import shipped_parameters
+from priorline.record.shrinking import parse_record, shrink_record
+
+
+def shrink(
+    record: str,
+    *,
+    league: str | None = None,
+    prior_mean: float = 0.5,
+    prior_games: float | None = None,
+    level: float = 0.9,
+) -> pl.DataFrame:
+    """The true win rate behind a record such as "4-1", under a league's prior or your own."""
+    code = None if league is None else get_league(league).code
+    parsed = parse_record(record, third_is_losses=code == "nhl")
+    shipped = shipped_parameters(code) if code else None
+    league_games = shipped.prior_games if shipped else prior_games
+    if league_games is None:
+        raise PriorlineError(
+            f"A record needs a prior. Give --league ({', '.join(LEAGUE_CODES)}) or --prior-games."
+        )
+    worth = league_games if prior_games is None else prior_games
+    return shrink_record(parsed, prior_mean, worth, league_games, level)

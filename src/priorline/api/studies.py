@@ -1,0 +1,77 @@
+"""The evidence that estimates beat raw records."""
+
+import datetime
+from collections.abc import Iterable, Sequence
+from typing import Any, Unpack
+
+import polars as pl
+
+from priorline.api.inputs import Options, gather
+from priorline.errors import PriorlineError
+from priorline.evaluation import studies, synthetic
+from priorline.forecaster import Forecaster, Knowledge
+from priorline.games.read import Source
+from priorline.record.results import running_records
+
+
+def study_prior(
+    source: Source,
+    *,
+    first: int | None = None,
+    last: int | None = None,
+    level: float = 0.9,
+    seed: int = 0,
+    **options: Unpack[Options],
+) -> pl.DataFrame:
+    """How many games of .500 the league's prior is worth, with a bootstrap interval."""
+    return studies.prior_study(_records(gather(source, options), first, last), level, seed)
+
+
+def study_starts(
+    source: Source,
+    *,
+    after: int,
+    first: int | None = None,
+    last: int | None = None,
+    **options: Unpack[Options],
+) -> pl.DataFrame:
+    """What became of each start of `after` games."""
+    return studies.starts_study(_records(gather(source, options), first, last), after)
+
+
+def study_misses(
+    source: Source,
+    *,
+    after: int,
+    first: int | None = None,
+    last: int | None = None,
+    **options: Unpack[Options],
+) -> pl.DataFrame:
+    """Which estimate, made after `after` games, best predicts the rest of a season."""
+    knowledge = gather(source, options)
+
+    def strength(days: Sequence[datetime.date]) -> Iterable[Forecaster]:
+        from priorline.strength.model import StrengthModel  # it loads the compiler
+
+        return StrengthModel.build(knowledge, options.get("params")).across(days)
+
+    return studies.misses_study(knowledge, _records(knowledge, first, last), after, strength)
+
+
+def study_synthetic(
+    *, seasons: int = 1000, stories: bool = False, level: float = 0.9, seed: int = 0, **world: Any
+) -> pl.DataFrame:
+    """Estimates against raw records, by week, in made-up seasons. Other keywords set the fields of `World`.
+
+    With `stories` and one season, the rows are each team's path through it.
+    """
+    if not stories:
+        return synthetic.weekly_errors(synthetic.World(**world), seasons, level, seed)
+    if seasons != 1:
+        raise PriorlineError("Stories follow the teams of a single season. Add --seasons 1.")
+    return synthetic.team_stories(synthetic.World(**world), level, seed)
+
+
+def _records(knowledge: Knowledge, first: int | None, last: int | None) -> pl.DataFrame:
+    seasons = studies.completed_seasons(knowledge, first, last)
+    return running_records(knowledge.games.filter(pl.col("season").is_in(seasons)))
