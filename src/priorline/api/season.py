@@ -1,0 +1,97 @@
+"""Standings, and the odds of how a season ends."""
+
+from collections.abc import Sequence
+from typing import Unpack, cast
+
+import polars as pl
+
+from priorline.api.inputs import Options, gather, warn_if_stale
+from priorline.api.model import fit
+from priorline.errors import PriorlineError
+from priorline.forecaster import Forecaster, Knowledge
+from priorline.games.read import Source
+from priorline.season import standings as real
+from priorline.season.schedule import Schedule, TableOptions, season_schedule
+from priorline.season.simulate import play_out
+from priorline.season.simulation import Simulation
+
+RUNS = 50_000
+
+
+class SeasonOptions(Options, TableOptions, total=False):
+    pass
+
+
+def standings(source: Source, *, season: int | None = None, **options: Unpack[SeasonOptions]) -> pl.DataFrame:
+    """Places and seeds, with the step that broke each tie, in a season or else the latest with a result."""
+    knowledge = gather(source, options)
+    if season is None:
+        warn_if_stale(knowledge)
+    return standings_of(knowledge, season, **_table_options(options))
+
+
+def simulate(
+    source: Source,
+    *,
+    runs: int = RUNS,
+    seed: int = 0,
+    force: str | Sequence[str] = (),
+    level: float = 0.8,
+    **options: Unpack[SeasonOptions],
+) -> pl.DataFrame:
+    """Each team's final wins, with an interval, and its chances of each seed, round and title.
+
+    `force` decides games first, as in "KC over BUF". `simulation` answers more questions about the same runs.
+    """
+    return simulation(source, runs=runs, seed=seed, force=force, **options).odds(level)
+
+
+def simulation(
+    source: Source,
+    *,
+    runs: int = RUNS,
+    seed: int = 0,
+    force: str | Sequence[str] = (),
+    team: str | None = None,
+    **options: Unpack[SeasonOptions],
+) -> Simulation:
+    """The runs behind `simulate`, which also give distributions, win totals and the swings of a `team`."""
+    forecaster = fit(source, **cast(Options, options)).forecaster
+    return simulation_of(forecaster, runs=runs, seed=seed, force=force, team=team, **_table_options(options))
+
+
+def standings_of(
+    knowledge: Knowledge, season: int | None = None, **table: Unpack[TableOptions]
+) -> pl.DataFrame:
+    return real.standings(standings_schedule(knowledge, season, **table))
+
+
+def standings_schedule(knowledge: Knowledge, season: int | None, **table: Unpack[TableOptions]) -> Schedule:
+    if season is None:
+        season = knowledge.results["season"][-1] if knowledge.results.height else knowledge.season
+    return season_schedule(knowledge, season, **table)
+
+
+def simulation_of(
+    forecaster: Forecaster,
+    *,
+    runs: int = RUNS,
+    seed: int = 0,
+    force: str | Sequence[str] = (),
+    team: str | None = None,
+    **table: Unpack[TableOptions],
+) -> Simulation:
+    from priorline.strength.model import StrengthModel
+
+    if not isinstance(forecaster, StrengthModel):
+        raise PriorlineError("A simulation draws margins and drifting strengths. Use the model 'strength'.")
+    knowledge = forecaster.knowledge
+    schedule = season_schedule(knowledge, knowledge.season, **table)
+    forced = [force] if isinstance(force, str) else force
+    return play_out(knowledge, schedule, forecaster.outlook, runs=runs, seed=seed, forced=forced, team=team)
+
+
+def _table_options(options: SeasonOptions) -> TableOptions:
+    return cast(
+        TableOptions, {name: value for name, value in options.items() if name in TableOptions.__annotations__}
+    )

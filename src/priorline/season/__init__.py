@@ -1,0 +1,1 @@
+"""Standings, tiebreaks and the simulation of a season."""

@@ -1,0 +1,184 @@
+"""Which games of a season have been played, which are still to come, and whether that is all of them."""
+
+import datetime
+import math
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import permutations
+from typing import TypedDict, Unpack
+
+import polars as pl
+
+from priorline.errors import PriorlineError
+from priorline.forecaster import Knowledge
+from priorline.games.schema import GAMES, MARGIN, PLAYED
+from priorline.season.formats import Format, league_format, plain_format
+
+# A league leaves up to this share of its games unplayed, or one game. More than that is a gap in the data.
+CANCELLED_SHARE = 0.002
+MAX_STAND_INS = 10_000
+
+
+class TableOptions(TypedDict, total=False):
+    """The rules of a league that has no format of its own."""
+
+    win_points: int  # 3 unless given
+    draw_points: int  # 1 unless given
+    round_robin: bool  # add the games by which each team comes to host each other once
+
+
+@dataclass(frozen=True)
+class Schedule:
+    season: int
+    format: Format
+    played: pl.DataFrame  # of the regular season
+    fixtures: pl.DataFrame  # the rest of it
+    playoffs: pl.DataFrame  # only those with a result
+    missing: int = 0  # games of a full season that are in neither list
+    stand_ins: int = 0  # how many of the last fixtures are made up, for games not yet announced
+
+    @property
+    def games(self) -> pl.DataFrame:
+        """The whole regular season."""
+        return pl.concat([self.played, self.fixtures.select(self.played.columns)])
+
+    @property
+    def games_each(self) -> Counter[str]:
+        return _games_each(self.games)
+
+    @property
+    def is_balanced(self) -> bool:
+        """Whether every pair of teams meets equally often."""
+        meetings = Counter(map(frozenset, self.games.select("home", "away").rows()))
+        return len(meetings) == math.comb(len(self.format.teams), 2) and len(set(meetings.values())) == 1
+
+    @property
+    def is_whole(self) -> bool:
+        return self.missing <= _cancelled_at_most(self.played.height + self.fixtures.height + self.missing)
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the regular season is."""
+        return self.fixtures.is_empty() and self.is_whole
+
+
+def season_schedule(knowledge: Knowledge, season: int, **table: Unpack[TableOptions]) -> Schedule:
+    games = knowledge.games.filter(season=season)
+    regular = games.filter(stage="regular")
+    if regular.is_empty():
+        seasons = knowledge.games["season"]
+        raise PriorlineError(
+            f"There is no regular season of {season}. The games run from {seasons[0]} to {seasons[-1]}."
+        )
+    played, fixtures = regular.filter(PLAYED), regular.filter(~PLAYED)
+    # An earlier game of this stage is a cup final, or the like.
+    playoffs = games.filter(PLAYED, pl.col("stage") == "playoff", pl.col("date") >= regular["date"][-1])
+    if playoffs.height or knowledge.results["season"].gt(season).any():
+        fixtures = fixtures.clear()
+
+    teams, league = sorted(_games_each(regular)), knowledge.league
+    if league is None:
+        format = plain_format(teams, table.get("win_points", 3), table.get("draw_points", 1))
+        schedule = Schedule(season, format, played, fixtures, playoffs.clear())
+        return _with_round_robin(schedule, knowledge.day) if table.get("round_robin") else schedule
+    if table:
+        raise PriorlineError(f"The {league.name} has its own rules. Leave out {' and '.join(table)}.")
+    format = league_format(league, season)
+    if strangers := sorted(set(teams) - set(format.teams)):
+        raise PriorlineError(
+            f"{', '.join(strangers)} had no place in the league in {season}. Check the games."
+        )
+    _require_overtime_marks(format, played)
+    return _against_full_season(
+        Schedule(season, format, played, fixtures, playoffs), league.season_length(season)
+    )
+
+
+def _against_full_season(schedule: Schedule, length: int) -> Schedule:
+    """The schedule without games that will not be played, and with those that are announced late."""
+    format, played, fixtures = schedule.format, schedule.played, schedule.fixtures
+    all_overtaken = played.height and (fixtures["date"] < played["date"][-1]).all()
+    if all_overtaken and fixtures.height <= _cancelled_at_most(length * len(format.teams) // 2):
+        schedule = replace(schedule, fixtures=fixtures.clear())
+    elif format.tiebreak_games:
+        schedule = replace(schedule, fixtures=_without_unforeseen_tiebreak_games(played, fixtures, length))
+    elif format.late_games and fixtures.height:
+        schedule = _with_late_games(schedule, length)
+    booked = schedule.games_each
+    return replace(
+        schedule,
+        played=played if format.draws_count else played.filter(MARGIN != 0),
+        missing=sum(max(length - booked[team], 0) for team in format.teams) // 2,
+    )
+
+
+def _cancelled_at_most(games: int) -> int:
+    return max(1, int(CANCELLED_SHARE * games))
+
+
+def _games_each(games: pl.DataFrame) -> Counter[str]:
+    return Counter([*games["home"], *games["away"]])
+
+
+def _require_overtime_marks(format: Format, played: pl.DataFrame) -> None:
+    # About half of all one-goal games go to overtime, so twenty without a mark are no accident.
+    if (
+        format.points.overtime_loss
+        and played["overtime"].is_null().all()
+        and played.filter(MARGIN.abs() == 1).height >= 20
+    ):
+        raise PriorlineError(
+            "A loss in overtime earns a point, but no game is marked as going to overtime. "
+            "Add a column `overtime` that holds OT or SO."
+        )
+
+
+def _without_unforeseen_tiebreak_games(
+    played: pl.DataFrame, fixtures: pl.DataFrame, length: int
+) -> pl.DataFrame:
+    """A game past both teams' full season is on the schedule only because of results that are yet to come."""
+    count = _games_each(played)
+    foreseen = []
+    for sides in fixtures.select("home", "away").rows():
+        foreseen.append(any(count[team] < length for team in sides))
+        count.update(sides)
+    return fixtures.filter(foreseen) if any(foreseen) else fixtures
+
+
+def _with_late_games(schedule: Schedule, length: int) -> Schedule:
+    """Opponents for the games not yet announced, from a team's own conference where they can be."""
+    format, booked = schedule.format, schedule.games_each
+    hosted = Counter([*schedule.played["home"], *schedule.fixtures["home"]])
+    conference = {team: conference for conference, _, team in format.alignment}
+    short = Counter({team: length - booked[team] for team in format.teams})
+    pairs = []
+    while max(short.values()) <= format.late_games and len(+short) > 1:
+        team, *others = (team for team, _ in (+short).most_common())
+        other = max(others, key=lambda other: (short[other], conference[other] == conference[team]))
+        home, away = sorted((team, other), key=hosted.__getitem__)
+        pairs.append((home, away))
+        hosted[home] += 1
+        short.subtract((home, away))
+    return _with_stand_ins(schedule, pairs, schedule.fixtures["date"][schedule.fixtures.height // 2])
+
+
+def _with_round_robin(schedule: Schedule, today: datetime.date) -> Schedule:
+    """Every pairing of host and guest that is not yet there, halfway through the rest at the pace so far."""
+    games = schedule.games
+    booked = set(games.select("home", "away").rows())
+    pairs = [pair for pair in permutations(schedule.format.teams, 2) if pair not in booked]
+    if len(booked) < games.height or len(pairs) > MAX_STAND_INS:
+        raise PriorlineError(
+            "These games do not look like a round robin in which each team hosts each other once. "
+            "Add the rest of the schedule as rows with empty scores."
+        )
+    first, last = games["date"].sort().gather([0, -1])
+    rest = min((last - first) * (len(pairs) / games.height), datetime.timedelta(days=365))
+    return _with_stand_ins(schedule, pairs, max(today, last) + rest / 2)
+
+
+def _with_stand_ins(schedule: Schedule, pairs: list[tuple[str, str]], day: datetime.date) -> Schedule:
+    common = schedule.games.select("league", "season", "stage").row(0, named=True)
+    common |= {"date": day, "game_number": 1, "neutral": False}
+    stand_ins = pl.DataFrame([common | {"home": home, "away": away} for home, away in pairs], GAMES)
+    return replace(schedule, fixtures=pl.concat([schedule.fixtures, stand_ins]), stand_ins=len(pairs))

@@ -1,0 +1,73 @@
+"""What counts as played, as still to come and as missing."""
+
+import datetime
+from dataclasses import replace
+
+import polars as pl
+import pytest
+from season.made_up import OPENING, SEASON, decided, full_season, knowing, played_out, round_robin, table_of
+
+from priorline import PriorlineError, PriorlineWarning
+from priorline.season.schedule import season_schedule
+
+
+def test_a_file_that_stops_in_mid_season_is_not_a_finished_season():
+    knowledge = knowing(decided(full_season("nfl", length=16)), "nfl")
+    with pytest.raises(PriorlineError, match="16 games of the 2025 season are neither played nor scheduled"):
+        played_out(knowledge)
+    with pytest.warns(PriorlineWarning, match="not final"):
+        table_of(knowledge)
+
+
+def test_a_plain_file_with_no_schedule_needs_one_or_a_round_robin():
+    knowledge = knowing(decided(round_robin("ABCD")[:-1]))
+    with pytest.raises(PriorlineError, match="No game of 2025 is left"):
+        played_out(knowledge)
+    odds = played_out(knowledge, 100, table={"round_robin": True}).odds()
+    assert (odds["wins"] + odds["losses"]).to_list() == pytest.approx([6] * 4)
+
+
+def test_overdue_games_are_still_to_play_but_one_that_the_season_passed_by_is_cancelled():
+    pairs = full_season("nfl")
+    stale = replace(knowing(decided(pairs[:100]) + pairs[100:], "nfl"), day=datetime.date(2030, 1, 1))
+    assert season_schedule(stale, SEASON).fixtures.height == 172
+    cancelled = knowing([*decided(pairs[:250]), pairs[250], *decided(pairs[251:])], "nfl")
+    assert season_schedule(cancelled, SEASON).is_over
+
+
+def test_an_nba_schedule_of_80_games_is_filled_to_82():
+    schedule = season_schedule(knowing(full_season("nba", length=80), "nba"), SEASON)
+    assert schedule.stand_ins == 30
+    assert set(schedule.games_each.values()) == {82}
+    assert schedule.fixtures.filter(pl.col("home") == pl.col("away")).is_empty()
+
+
+def test_the_nhl_plays_84_games_from_2027():
+    odds = played_out(knowing(full_season("nhl", 2027), "nhl", 2027), 10).odds()
+    assert odds["wins"].sum() == pytest.approx(1344)
+    with pytest.raises(PriorlineError, match="32 games"):
+        played_out(knowing(full_season("nhl", 2027, length=82), "nhl", 2027))
+
+
+def test_a_cup_final_counts_for_nothing():
+    pairs = full_season("nba")
+    games = [*decided(pairs[:300]), ("BOS", "DEN", 99, 90, None, "playoff"), *pairs[300:]]
+    schedule = season_schedule(knowing(games, "nba"), SEASON)
+    assert (schedule.played.height, schedule.fixtures.height, schedule.playoffs.height) == (300, 930, 0)
+
+
+def test_a_tiebreak_game_is_not_foreseen_but_is_played_once_it_is_due():
+    games = [*decided(full_season("mlb", 2018)), ("CHC", "MIL")]
+    last_day = knowing(games, "mlb", 2018)
+    assert season_schedule(last_day, 2018).fixtures.height == 1
+    assert season_schedule(last_day.before(OPENING), 2018).fixtures.height == 2430
+
+
+def test_hockey_results_without_overtime_marks_are_refused():
+    with pytest.raises(PriorlineError, match="Add a column `overtime`"):
+        table_of(knowing([(*pair, 2, 1) for pair in full_season("nhl")], "nhl"))
+
+
+def test_a_league_with_its_own_rules_takes_no_points():
+    with pytest.raises(PriorlineError, match="own rules"):
+        table_of(knowing(decided(full_season("nfl")), "nfl"), win_points=3)
