@@ -26,9 +26,9 @@ class Knowledge:
     def before(self, day: datetime.date) -> Self:
         """What was known on the morning of an earlier day."""
         results = pl.col("home_score", "away_score", "overtime")
-        return replace(
-            self, games=self.games.with_columns(pl.when(pl.col("date") < day).then(results)), day=day
-        )
+        games = self.games.with_columns(pl.when(pl.col("date") < day).then(results))
+        views = replace(self.views, adjustments=self.views.adjustments.filter(pl.col("start") <= day))
+        return replace(self, games=games, day=day, views=views)
 
     @cached_property
     def results(self) -> pl.DataFrame:
@@ -38,7 +38,12 @@ class Knowledge:
     def season(self) -> int:
         """The season under way, or between seasons the next one on the schedule."""
         coming = self.games.filter(pl.col("date") >= self.day)
-        return int(coming["season"][0] if coming.height else self.games["season"][-1])
+        if coming.is_empty():
+            return int(self.games["season"][-1])
+        # Playoff games may not be on the schedule yet, so a far-off next game does not end a season at once.
+        latest = self.results.tail(1).filter(pl.col("date") >= self.day - datetime.timedelta(days=21))
+        paused = latest.height and coming["date"][0] > self.day + datetime.timedelta(days=30)
+        return int((latest if paused else coming)["season"][0])
 
     @cached_property
     def teams(self) -> list[str]:
@@ -72,6 +77,9 @@ class Forecaster(Protocol):
 
     def walk_forward(self, first: int, last: int) -> pl.DataFrame:
         """The forecast of each played game of these seasons, as it stood on the morning of the game."""
+
+    def at_lines(self, forecasts: pl.DataFrame) -> pl.DataFrame:
+        """The same forecasts, with their chances worked out again for the lines now on their rows."""
 
     def with_prior(self, *, weight: float = 1.0, league_average: bool = False) -> Self:
         """The same model with preseason beliefs worth `weight` times as much, or centred on the average."""

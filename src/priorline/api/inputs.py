@@ -1,6 +1,7 @@
 """From what the user names to what a model is given."""
 
 import datetime
+from pathlib import Path
 from typing import Literal, TypedDict, Unpack
 
 import polars as pl
@@ -26,7 +27,8 @@ class Options(LoadOptions, total=False):
     as_of: datetime.date | str | None
     model: Literal["strength", "record"]
     inputs: Inputs
-    params: str | None
+    params: str | Path | pl.DataFrame | None
+    refit: bool
     priors: Source | None
     win_totals: Source | None
     adjust: Source | None

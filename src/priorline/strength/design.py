@@ -1,0 +1,156 @@
+"""Games as sparse rows over the state."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from priorline.strength.arrays import Floats, Integers
+from priorline.strength.circumstances import circumstances
+from priorline.strength.filter import Rows
+from priorline.strength.parameters import Target
+from priorline.strength.schedule import NOBODY, Fixtures, Schedule
+from priorline.strength.starters import by_side, lineups, starter_covariates
+
+DENSE_TEAMS = 64  # with more teams than this, each has its own variance and no covariance
+
+
+class Effect(NamedTuple):
+    """A covariate's coefficient: its heading in an explanation, and its prior in typical scores."""
+
+    heading: str
+    sd: float
+    mean: float = 0.0
+
+
+EFFECTS = {
+    "home": Effect("home", 0.1, 0.1),
+    "playoff_home": Effect("home", 0.05),
+    "rest": Effect("rest", 0.03),
+    "back_to_back": Effect("rest", 0.05),
+    "third_in_four_days": Effect("rest", 0.03),
+    "overtime_yesterday": Effect("rest", 0.05),
+    "won_last_playoff_game": Effect("stakes", 0.05),
+    "won_last_meeting": Effect("stakes", 0.03),
+    "locked_at_the_end": Effect("stakes", 0.15),
+    "locked": Effect("stakes", 0.1),
+    "eliminated": Effect("stakes", 0.05),
+    "starter_debut": Effect("starters", 0.05),
+    "starter_new": Effect("starters", 0.08),
+    "starter_young": Effect("starters", 0.05),
+    "starter_changed": Effect("starters", 0.05),
+    "starter_idle": Effect("starters", 0.05),
+}
+
+# The other parts of the state, in order, with their headings in an explanation.
+PARTS = {
+    "drift": "home",
+    "slow": "teams",
+    "form": "teams",
+    "venue": "home",
+    "stretch": "stakes",
+    "playoff": "stakes",
+    "starter": "starters",
+    "starter_form": "starters",
+    "news": "adjustments",
+}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where each effect and part lies in the state."""
+
+    teams: int
+    starters: int
+    news: int
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        starters = self.starters + 1  # the last is anyone new
+        special = {"drift": 1, "starter": starters, "starter_form": starters, "news": self.news}
+        return dict.fromkeys(EFFECTS, 1) | {part: special.get(part, self.teams) for part in PARTS}
+
+    @cached_property
+    def slices(self) -> dict[str, slice]:
+        bounds = pairwise(accumulate(self.sizes.values(), initial=0))
+        return {name: slice(*bound) for name, bound in zip(self.sizes, bounds, strict=True)}
+
+    def dense(self, target: Target) -> int:
+        """How many of the first entries share a covariance."""
+        return int(self.slices["form" if self.teams <= DENSE_TEAMS and target == "margin" else "drift"].stop)
+
+    def spread(self, values: dict[str, float]) -> Floats:
+        """An array over the state from a value for each effect or part, and 0 for the others."""
+        return np.repeat([float(values.get(name, 0)) for name in self.sizes], list(self.sizes.values()))
+
+
+class Entries(NamedTuple):
+    name: str
+    game: Integers
+    item: Integers
+    weight: Floats
+
+
+class Design:
+    """The rows of some fixtures. A margin is the home side less the away side, and a total is their sum.
+
+    `news` has the columns team (its number), start and end (day numbers).
+    """
+
+    def __init__(self, schedule: Schedule, fixtures: Fixtures, news: pl.DataFrame) -> None:
+        self.fixtures, self._news = fixtures, news
+        self.layout = Layout(len(schedule.teams), len(schedule.starters), news.height)
+        self._rows: dict[Target, Rows] = {}
+        self._lineups = lineups(schedule, fixtures)
+        sides, self.late = circumstances(schedule, fixtures)
+        self._covariates = sides | starter_covariates(schedule, fixtures, self._lineups)
+
+    @cached_property
+    def starter_doubt(self) -> Floats:
+        """How many starters' worth of variance comes from not knowing who starts."""
+        chance = self._lineups.chance
+        doubt: Floats = by_side(self.fixtures, self._lineups, chance * (1 - chance)).sum(axis=1)
+        return doubt
+
+    def rows(self, target: Target) -> Rows:
+        if target not in self._rows:
+            self._rows[target] = self._sorted(list(self._entries(target)))
+        return self._rows[target]
+
+    def _sorted(self, blocks: list[Entries]) -> Rows:
+        game = np.concatenate([block.game for block in blocks])
+        column = np.concatenate([block.item + self.layout.slices[block.name].start for block in blocks])
+        weight = np.concatenate([block.weight for block in blocks])
+        order = np.argsort(game, kind="stable")
+        start = np.concatenate([[0], np.cumsum(np.bincount(game, minlength=len(self.fixtures.day)))])
+        return Rows(self.fixtures.day.copy(), start, column[order], weight[order])
+
+    def _entries(self, target: Target) -> Iterator[Entries]:
+        fixtures, lineups = self.fixtures, self._lineups
+        side_signs = np.array([1.0, -1.0 if target == "margin" else 1.0])
+        signs = side_signs * (fixtures.team != NOBODY)
+        home = fixtures.hosted * 1.0 if target == "margin" else np.ones(len(signs))
+        shared = {"home": home, "playoff_home": home * fixtures.playoff, "drift": home}
+        shared |= {name: np.einsum("gs,gs->g", values, signs) for name, values in self._covariates.items()}
+        for name, weights in shared.items():
+            game = np.flatnonzero(weights)
+            yield Entries(name, game, np.zeros_like(game), weights[game])
+        for name, weights in {
+            "slow": signs,
+            "form": signs,
+            "venue": np.outer(fixtures.hosted, [1.0, 0.0]),
+            "stretch": signs * self.late,
+            "playoff": signs * fixtures.playoff[:, None],
+        }.items():
+            sides = np.flatnonzero(weights)
+            yield Entries(name, sides // 2, fixtures.team.ravel()[sides], weights.ravel()[sides])
+        for name in ("starter", "starter_form"):
+            yield Entries(name, lineups.game, lineups.starter, lineups.chance * side_signs[lineups.side])
+        for item, (team, start, end) in enumerate(self._news.select("team", "start", "end").iter_rows()):
+            current = (start <= fixtures.day) & (fixtures.day <= end) & (target == "margin")
+            game, side = np.nonzero((fixtures.team == team) & current[:, None])
+            yield Entries("news", game, np.full_like(game, item), side_signs[side])

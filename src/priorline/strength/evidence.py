@@ -1,0 +1,109 @@
+"""What one game says about its edge: a margin, a bare result or a closing line, as a Gaussian reading."""
+
+import math
+from typing import NamedTuple
+
+from priorline.compiled import inlined
+from priorline.strength.arrays import Flags, Floats
+
+WILDEST_SURPRISE = 6.0  # in game sds; a score beyond it is read as if it were there
+
+
+class Evidence(NamedTuple):
+    """One value for each row, NaN where there is none."""
+
+    score: Floats  # the margin, or the total
+    outcome: Floats  # 1 for a home win, 0 for a tie, -1 for a loss
+    overtime: Flags
+    hosted: Flags
+    can_tie: Flags
+    moneyline: Floats  # the probit of the home side's fair chance
+    point_line: Floats  # the score that the spread, or the total line, expects
+    late: Floats  # near 1 in the last games of a regular season, and 0 in most
+
+
+class Noise(NamedTuple):
+    """The parameters that weigh evidence, as described in parameters.py."""
+
+    game_sd: float
+    damping: float
+    win_share: float
+    overtime_share: float
+    win_scale: float
+    draw_width: float
+    home_offset: float
+    line_sd: float
+    line_tail: float
+    late_line_noise: float
+    spread_share: float
+    score_share: float
+
+
+@inlined
+def reading(
+    evidence: Evidence, noise: Noise, row: int, mean: float, variance: float
+) -> tuple[float, float, float]:
+    """A value, its error variance, and the score's surprise over its variance, given the row's forecast."""
+    if math.isnan(evidence.score[row]) and math.isnan(evidence.outcome[row]):
+        return mean, math.inf, 0.0
+    line = _line(evidence, noise, row)
+    priced = not math.isnan(line)
+    expected, doubt = (line, 0.0) if priced else (mean, variance)
+    if math.isnan(evidence.score[row]):
+        surprise, error = _bare_result(evidence, noise, row, expected, doubt)
+    else:
+        surprise, error = _score_surprise(evidence, noise, row, expected, doubt), noise.game_sd**2
+    if not priced:
+        return mean + surprise, error, surprise / error
+    line_error = (noise.line_sd * (1 + noise.late_line_noise * evidence.late[row])) ** 2
+    # A line far from the forecast is more likely a one-game shock, such as a rested star.
+    line_error *= 1 + noise.line_tail * (line - mean) ** 2 / (variance + line_error)
+    return line + noise.score_share * surprise, line_error, surprise / error
+
+
+@inlined
+def _line(evidence: Evidence, noise: Noise, row: int) -> float:
+    by_moneyline, by_points = evidence.moneyline[row] * noise.win_scale, evidence.point_line[row]
+    if math.isnan(by_moneyline):
+        return float(by_points)
+    if math.isnan(by_points):
+        return float(by_moneyline)
+    return float(by_moneyline + noise.spread_share * (by_points - by_moneyline))
+
+
+@inlined
+def _score_surprise(evidence: Evidence, noise: Noise, row: int, mean: float, variance: float) -> float:
+    """The score less its forecast, with blowouts damped and a share given to the win itself.
+
+    Both parts rise with the score, and both are scaled to move about one for one with the true edge.
+    """
+    counted = noise.overtime_share if evidence.overtime[row] else 1.0
+    surprise = evidence.score[row] * counted - mean - noise.home_offset * evidence.hosted[row]
+    limit = WILDEST_SURPRISE * noise.game_sd
+    surprise = noise.damping * math.asinh(max(-limit, min(limit, surprise)) / noise.damping)
+    surprise *= (1 + (noise.game_sd / noise.damping) ** 2) ** 0.3
+    if math.isnan(evidence.outcome[row]):
+        return float(surprise)
+    scale = math.sqrt(noise.win_scale**2 + variance)
+    upset = evidence.outcome[row] * counted - math.erf(mean / scale / math.sqrt(2))
+    return float(surprise + noise.win_share * (upset * scale * math.sqrt(math.pi / 2) - surprise))
+
+
+@inlined
+def _bare_result(
+    evidence: Evidence, noise: Noise, row: int, mean: float, variance: float
+) -> tuple[float, float]:
+    """The surprise and error of the reading that matches the moments of an ordered probit's posterior."""
+    scale = math.sqrt(noise.win_scale**2 + variance)
+    outcome = evidence.outcome[row]
+    width = noise.draw_width if evidence.can_tie[row] or outcome == 0 else 0.0
+    # The result puts a standard normal between two bounds. Mirroring keeps them in the accurate tail.
+    side = outcome if outcome != 0 else (-1.0 if mean > 0 else 1.0)
+    high = max((width - side * mean) / scale, -8.0)
+    low = min((-width - side * mean) / scale, high - 1e-3)
+    low, high = (low, high) if outcome == 0 else (min(high, 8.0), 40.0)
+    mass = (math.erfc(low / math.sqrt(2)) - math.erfc(high / math.sqrt(2))) * math.sqrt(math.pi / 2)
+    at_low, at_high = math.exp(-(low**2) / 2) / mass, math.exp(-(high**2) / 2) / mass
+    shift = at_low - at_high
+    shrinkage = shift**2 - (low * at_low - high * at_high)
+    return float(side * scale * shift / shrinkage), float(scale**2 / shrinkage - variance)

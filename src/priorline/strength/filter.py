@@ -1,0 +1,181 @@
+"""A Kalman filter over sparse rows, a day at a time.
+
+Each entry of the state is an Ornstein-Uhlenbeck process, brought up to date only when a row touches it. The first
+entries share a dense covariance. The rest are independent scalars, updated by assumed-density filtering.
+
+All of a day's games are forecast from the morning's state, and their evidence is made Gaussian about those same
+forecasts. The updates then commute, so the order of games within a day changes nothing.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from priorline.compiled import compiled, inlined
+from priorline.strength.arrays import Floats, Integers
+from priorline.strength.evidence import Evidence, Noise, reading
+
+NEVER = np.iinfo(np.int64).min
+
+
+class State(NamedTuple):
+    mean: Floats
+    variance: Floats  # of the independent entries
+    covariance: Floats  # of the dense entries
+    updated: Integers  # the day to which each entry has been brought, or NEVER
+
+
+class Dynamics(NamedTuple):
+    """How each entry of the state moves."""
+
+    decay: Floats  # the rate per day at which it returns to 0
+    variance: Floats  # its stationary variance
+    first_variance: Floats  # its variance when first seen
+    carry: Floats  # the share that survives a change of season
+    hidden: Floats  # the variance that betting lines cannot remove, as the market does not know it either
+
+
+class Rows(NamedTuple):
+    """A sparse matrix, by rows in order of day. Row r has the entries from start[r] to start[r + 1]."""
+
+    day: Integers
+    start: Integers
+    column: Integers
+    weight: Floats
+
+
+class Moments(NamedTuple):
+    mean: Floats
+    variance: Floats
+
+
+def initial_state(mean: Floats, dense: int) -> State:
+    return State(mean, np.zeros(len(mean)), np.zeros((dense, dense)), np.full(len(mean), NEVER))
+
+
+def copy_state(state: State) -> State:
+    return State(state.mean.copy(), state.variance.copy(), state.covariance.copy(), state.updated.copy())
+
+
+def rescale(state: State, factor: Floats, added_variance: Floats) -> None:
+    """Multiply each entry's error by a factor and add independent noise, leaving the means alone."""
+    dense = len(state.covariance)
+    state.variance[:] = state.variance * factor**2 + added_variance
+    state.covariance[:] *= np.outer(factor[:dense], factor[:dense])
+    state.covariance.ravel()[:: dense + 1] += added_variance[:dense]
+
+
+@compiled
+def filter_rows(
+    state: State, dynamics: Dynamics, rows: Rows, evidence: Evidence, noise: Noise, first: int, stop: int
+) -> Moments:
+    """Forecast the rows from `first` to `stop`, and update the state with each day's evidence."""
+    forecasts = Moments(np.empty(stop - first), np.empty(stop - first))
+    offset = rows.start[first]
+    morning = Moments(np.empty(rows.start[stop] - offset), np.empty(rows.start[stop] - offset))
+    surprises = np.zeros(stop - first)
+    gain = np.empty(len(state.covariance))
+    day_start = first
+    while day_start < stop:
+        day_stop = day_start
+        while day_stop < stop and rows.day[day_stop] == rows.day[day_start]:
+            day_stop += 1
+        for entry in range(rows.start[day_start], rows.start[day_stop]):
+            column = rows.column[entry]
+            _advance(state, dynamics, column, rows.day[day_start])
+            morning.mean[entry - offset] = state.mean[column]
+            morning.variance[entry - offset] = state.variance[column]
+        for row in range(day_start, day_stop):
+            forecasts.mean[row - first], forecasts.variance[row - first] = _project(state, rows, row)
+        for row in range(day_start, day_stop):
+            mean, variance = forecasts.mean[row - first], forecasts.variance[row - first]
+            value, error, surprises[row - first] = reading(evidence, noise, row, mean, variance)
+            if math.isfinite(error):
+                _update_scalars(state, rows, row, morning, offset, value - mean, variance + error)
+                for entry in range(rows.start[row], rows.start[row + 1]):
+                    if rows.column[entry] >= len(gain):
+                        value -= rows.weight[entry] * morning.mean[entry - offset]
+                        error += rows.weight[entry] ** 2 * morning.variance[entry - offset]
+                _update_dense(state, rows, row, gain, value, error)
+        # The market, too, learns from a score, in proportion to what it does not know.
+        for row in range(day_start, day_stop):
+            for entry in range(rows.start[row], rows.start[row + 1]):
+                column = rows.column[entry]
+                state.mean[column] += dynamics.hidden[column] * rows.weight[entry] * surprises[row - first]
+        day_start = day_stop
+    return forecasts
+
+
+@inlined
+def _advance(state: State, dynamics: Dynamics, column: int, day: int) -> None:
+    """Bring one entry up to a day."""
+    dense = len(state.covariance)
+    kept, added = 1.0, 0.0
+    if state.updated[column] == NEVER:
+        kept, added = 0.0, dynamics.first_variance[column]
+    elif state.updated[column] < day and dynamics.decay[column] > 0:
+        kept = math.exp(-dynamics.decay[column] * (day - state.updated[column]))
+        added = (1 - kept**2) * dynamics.variance[column]
+        state.mean[column] *= kept
+    state.updated[column] = day
+    if column >= dense:
+        state.variance[column] = state.variance[column] * kept**2 + added
+    elif kept < 1:
+        for other in range(dense):
+            state.covariance[column, other] *= kept
+            state.covariance[other, column] *= kept
+        state.covariance[column, column] += added
+
+
+@inlined
+def _project(state: State, rows: Rows, row: int) -> tuple[float, float]:
+    """The mean and variance of one row's weighted sum of the state."""
+    dense = len(state.covariance)
+    mean = variance = 0.0
+    for entry in range(rows.start[row], rows.start[row + 1]):
+        column, weight = rows.column[entry], rows.weight[entry]
+        mean += weight * state.mean[column]
+        if column >= dense:
+            variance += weight**2 * state.variance[column]
+            continue
+        for other in range(rows.start[row], rows.start[row + 1]):
+            if rows.column[other] < dense:
+                variance += weight * rows.weight[other] * state.covariance[column, rows.column[other]]
+    return mean, variance
+
+
+@inlined
+def _update_scalars(
+    state: State, rows: Rows, row: int, morning: Moments, offset: int, innovation: float, spread: float
+) -> None:
+    """Update each independent entry of a row, with all the others held at their morning's distribution."""
+    for entry in range(rows.start[row], rows.start[row + 1]):
+        column, weight = rows.column[entry], rows.weight[entry]
+        if column >= len(state.covariance):
+            moved = weight * (state.mean[column] - morning.mean[entry - offset])
+            learned = weight**2 * (morning.variance[entry - offset] - state.variance[column])
+            gain = weight * state.variance[column] / (spread - learned)
+            state.mean[column] += gain * (innovation - moved)
+            state.variance[column] *= 1 - gain * weight
+
+
+@inlined
+def _update_dense(state: State, rows: Rows, row: int, gain: Floats, value: float, error: float) -> None:
+    """Condition the dense entries on their part of a row being `value`, with noise of variance `error`."""
+    dense = len(gain)
+    gain[:] = 0
+    for entry in range(rows.start[row], rows.start[row + 1]):
+        column, weight = rows.column[entry], rows.weight[entry]
+        if column < dense:
+            value -= weight * state.mean[column]
+            for other in range(dense):
+                gain[other] += weight * state.covariance[column, other]
+    for entry in range(rows.start[row], rows.start[row + 1]):
+        if rows.column[entry] < dense:
+            error += rows.weight[entry] * gain[rows.column[entry]]
+    for column in range(dense):
+        share = gain[column] / error
+        state.mean[column] += share * value
+        for other in range(dense):
+            state.covariance[column, other] -= share * gain[other]

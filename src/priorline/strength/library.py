@@ -1,0 +1,88 @@
+"""Which parameters serve a season: the user's, the shipped defaults, or a fit to the earlier games."""
+
+from pathlib import Path
+
+import polars as pl
+
+from priorline.errors import PriorlineError
+from priorline.forecaster import Knowledge
+from priorline.progress import with_progress
+from priorline.strength.fitting import fit_family, starting_family
+from priorline.strength.observations import winner_only
+from priorline.strength.parameters import Family, Target
+from priorline.strength.saved import TARGETS, Fit, read_fit, shipped_fit, to_table
+
+ENOUGH_GAMES = 200  # with fewer in earlier seasons, a live model learns from the present season too
+
+
+class Library:
+    def __init__(
+        self, knowledge: Knowledge, params: str | Path | pl.DataFrame | None, *, refit: bool
+    ) -> None:
+        self._knowledge, self._refit = knowledge, refit
+        self._fitted: dict[tuple[int, Target], Family] = {}
+        self.given = None if params is None else read_fit(params)
+        if self.given:
+            _check_scale(self.given.families["margin"], knowledge)
+
+    def before(self, season: int, target: Target) -> Family | None:
+        """Parameters that have seen nothing of this season, unless the user gave them. None with no history."""
+        if ready := self._ready(season):
+            return ready.families[target]
+        if (season, target) not in self._fitted:
+            earlier = self._knowledge.results.filter(pl.col("season") < season)
+            if earlier.is_empty():
+                return None
+            start = self._fitted.get((season - 1, target)) if self._refit else None
+            league, inputs = self._knowledge.league, self._knowledge.inputs
+            self._fitted[season, target] = fit_family(earlier, league, target, inputs, start)
+        return self._fitted[season, target]
+
+    def live(self, knowledge: Knowledge, target: Target) -> Family:
+        """Parameters for forecasts made with this knowledge."""
+        results, season = knowledge.results, knowledge.season
+        earlier = int((results["season"] < season).sum())
+        if results.height > earlier < ENOUGH_GAMES and not self._ready(season):
+            return fit_family(results, knowledge.league, target, knowledge.inputs)
+        return self.before(season, target) or starting_family(results, knowledge.league, target)
+
+    def _ready(self, season: int) -> Fit | None:
+        league = self._knowledge.league
+        return self.given or (shipped_fit(league, season) if league and not self._refit else None)
+
+
+def fit_all(knowledge: Knowledge) -> pl.DataFrame:
+    """Parameters fitted to every known result."""
+    results = _some_results(knowledge)
+    families = {target: fit_family(results, knowledge.league, target, knowledge.inputs) for target in TARGETS}
+    return to_table(Fit(families, results["date"][-1]))
+
+
+def fit_by_season(knowledge: Knowledge) -> pl.DataFrame:
+    """A column for each season after the first, fitted on those before it, as the defaults ship."""
+    results, library, tables = _some_results(knowledge), Library(knowledge, None, refit=True), []
+    for (last,), games in with_progress(
+        results.partition_by("season", as_dict=True).items(), "Fitting seasons"
+    ):
+        families = {target: family for target in TARGETS if (family := library.before(last + 1, target))}
+        table = to_table(Fit(families, games["date"][-1]))
+        rounded = pl.when(parameter="last_game").then("value").otherwise(pl.col("value").round_sig_figs(3))
+        tables.append(table.select("parameter", rounded.alias(str(last + 1))))
+    return pl.concat(tables, how="align_full")
+
+
+def _some_results(knowledge: Knowledge) -> pl.DataFrame:
+    if knowledge.results.is_empty():
+        raise PriorlineError(f"There is no result before {knowledge.day} to fit to. Give games with scores.")
+    return knowledge.results
+
+
+def _check_scale(family: Family, knowledge: Knowledge) -> None:
+    results = knowledge.results
+    if results.height >= 30 and not winner_only(results).all():
+        unit = starting_family(results, knowledge.league, "margin").unit
+        if not 0.5 < unit / family.unit < 2:
+            raise PriorlineError(
+                f"These parameters are for margins of about {family.unit:.1f}, but these games have margins of "
+                f"about {unit:.1f}. Fit parameters to this league with `priorline fit`."
+            )

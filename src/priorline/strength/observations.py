@@ -1,0 +1,82 @@
+"""The scores and closing lines of played games, as evidence for the filter."""
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtri
+
+from priorline.games.schema import MARGIN, PLAYED
+from priorline.odds.margin import fair_chances
+from priorline.odds.prices import implied_chance
+from priorline.strength.arrays import Flags, Floats
+from priorline.strength.evidence import Evidence
+from priorline.strength.parameters import Target
+
+TOTAL = pl.col("home_score") + pl.col("away_score")
+FEWEST_IMPLIED = 0.97  # prices that imply less than this in all lack an outcome, such as the draw
+HIGH_SCORING = 8.0  # with a typical margin below this, a spread is a fixed handicap and no expected margin
+SUREST = 0.995
+
+
+def winner_only(games: pl.DataFrame) -> Flags:
+    """Which played games give the winner but no score: all of them, or a 1-0 in a high-scoring league."""
+    best = games.filter(PLAYED).select(pl.max_horizontal("home_score", "away_score")).to_series().to_numpy()
+    scored = best[best > 1]
+    return best <= 1 if not len(scored) or np.median(scored) >= 15 else np.zeros(len(best), bool)
+
+
+def scores(results: pl.DataFrame, target: Target) -> Floats:
+    """The margin or total of each played game, or NaN where only the winner is known."""
+    values = results.select(MARGIN if target == "margin" else TOTAL).to_series().to_numpy()
+    return np.where(winner_only(results), np.nan, values)
+
+
+def blank(count: int) -> Evidence:
+    """The evidence of games not yet played."""
+    nothing, never = np.full(count, np.nan), np.zeros(count, bool)
+    return Evidence(nothing, nothing, never, never, never, nothing, nothing, np.zeros(count))
+
+
+def observe(results: pl.DataFrame, target: Target, unit: float, level: float, *, lines: bool) -> Evidence:
+    """All of the evidence but `can_tie` and `late`, which depend on the league."""
+
+    def column(expression: pl.Expr) -> Floats:
+        return results.select(expression.cast(pl.Float64)).to_series().to_numpy(writable=True)
+
+    def lean(side: str, other: str) -> Floats:
+        """How far past a line its two prices put the expected score."""
+        return unit * _probit(column(pl.col(side)), column(pl.col(other)))
+
+    evidence = blank(results.height)._replace(score=scores(results, target) - level)
+    if target == "total":
+        line = column(pl.col("total_line")) + np.nan_to_num(lean("over_price", "under_price")) - level
+        return evidence._replace(point_line=line) if lines else evidence
+    evidence = evidence._replace(
+        outcome=column(MARGIN.sign()),
+        overtime=column(pl.col("overtime").is_not_null()) == 1,
+        hosted=column(pl.col("neutral")) == 0,
+    )
+    if not lines:
+        return evidence
+    moneyline = _moneyline(*(column(pl.col(f"{side}_moneyline")) for side in ("home", "draw", "away")))
+    spread_lean = lean("home_spread_price", "away_spread_price")
+    if unit >= HIGH_SCORING:
+        spread_lean = np.nan_to_num(spread_lean)
+    else:
+        spread_lean[np.isfinite(moneyline)] = np.nan
+    return evidence._replace(moneyline=moneyline, point_line=spread_lean - column(pl.col("home_spread")))
+
+
+def _moneyline(home: Floats, draw: Floats, away: Floats) -> Floats:
+    """The home side's edge in probits. With a draw, that is midway between those of a win and of no loss."""
+    probit = _probit(home, away)
+    three_way = np.isfinite(draw)
+    win, _, loss = np.clip(
+        fair_chances(home[three_way], draw[three_way], away[three_way]), 1 - SUREST, SUREST
+    )
+    probit[three_way] = (ndtri(win) - ndtri(loss)) / 2
+    return probit
+
+
+def _probit(price: Floats, other: Floats) -> Floats:
+    whole = implied_chance(price) + implied_chance(other) >= FEWEST_IMPLIED
+    return np.where(whole, ndtri(np.clip(fair_chances(price, other)[0], 1 - SUREST, SUREST)), np.nan)

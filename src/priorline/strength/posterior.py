@@ -1,0 +1,71 @@
+"""Questions about the state at one moment: ratings, starters, and the parts of an edge."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from priorline.strength.arrays import Floats
+from priorline.strength.design import EFFECTS, PARTS, Design
+from priorline.strength.tracker import Tracker
+
+HEADINGS = ("teams", "home", "rest", "stakes", "starters", "adjustments")
+
+
+class Joint(NamedTuple):
+    mean: Floats
+    covariance: Floats
+
+
+class Posterior:
+    """The state on the day of some fixtures, and their rows as a dense matrix over the entries they use."""
+
+    def __init__(self, tracker: Tracker, design: Design) -> None:
+        self.tracker = tracker.fork()
+        course = tracker.setting.future(design, "margin")
+        self.tracker.play(course)
+        rows = course.rows
+        self.columns, place = np.unique(rows.column, return_inverse=True)
+        self.weights = np.zeros((len(rows.day), len(self.columns)))
+        self.weights[np.repeat(np.arange(len(rows.day)), np.diff(rows.start)), place] = rows.weight
+
+    def only(self, *names: str) -> Floats:
+        """The weights on these effects and parts, with zeros for the rest."""
+        return self.weights * self.tracker.layout.spread(dict.fromkeys(names, 1))[self.columns]
+
+    def joint(self, weights: Floats) -> Joint:
+        """The distribution of these sums, with what lines cannot reveal counted as doubt."""
+        state, columns = self.tracker.state, self.columns
+        dense = columns < len(state.covariance)
+        variance = self.tracker.regime.dynamics.hidden[columns] + np.where(dense, 0, state.variance[columns])
+        shared = state.covariance[np.ix_(columns[dense], columns[dense])]
+        covariance = (weights * variance) @ weights.T + weights[:, dense] @ shared @ weights[:, dense].T
+        return Joint(weights @ state.mean[columns], covariance)
+
+    def by_heading(self) -> dict[str, Floats]:
+        """Each fixture's edge, split by what it comes from."""
+        headings = {name: effect.heading for name, effect in EFFECTS.items()} | PARTS
+        mean = self.tracker.state.mean[self.columns]
+        return {
+            heading: self.only(*(name for name in headings if headings[name] == heading)) @ mean
+            for heading in HEADINGS
+        }
+
+    def lasting(self, days: float) -> tuple[Floats, float]:
+        """The teams' errors averaged over the coming days, as a covariance today and a random walk.
+
+        Lines only follow strength as it drifts, so the drift is that of the parameters fitted to results.
+        """
+        weights = self.weights - self.weights.mean(axis=0)
+        today, truth = self.tracker.regime.dynamics, self.tracker.regimes[False].dynamics
+        covariance = self.joint(weights * _mean_persistence(today.decay[self.columns] * days)).covariance
+        fading = np.maximum(truth.decay[self.columns] * days, 1e-3)
+        renewed = 2 * (1 - _mean_persistence(fading)) / fading - _mean_persistence(fading) ** 2
+        # The mean of a random walk over a span has a third of the variance of its end.
+        drift = 3 * (weights**2 @ (truth.variance[self.columns] * renewed)).mean() / days
+        return covariance, float(drift)
+
+
+def _mean_persistence(fading: Floats) -> Floats:
+    """The mean of exp(-t) for t from 0 to `fading`."""
+    fading = np.maximum(fading, 1e-9)
+    return -np.expm1(-fading) / fading

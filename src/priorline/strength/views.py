@@ -1,0 +1,84 @@
+"""The user's preseason views and news, on the scale of the model's win chances (probits)."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy.special import ndtri
+
+from priorline.games.schema import Views
+from priorline.games.win_totals import expected_share
+from priorline.strength.schedule import Schedule
+
+PROBITS_PER_SHARE = math.sqrt(2 * math.pi)  # near .500
+USUAL_TALENT_SD = 0.14  # in win share; it only sets how far a win total's prices move it
+# A season's win share averages over unlike opponents and an uncertain strength, so it understates an edge.
+WIN_TOTAL_STRETCH = 1.1
+# These two were chosen on the NFL's seasons to 2015.
+WIN_TOTAL_TRUST = 0.6  # the share of the way that a team moves to its win total
+WIN_TOTAL_DOUBT = 0.8  # the share of its standard deviation that remains
+
+
+class Opinion(NamedTuple):
+    """A view of a team against the average, to apply just before its first game of a season."""
+
+    edge: float
+    trust: float
+    doubt_kept: float
+    doubt_added: float = 0.0
+
+
+def opinions(views: Views, schedule: Schedule) -> dict[tuple[int, int], Opinion]:
+    """The views by season and team number. A stated prior replaces a win total."""
+    numbers = {team: number for number, team in enumerate(schedule.teams)}
+    result = {}
+    for (season,), totals in views.win_totals.filter(pl.col("team").is_in(numbers.keys())).group_by("season"):
+        result |= _win_total_opinions(totals, [numbers[team] for team in totals["team"]], season, schedule)
+    for season, team, mean, games in views.priors.filter(pl.col("team").is_in(numbers.keys())).iter_rows():
+        edge = float(ndtri(mean))
+        sd = math.sqrt(mean * (1 - mean) / (games + 1)) * PROBITS_PER_SHARE * math.exp(edge**2 / 2)
+        result[season, numbers[team]] = Opinion(edge, trust=1, doubt_kept=0, doubt_added=sd)
+    return result
+
+
+def _win_total_opinions(
+    totals: pl.DataFrame, teams: list[int], season: int, schedule: Schedule
+) -> dict[tuple[int, int], Opinion]:
+    """The strengths at which each team would win its total against its own opponents."""
+    fixtures = schedule.fixtures
+    meetings = np.zeros((len(schedule.teams),) * 2)
+    np.add.at(meetings, tuple(fixtures.team[(fixtures.season == season) & ~fixtures.playoff].T), 1)
+    meetings += meetings.T
+    if not meetings.any():
+        return {}
+    games = np.maximum(
+        meetings[teams].sum(axis=1), schedule.league.season_length(season) if schedule.league else 1
+    )
+    prices = (totals[name].to_numpy() for name in ("line", "over_price", "under_price"))
+    shares, _ = expected_share(*prices, games, USUAL_TALENT_SD)  # type: ignore[call-arg]
+    against_opponents = np.eye(len(teams)) - meetings[np.ix_(teams, teams)] / games[:, None]
+    edges = np.linalg.lstsq(against_opponents, WIN_TOTAL_STRETCH * ndtri(shares), rcond=1e-6)[0]
+    return {
+        (season, team): Opinion(edge, WIN_TOTAL_TRUST, WIN_TOTAL_DOUBT)
+        for team, edge in zip(teams, edges.tolist(), strict=True)
+    }
+
+
+def news(views: Views, schedule: Schedule) -> pl.DataFrame:
+    """Each adjustment with its team's number, its first and last day numbers, and its amounts."""
+    season_ends = schedule.games.group_by("season").agg(season_end=pl.col("date").max()).sort("season_end")
+    items = views.adjustments.filter(pl.col("team").is_in(schedule.teams)).sort("start")
+    if items.is_empty():
+        return pl.DataFrame(
+            schema=dict.fromkeys(("team", "start", "end", "shift", "points", "widen"), pl.Float64)
+        )
+    # News with no end lasts through its season, and without limit in the last season on the schedule.
+    items = items.join_asof(season_ends[:-1], left_on="start", right_on="season_end", strategy="forward")
+    return items.select(
+        pl.col("team").cast(pl.Enum(schedule.teams)).to_physical(),
+        pl.col("start").to_physical(),
+        pl.col("end").fill_null(pl.col("season_end")).to_physical().fill_null(pl.Int32.max()),
+        pl.col("shift", "widen") * PROBITS_PER_SHARE,
+        "points",
+    )
