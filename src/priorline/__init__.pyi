@@ -5,10 +5,12 @@ from .api.inputs import load as load
 from .api.ledger import Ledger as Ledger
 from .api.model import Model as Model
 from .api.model import fit as fit
-from .api.record import shrink as shrink
+from .api.model import fit_parameters as fit_parameters
 from .api.record import track as track
 from .api.season import simulate as simulate
+from .api.season import simulation as simulation
 from .api.season import standings as standings
+from .api.shrink import shrink as shrink
 from .api.studies import study_misses as study_misses
 from .api.studies import study_prior as study_prior
 from .api.studies import study_starts as study_starts

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
@@ -16,8 +17,14 @@ def compiled(kernel: Kernel) -> Kernel:
 
 
 def inlined(step: Kernel) -> Kernel:
-    """A step of a kernel, compiled into its caller so that passing arrays to it costs nothing."""
-    return cast(Kernel, numba.njit(forceinline=True, _nrt=False, error_model="numpy")(step))
+    """A small step of a kernel, compiled into its caller so that passing arrays to it costs nothing."""
+    return inner(step, forceinline=True)
+
+
+def inner(step: Kernel, *, forceinline: bool = False) -> Kernel:
+    """A step of a kernel. It may not allocate, and so need not count references."""
+    options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": forceinline}
+    return register_jitable(**options)(step)
 
 
 class _CompileNotice(event.Listener):
@@ -34,4 +41,4 @@ class _CompileNotice(event.Listener):
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _CompileNotice())  # type: ignore[no-untyped-call]

@@ -11,5 +11,10 @@ class PriorlineWarning(UserWarning):
     """The result stands, but the user should know this about it."""
 
 
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise PriorlineError(f"The level is {level:g}. Give a chance between 0 and 1, such as 0.9.")
+
+
 def warn(message: str) -> None:
     warnings.warn(message, PriorlineWarning, stacklevel=2)

@@ -67,7 +67,8 @@ class Forecaster(Protocol):
     p_cover and p_spread_push for `home_spread`, and p_over and p_total_push for `total_line`.
     """
 
-    knowledge: Knowledge
+    @property
+    def knowledge(self) -> Knowledge: ...
 
     def ratings(self, level: float = 0.9) -> pl.DataFrame:
         """team, rating, sd, low, high and p_beat_average, for the current season's teams."""

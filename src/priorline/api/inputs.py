@@ -8,10 +8,11 @@ import polars as pl
 
 from priorline.errors import PriorlineError, warn
 from priorline.forecaster import Inputs, Knowledge
+from priorline.games.names import league_of
 from priorline.games.read import Source, join_lines, read_games
 from priorline.games.schema import PLAYED
 from priorline.games.views import read_views
-from priorline.leagues import LEAGUE_CODES, League, get_league
+from priorline.leagues import LEAGUE_CODES, get_league
 
 
 class LoadOptions(TypedDict, total=False):
@@ -51,11 +52,6 @@ def stored_league(source: Source) -> str | None:
     return source.lower() if isinstance(source, str) and source.lower() in LEAGUE_CODES else None
 
 
-def league_of(games: pl.DataFrame) -> League | None:
-    code = games["league"][0]
-    return get_league(code) if code else None
-
-
 def gather(source: Source, options: Options) -> Knowledge:
     """Load the games and the user's views, and hide whatever `as_of` says was not yet known."""
     games = load(
@@ -92,9 +88,11 @@ def _current_day(games: pl.DataFrame) -> datetime.date:
     if played.is_empty():
         return datetime.date.today()
     morning_after: datetime.date = played[-1] + datetime.timedelta(days=1)
-    if games["date"][-1] < morning_after:
+    today = datetime.date.today()
+    unplayed = games.filter(~PLAYED, pl.col("date") >= played[-1])["date"]
+    if unplayed.is_empty() or played[-1] > today:
         return morning_after
-    return datetime.date.today() if played[-1] <= datetime.date.today() else morning_after
+    return today if today in unplayed else max(today, morning_after)
 
 
 def warn_if_stale(knowledge: Knowledge) -> None:
@@ -108,4 +106,8 @@ def warn_if_stale(knowledge: Knowledge) -> None:
         warn(
             f"The latest result is from {latest}, {(knowledge.day - latest).days} days before {knowledge.day}. "
             f"{missing} games scheduled since then have no result, so the ratings do not reflect them."
+        )
+    elif (knowledge.day - latest).days > 270:
+        warn(
+            f"The latest result is from {latest}, {(knowledge.day - latest).days} days before {knowledge.day}."
         )

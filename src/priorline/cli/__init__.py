@@ -1,5 +1,7 @@
 """The `priorline` command: parsing and printing only."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -9,6 +11,9 @@ from priorline.errors import PriorlineError, PriorlineWarning
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # A short process gains nothing by hunting cycles among the objects that its imports create.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     from priorline.cli.app import app
 
     try:

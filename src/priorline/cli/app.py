@@ -15,7 +15,7 @@ COMMANDS = {
     "matchup": ("forecasts:matchup", "What happens in any pairing, and why?"),
     "fit": ("forecasts:fit", "Fit parameters to this data, to save and pass as --params."),
     "backtest": ("backtest:backtest", "How good were the forecasts, and would the bets have paid?"),
-    "shrink": ("record:shrink", "What does a record such as 4-1 mean?"),
+    "shrink": ("shrink:shrink", "What does a record such as 4-1 mean?"),
     "track": ("record:track", "Each team's record against its estimate, game by game."),
     "study": ("study:app", "The evidence that estimates beat raw records."),
     "bets": ("bets:bets", "Which prices are worth taking, and for how much?"),

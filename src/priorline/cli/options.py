@@ -33,7 +33,7 @@ class Shared:
     inputs: Literal["scores", "all"] = "all"
     """Results, dates and venues alone, or also starters and past lines."""
     league: str | None = None
-    """The league of the files, if their teams do not show it."""
+    """The league of the files, if their teams do not show it: nfl, nba, nhl, mlb or other."""
     columns: str | None = None
     """Your file's names for our columns, as in home=Host,away=Guest."""
     params: str | None = None

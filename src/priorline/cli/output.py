@@ -21,6 +21,13 @@ class Column(NamedTuple):
     style: str | Callable[[Any], str] = ""
 
 
+def chance(value: float) -> str:
+    """A percentage that never rounds to a certainty."""
+    return (
+        f"{value:.1%}" if 0.001 <= value <= 0.999 or value in (0, 1) else "<0.1%" if value < 0.5 else ">99.9%"
+    )
+
+
 def show(
     frame: pl.DataFrame,
     format: Format,
@@ -41,11 +48,8 @@ def show(
 
 def table(frame: pl.DataFrame, columns: Sequence[Column]) -> str:
     """The columns aligned as text. Those that the frame lacks, or that are empty throughout, are left out."""
-    aligned = [
-        _aligned(frame[column.name], column)
-        for column in columns
-        if column.name in frame and frame[column.name].null_count() < frame.height
-    ]
+    every = (_aligned(frame[column.name], column) for column in columns if column.name in frame)
+    aligned = [cells for cells in every if any(map(str.strip, cells[2:]))]
     return "\n".join("  ".join(cells).rstrip() for cells in zip(*aligned, strict=True))
 
 

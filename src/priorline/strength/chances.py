@@ -42,9 +42,7 @@ class Scores(NamedTuple):
         reach = max(map(abs, key_numbers), default=0)
         weights = np.array([key_numbers.get(number, 1.0) for number in range(-reach, reach + 1)])
         both = np.stack([(weights + weights[::-1]) / 2 if self.results else weights, weights])
-        masses = _masses(
-            *(np.array(values, float) for values in (self.mean, self.sd, line)), both, self.hosted * 1
-        )
+        masses = _masses(self.mean.copy(), self.sd.copy(), line.copy(), both, self.hosted.astype(np.int64))
         if self.results:
             totals = np.maximum(masses.sum(axis=1, keepdims=True), 1e-300)
             masses *= np.stack(self.results)[:, None, :] / totals

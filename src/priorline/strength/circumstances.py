@@ -23,17 +23,15 @@ def circumstances(schedule: Schedule, fixtures: Fixtures) -> Circumstances:
     )
 
     def days_since(back: int) -> Floats:
-        return np.nan_to_num(
-            fixtures.day[:, None] - games.latest(earlier, schedule.days * 1.0, back), nan=np.inf
-        )
+        return np.nan_to_num(fixtures.day[:, None] - games.latest(earlier, schedule.days, back), nan=np.inf)
 
     rest = days_since(1)
     sides = {"rest": np.log(np.minimum(rest, LONGEST_REST) / 7), "back_to_back": (rest == 1) * 1.0}
-    left = schedule.share_left(fixtures, earlier.count)
+    left = schedule.share_left(fixtures, earlier.games)
     if schedule.league:
         known = fixtures.day[:, None] - rest < fixtures.known_before[:, None]
-        overtime = schedule.games["overtime"].is_not_null().to_numpy().repeat(2) * 1.0
-        met_last = games.latest(earlier, schedule.fixtures.team[:, ::-1] * 1.0) == fixtures.team[:, ::-1]
+        overtime = schedule.games["overtime"].is_not_null().to_numpy().repeat(2)
+        met_last = games.latest(earlier, schedule.fixtures.team[:, ::-1]) == fixtures.team[:, ::-1]
         last_result = np.nan_to_num(games.latest(earlier, schedule.outcomes)) * known
         sides["third_in_four_days"] = (days_since(2) <= 3) * 1.0
         sides["overtime_yesterday"] = (games.latest(earlier, overtime) == 1) * (rest == 1) * known * 1.0

@@ -133,7 +133,7 @@ class Design:
         fixtures, lineups = self.fixtures, self._lineups
         side_signs = np.array([1.0, -1.0 if target == "margin" else 1.0])
         signs = side_signs * (fixtures.team != NOBODY)
-        home = fixtures.hosted * 1.0 if target == "margin" else np.ones(len(signs))
+        home = fixtures.hosted.astype(float) if target == "margin" else np.ones(len(signs))
         shared = {"home": home, "playoff_home": home * fixtures.playoff, "drift": home}
         shared |= {name: np.einsum("gs,gs->g", values, signs) for name, values in self._covariates.items()}
         for name, weights in shared.items():

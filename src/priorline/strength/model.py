@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr, ndtri
 
+from priorline.errors import PriorlineError
 from priorline.forecaster import Knowledge
 from priorline.strength.arrays import Floats, Integers
 from priorline.strength.course import Setting, first_season_read
@@ -48,6 +49,14 @@ class StrengthModel:
         """Whether ratings are in points of some kind. With only winners to go on, they are about log-odds."""
         return bool(self.knowledge.league) or not winner_only(self.knowledge.games).all()
 
+    @property
+    def starter_names(self) -> list[str]:
+        if not self._setting.schedule.starters:
+            raise PriorlineError(
+                "No starters are known. They need games that name them, and the inputs 'all'."
+            )
+        return self._setting.schedule.starters
+
     def ratings(self, level: float = 0.9) -> pl.DataFrame:
         posterior = self._teams
         rating, covariance = posterior.joint(posterior.weights - posterior.weights.mean(axis=0))
@@ -61,7 +70,7 @@ class StrengthModel:
         schedule, day = self._setting.schedule, self.knowledge.day
         recent = self.knowledge.results.filter(pl.col("date") >= pl.col("date").max() - pl.duration(days=300))
         sides = (recent.select("date", team=side, starter=f"{side}_starter") for side in ("home", "away"))
-        starts = pl.concat(sides).filter(pl.col("starter").is_in(schedule.starters)).sort("date")
+        starts = pl.concat(sides).filter(pl.col("starter").is_in(self.starter_names)).sort("date")
         table = starts.group_by("starter").agg(pl.last("team"), starts=pl.len()).sort("starter")
         team, starter = (
             table[name].cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)

@@ -93,7 +93,7 @@ class Family:
 
     def values(self, diet: Diet) -> Values:
         """The set for this diet, or else for the richest poorer one. What was not fitted stays at its prior."""
-        fitted = next((poorer for poorer in DIETS[DIETS.index(diet) :: -1] if poorer in self.sets), "scores")
+        fitted = next((poorer for poorer in DIETS[DIETS.index(diet) :: -1] if poorer in self.sets), DIETS[0])
         return prior_centre(fitted, self.unit) | dict(self.sets.get(fitted, {}))
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import polars as pl
 
@@ -35,7 +35,11 @@ def to_table(fit: Fit) -> pl.DataFrame:
     values = {"format": float(FORMAT), "last_game": float(f"{fit.last_game:%Y%m%d}")}
     for target, family in fit.families.items():
         values |= {f"{target}.unit": family.unit, f"{target}.level": family.level}
-        groups = {**family.sets, "effect": family.effects, "key": family.key_numbers}
+        groups: dict[Any, Mapping[Any, float]] = {
+            **family.sets,
+            "effect": family.effects,
+            "key": family.key_numbers,
+        }
         values |= {
             f"{target}.{group}.{name}": value for group in groups for name, value in groups[group].items()
         }

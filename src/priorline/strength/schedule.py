@@ -36,7 +36,7 @@ class Fixtures(NamedTuple):
 
 
 class Earlier(NamedTuple):
-    count: Integers
+    games: Integers
     stop: Integers  # the place after the latest of them in `Appearances.order`
 
 
@@ -53,14 +53,14 @@ class Appearances:
         stop = np.searchsorted(self._sorted, self._keys(who, day))
         return Earlier(stop - self._first.take(who - NOBODY, mode="clip"), stop)
 
-    def latest(self, earlier: Earlier, values: Floats, back: int = 1) -> Floats:
+    def latest(self, earlier: Earlier, values: Floats | Integers | Flags, back: int = 1) -> Floats:
         """The events' value at the latest of these, or at one further back. NaN if there is none."""
         ordered = np.concatenate([[np.nan], values.ravel()[self.order]])
-        return ordered[np.where(earlier.count >= back, earlier.stop - back + 1, 0)]
+        return ordered[np.where(earlier.games >= back, earlier.stop - back + 1, 0)]
 
     def total(self, earlier: Earlier, values: Floats) -> Floats:
         running = np.concatenate([[0], np.cumsum(values.ravel()[self.order])])
-        total: Floats = running[earlier.stop] - running[earlier.stop - earlier.count]
+        total: Floats = running[earlier.stop] - running[earlier.stop - earlier.games]
         return total
 
     @staticmethod
@@ -74,7 +74,7 @@ class Schedule:
     def __init__(self, games: pl.DataFrame, league: League | None, *, starters: bool) -> None:
         self.games, self.league = games, league
         self.teams = _distinct(games["home"], games["away"])
-        self.played = games.select(PLAYED).to_series().to_numpy()
+        self.played: Flags = games.select(PLAYED).to_series().to_numpy()
         results = games.filter(PLAYED) if starters else games.clear()
         self.starters = _distinct(results["home_starter"], results["away_starter"])
         self.fixtures = self.encode(games)
@@ -105,7 +105,8 @@ class Schedule:
 
     def team_season(self, team: Integers, season: Integers) -> Integers:
         """One number for each team in each season."""
-        return (season - self.fixtures.season.min()) * len(self.teams) + team
+        first: int = self.fixtures.season.min()
+        return (season - first) * len(self.teams) + team
 
     def share_left(self, fixtures: Fixtures, games_before: Integers) -> Floats:
         """The share of the regular season that follows each side's game. Infinite where that has no meaning."""
@@ -130,7 +131,7 @@ class Schedule:
     def finales(self) -> Flags:
         """Whether each game is each side's last of a regular season."""
         earlier = self.season_games.before(self.team_season(self.fixtures.team, self.seasons), self.days)
-        return self.share_left(self.fixtures, earlier.count) == 0
+        return ~(self.share_left(self.fixtures, earlier.games) > 0)
 
     @cached_property
     def outcomes(self) -> Floats:
@@ -155,7 +156,7 @@ class Schedule:
 
     @property
     def _started(self) -> Flags:
-        return self.played[:, None] & (self.fixtures.starter != NOBODY)
+        return self.played[:, None] & (self.fixtures.starter > NOBODY)
 
 
 def _distinct(*columns: pl.Series) -> list[str]:

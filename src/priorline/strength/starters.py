@@ -34,13 +34,13 @@ def lineups(schedule: Schedule, fixtures: Fixtures) -> Lineups:
         return named
     team, day = fixtures.team[game, side], fixtures.known_before[game]
     earlier = schedule.team_starts.before(team, day)
-    slot, age = np.nonzero(np.arange(RECENT_STARTS) < earlier.count[:, None])
+    slot, age = np.nonzero(np.arange(RECENT_STARTS) < earlier.games[:, None])
     start = schedule.team_starts.order[earlier.stop[slot] - 1 - age]
     starter = schedule.fixtures.starter.ravel()[start]
     career = schedule.careers.before(starter, day[slot])
-    stayed = schedule.careers.latest(career, schedule.fixtures.team * 1.0) == team[slot]
+    stayed = schedule.careers.latest(career, schedule.fixtures.team) == team[slot]
     recency = RECENCY.get(schedule.league.starter or "", ROTATION) if schedule.league else ROTATION
-    in_season = schedule.team_starts.latest(earlier, schedule.seasons * 1.0) == fixtures.season[game]
+    in_season = schedule.team_starts.latest(earlier, schedule.seasons) == fixtures.season[game]
     weight = np.where(in_season[slot], recency, ROTATION) ** age
     weight *= np.where(schedule.finales.ravel()[start], FINALE, 1)
     pairs, pair_of = np.unique((slot << 32 | starter)[stayed], return_inverse=True)
@@ -56,15 +56,15 @@ def starter_covariates(schedule: Schedule, fixtures: Fixtures, lineups: Lineups)
     team, day = fixtures.team[lineups.game, lineups.side], fixtures.known_before[lineups.game]
     career = schedule.careers.before(lineups.starter, day)
     team_games = schedule.team_starts.before(team, day)
-    last_starter = schedule.team_starts.latest(team_games, schedule.fixtures.starter * 1.0)
-    team_last_played = schedule.team_starts.latest(team_games, schedule.days * 1.0)
-    last_season = schedule.team_starts.latest(team_games, schedule.seasons * 1.0)
+    last_starter = schedule.team_starts.latest(team_games, schedule.fixtures.starter)
+    team_last_played = schedule.team_starts.latest(team_games, schedule.days)
+    last_season = schedule.team_starts.latest(team_games, schedule.seasons)
     in_season = last_season == fixtures.season[lineups.game]
-    idle = team_last_played - schedule.careers.latest(career, schedule.days * 1.0)
+    idle = team_last_played - schedule.careers.latest(career, schedule.days)
     values = {
-        "starter_debut": career.count == 0,
-        "starter_new": 1 / (1 + career.count / 8),
-        "starter_young": 1 / (1 + career.count / 50),
+        "starter_debut": career.games == 0,
+        "starter_new": 1 / (1 + career.games / 8),
+        "starter_young": 1 / (1 + career.games / 50),
         "starter_changed": in_season & (last_starter != lineups.starter),
         "starter_idle": in_season & (idle > LAYOFF_DAYS),
     }

@@ -49,12 +49,12 @@ def simulated_league(
     season = np.repeat(np.arange(seasons), rounds)
     day = 364 * season + days_apart * np.tile(np.arange(rounds), seasons)
     strength = np.empty((len(day), len(names)))
-    for step, (gap, new_season) in enumerate(
+    for round_, (gap, new_season) in enumerate(
         zip(np.diff(day, prepend=0), np.diff(season, prepend=0), strict=True)
     ):
         slow = _regressed(slow, truth.slow_carry**new_season, truth.slow_sd, random)
         form = _regressed(form, np.exp(-gap / truth.form_days), truth.form_sd, random)
-        strength[step] = slow + form - np.mean(slow + form)
+        strength[round_] = slow + form - np.mean(slow + form)
 
     pairs = len(names) // 2
     order = random.random(strength.shape).argsort(axis=1)

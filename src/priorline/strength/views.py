@@ -32,7 +32,7 @@ class Opinion(NamedTuple):
 def opinions(views: Views, schedule: Schedule) -> dict[tuple[int, int], Opinion]:
     """The views by season and team number. A stated prior replaces a win total."""
     numbers = {team: number for number, team in enumerate(schedule.teams)}
-    result = {}
+    result: dict[tuple[int, int], Opinion] = {}
     for (season,), totals in views.win_totals.filter(pl.col("team").is_in(numbers.keys())).group_by("season"):
         result |= _win_total_opinions(totals, [numbers[team] for team in totals["team"]], season, schedule)
     for season, team, mean, games in views.priors.filter(pl.col("team").is_in(numbers.keys())).iter_rows():
@@ -55,8 +55,8 @@ def _win_total_opinions(
     games = np.maximum(
         meetings[teams].sum(axis=1), schedule.league.season_length(season) if schedule.league else 1
     )
-    prices = (totals[name].to_numpy() for name in ("line", "over_price", "under_price"))
-    shares, _ = expected_share(*prices, games, USUAL_TALENT_SD)  # type: ignore[call-arg]
+    line, over, under = (totals[name].to_numpy() for name in ("line", "over_price", "under_price"))
+    shares, _ = expected_share(line, over, under, games, USUAL_TALENT_SD)
     against_opponents = np.eye(len(teams)) - meetings[np.ix_(teams, teams)] / games[:, None]
     edges = np.linalg.lstsq(against_opponents, WIN_TOTAL_STRETCH * ndtri(shares), rcond=1e-6)[0]
     return {

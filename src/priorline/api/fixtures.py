@@ -1,0 +1,76 @@
+"""The games that a user asks about."""
+
+import datetime
+import math
+from difflib import get_close_matches
+
+import polars as pl
+
+from priorline.errors import PriorlineError
+from priorline.forecaster import Knowledge
+from priorline.games.names import resolve_team
+from priorline.games.schema import GAMES, PLAYED, conform
+from priorline.leagues.league import fold
+
+USUAL_SLATE_DAYS = 7
+NEWCOMER = "new"
+
+
+def coming(knowledge: Knowledge, today: datetime.date, days: int | None) -> pl.DataFrame:
+    """The unplayed games of so many days. By default those of one round, from the next day that has any."""
+    if days is not None and not 1 <= days <= 10_000:
+        raise PriorlineError(f"Cannot forecast {days} days. Give a number from 1 (today) to 10,000.")
+    games = knowledge.games.filter(~PLAYED, pl.col("date") >= today)
+    span = days or (knowledge.league.slate_days if knowledge.league else USUAL_SLATE_DAYS)
+    if days is None and games.height and (games["date"][0] - today).days >= span:
+        today = games["date"][0]
+    return games.filter((pl.col("date") - today).dt.total_days() < span)
+
+
+def pairing(knowledge: Knowledge, home: str, away: str, *, neutral: bool) -> pl.DataFrame:
+    """The pairing's game in the round that starts today, or else an imagined one today."""
+    home, away = (resolve_team(team, knowledge.teams, knowledge.league) for team in (home, away))
+    if home == away:
+        raise PriorlineError(f"{knowledge.team_name(home)} cannot play itself. Name two teams.")
+    span = knowledge.league.slate_days if knowledge.league else USUAL_SLATE_DAYS
+    scheduled = coming(knowledge, knowledge.day, span).filter(home=home, away=away, neutral=False)
+    if scheduled.height and not neutral:
+        return scheduled.head(1).with_columns(scheduled=True)
+    imagined = {
+        "league": knowledge.games["league"][0],
+        "season": knowledge.season,
+        "date": knowledge.day,
+        "game_number": 1,
+        "stage": "regular",
+        "home": home,
+        "away": away,
+        "neutral": neutral,
+    }
+    return conform(pl.DataFrame([imagined]), GAMES).with_columns(scheduled=False)
+
+
+def with_lines(fixture: pl.DataFrame, *, spread: float | None, total: float | None) -> pl.DataFrame:
+    """The fixture with the user's lines in place of its own."""
+    for name, line in (("home_spread", spread), ("total_line", total)):
+        if line is not None:
+            if not math.isfinite(line) or line % 0.5:
+                raise PriorlineError(
+                    f"{line:g} is not a line. Give a whole or half number, such as -3 or 44.5."
+                )
+            fixture = fixture.with_columns(pl.lit(float(line)).alias(name))
+    return fixture
+
+
+def resolve_starter(text: str, starters: list[str]) -> str:
+    """The starter with this name, or with this part of a name if only one has it."""
+    names = {fold(starter): starter for starter in starters}
+    if fold(text) == NEWCOMER or fold(text) in names:
+        return names.get(fold(text), NEWCOMER)
+    containing = [starter for starter in starters if fold(text) in map(fold, starter.split())]
+    if len(containing) == 1:
+        return containing[0]
+    nearest = containing[:8] or [names[name] for name in get_close_matches(fold(text[:100]), names, cutoff=0)]
+    raise PriorlineError(
+        f"{text!r:.60} is not one known starter. The nearest names are: {', '.join(nearest)}. "
+        f"For a first start, write {NEWCOMER}."
+    )

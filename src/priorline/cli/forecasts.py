@@ -1,0 +1,188 @@
+"""The commands ratings, forecast, matchup and fit."""
+
+import sys
+from pathlib import Path
+
+import polars as pl
+
+import priorline
+from priorline.api.model import Model
+from priorline.cli.options import DEFAULTS, Level, Shared, Sources, one_or_many
+from priorline.cli.output import Column, chance, show
+
+
+def ratings(
+    source: Sources, /, *, starters: bool = False, level: Level = 0.9, shared: Shared = DEFAULTS
+) -> None:
+    """How good is each team?
+
+    Parameters
+    ----------
+    starters
+        List the starting quarterbacks or pitchers instead.
+    """
+    model = priorline.fit(one_or_many(source), **shared.options())
+    frame = model.starters(level=level) if starters else model.ratings(level=level)
+    style = ".3f" if model.unit == "win share" else "+z.1f" if (frame["high"] > 4).any() else "+z.2f"
+    team = Column("team", "Team", model.knowledge.team_name)
+    estimate = [
+        Column("rating", "Rating", style),
+        Column("low", f"{100 * level:g}% low", style),
+        Column("high", "high", style),
+    ]
+    if starters:
+        against = "an average start"
+        columns = [Column("starter", "Starter"), team, *estimate, Column("starts", "Starts")]
+    else:
+        against = "an average team at a neutral site"
+        beats = Column("p_beat_average", "Beats average", chance)
+        columns = [team, Column("won_lost", "Record"), *estimate, beats]
+    note = f"A rating is in {model.unit}, against {against}."
+    show(frame, shared.format, columns, title=_title("ratings", model), notes=[note])
+
+
+def forecast(source: Sources, /, *, days: int | None = None, shared: Shared = DEFAULTS) -> None:
+    """What happens in the next games?
+
+    Parameters
+    ----------
+    days
+        How many days to cover; today is day 1. By default, the next round of games.
+    """
+    model = priorline.fit(one_or_many(source), **shared.options())
+    frame = model.forecast(days=days)
+    notes = (
+        _forecast_notes(frame) if frame.height else ["No games are scheduled. Try `matchup` for any pairing."]
+    )
+    show(frame, shared.format, _forecast_columns(model), title=_title("forecast", model), notes=notes)
+
+
+def matchup(
+    source: Sources,
+    /,
+    *,
+    home: str,
+    away: str,
+    neutral: bool = False,
+    home_starter: str | None = None,
+    away_starter: str | None = None,
+    spread: float | None = None,
+    total: float | None = None,
+    shared: Shared = DEFAULTS,
+) -> None:
+    """What happens in any pairing, and why?
+
+    Parameters
+    ----------
+    home
+        A team's name or code.
+    away
+        A team's name or code.
+    neutral
+        Play it at a neutral site.
+    home_starter
+        The quarterback or pitcher, or "new" for a first start.
+    away_starter
+        The same, for the away side.
+    spread
+        A handicap for the home side to cover, such as -3.5.
+    total
+        A total to go over, such as 44.5.
+    """
+    model = priorline.fit(one_or_many(source), **shared.options())
+    starters = {"home_starter": home_starter, "away_starter": away_starter}
+    frame = model.matchup(home, away, neutral=neutral, spread=spread, total=total, **starters)
+    show(
+        frame,
+        shared.format,
+        _forecast_columns(model),
+        title=_title("matchup", model),
+        notes=_story(frame, model),
+    )
+
+
+def fit(
+    source: Sources, /, *, output: Path | None = None, by_season: bool = False, shared: Shared = DEFAULTS
+) -> None:
+    """Fit parameters to this data, to save and pass as --params.
+
+    Parameters
+    ----------
+    output
+        Save them to this file instead of printing them.
+    by_season
+        Give a CSV column for each season, fitted on the seasons before it, as the shipped defaults are.
+    """
+    from priorline.strength.saved import to_toml
+
+    table = priorline.fit_parameters(one_or_many(source), by_season=by_season, **shared.options())
+    if shared.format == "json":
+        text = table.write_json() + "\n"
+    else:
+        text = table.write_csv() if by_season or shared.format == "csv" else to_toml(table)
+    if output:
+        output.write_text(text, "utf-8")
+    else:
+        sys.stdout.write(text)
+
+
+def _title(what: str, model: Model) -> str:
+    known = model.knowledge
+    subject = f"{known.league.name} {what}" if known.league else what.capitalize()
+    results = f"results to {known.results['date'][-1]}" if known.results.height else "no results"
+    return f"{subject}, {known.season} season, from {results}"
+
+
+def _forecast_columns(model: Model) -> list[Column]:
+    name, decimals = model.knowledge.team_name, 1 if model.unit in ("points", "win share") else 2
+    return [
+        Column("date", "Date", "%a %Y-%m-%d"),
+        Column("game_number", "Game", lambda number: str(number) if number > 1 else ""),
+        Column("away", "Away", name),
+        Column("home", "Home", name),
+        Column("p_away", "Away wins", chance),
+        Column("p_tie", "Tie", lambda tie: chance(tie) if tie else ""),
+        Column("p_home", "Home wins", chance),
+        Column("margin", "Margin", f"+z.{decimals}f"),
+        Column("total", "Total", ".1f"),
+        Column("fair_home", "Fair home", "+.0f"),
+        Column("p_market", "Market", chance),
+        Column("p_blend", "Blend", chance),
+    ]
+
+
+def _forecast_notes(frame: pl.DataFrame) -> list[str]:
+    notes = ["Margin is home minus away. Fair home is the home side's price with no bookmaker's margin."]
+    if frame["p_market"].is_not_null().any():
+        notes.append("Market is the home side's chance by its moneyline. Only Blend uses that line.")
+    return notes
+
+
+def _story(frame: pl.DataFrame, model: Model) -> list[str]:
+    """What the matchup assumes, where its margin comes from, and its chances at the lines."""
+    game = frame.row(0, named=True)
+    site = " at a neutral site" if game["neutral"] else ""
+    lines = [
+        "This is the scheduled game." if game["scheduled"] else f"An imagined game{site}, both sides rested."
+    ]
+    lines += [
+        f"{game[f'{side}_starter']} starts for {model.knowledge.team_name(game[side])}."
+        for side in ("away", "home")
+        if game[f"{side}_starter"] and model.knowledge.inputs == "all"
+    ]
+    if parts := {name.removeprefix("from_"): game[name] for name in game if name.startswith("from_")}:
+        lines += ["", f"The home side's edge, in {model.unit}:"]
+        lines += [f"  {heading:<12}{value:+7.2f}" for heading, value in parts.items() if abs(value) >= 0.005]
+        lines += [f"  {'in all':<12}{sum(parts.values()):+7.2f}", ""]
+    if game.get("total") is not None:
+        lines.append(
+            f"Projected score: away {game['away_projected']:.1f}, home {game['home_projected']:.1f}."
+        )
+    for label, line, beaten, push in (
+        ("Home covers {:+g}", "home_spread", "p_cover", "p_spread_push"),
+        ("Over {:g}", "total_line", "p_over", "p_total_push"),
+    ):
+        if game.get(beaten) is not None:
+            pushed = f", with a push {chance(game[push])}" if game[push] else ""
+            lines.append(f"{label.format(game[line])}: {chance(game[beaten])}{pushed}.")
+    return lines
