@@ -47,19 +47,17 @@ def test_draws_are_a_third_outcome():
 
 
 def test_margins_and_totals_stand_beside_the_lines_on_shared_games():
-    lines = {"home_spread": pl.Series([-1.0, -1.0, None]), "total_line": pl.Series([4.0, 1.0, None])}
+    lines = {"home_spread": pl.Series([-1.0, -2.0, None]), "total_line": pl.Series([4.0, 1.0, None])}
     row = overall(forecasts_of("WLW", 0.6, 0.0, total=3.5, **lines))
-    assert (row["model_margin_mae"], row["their_margin_mae"], row["margin_mae_gap"]) == (1, 1, 0)
+    assert (row["model_margin_mae"], row["their_margin_mae"], row["margin_mae_gap"]) == (1, 1.5, -0.5)
     assert (row["total_rmse"], row["their_total_rmse"]) == pytest.approx((0.5, 2.5**0.5))
     assert row["total_rmse_gap"] == pytest.approx(0.5 - 2.5**0.5)
     assert (row["shared_games"], row["gap"]) == (0, None)
 
 
-def test_a_run_line_is_not_an_expected_margin():
-    assert (
-        overall(forecasts_of("WL", 0.6, 0.0, home_spread=-1.5, league=pl.lit("mlb")))["their_margin_mae"]
-        is None
-    )
+def test_a_fixed_line_is_not_a_forecast():
+    row = overall(forecasts_of("WL", 0.6, 0.0, total=3.0, home_spread=pl.Series([-1.5, 1.5]), total_line=2.5))
+    assert (row["their_margin_mae"], row["their_total_rmse"]) == (None, None)
 
 
 def test_coverage_is_the_mean_of_the_randomised_transform():

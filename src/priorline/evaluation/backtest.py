@@ -8,7 +8,6 @@ import polars as pl
 
 from priorline.evaluation import scoring
 from priorline.evaluation.scoring import Estimate, Floats, Outcomes, mean_of, root_mean_square
-from priorline.games.names import league_of
 from priorline.games.schema import MARGIN
 from priorline.odds.prices import implied_chance
 
@@ -18,6 +17,7 @@ OUTCOME = pl.when(MARGIN > 0).then(HOME).when(MARGIN < 0).then(AWAY).otherwise(T
 
 # Ties rarer than this are left out, as a two-way price leaves them out. Commoner ones are a third outcome.
 RARE_TIES = 0.02
+FIXED_LINE = 0.9  # the share of games on one number
 MARGIN_LEVEL = 0.8
 CALIBRATION_BINS = 10
 
@@ -104,17 +104,20 @@ def has_draws(forecasts: pl.DataFrame) -> bool:
 
 
 def _closing_line(games: pl.DataFrame) -> Forecasts:
-    league = league_of(games)
-    # A run line or a puck line is a fixed handicap, not an expected margin.
-    has_true_spreads = league is None or league.unit == "points"
     return Forecasts.of(
         games,
         p_home=implied_chance(pl.col("home_moneyline")),
         p_away=implied_chance(pl.col("away_moneyline")),
         p_tie=implied_chance(pl.col("draw_moneyline")),
-        margin=pl.when(has_true_spreads).then(-pl.col("home_spread")),
-        total=pl.col("total_line"),
+        margin=_unless_fixed(-pl.col("home_spread")),
+        total=_unless_fixed(pl.col("total_line")),
     )
+
+
+def _unless_fixed(line: pl.Expr) -> pl.Expr:
+    """A line that hardly ever changes, such as a run line or 2.5 goals, is no forecast."""
+    sizes = line.drop_nulls().abs()
+    return pl.when(sizes.unique_counts().max() < FIXED_LINE * sizes.len()).then(line)
 
 
 def _periods(forecasts: pl.DataFrame) -> Iterator[tuple[str, Outcomes]]:

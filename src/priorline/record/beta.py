@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import betainc, betaincinv, betaln, xlog1py, xlogy
 
-from priorline.errors import PriorlineError
+from priorline.errors import check_level
 
 Floats = NDArray[np.float64]
 
@@ -82,6 +82,5 @@ def worth_of(variance: ArrayLike, mean: ArrayLike = 0.5) -> Floats:
 
 def tail_of(level: float) -> float:
     """The chance left on each side of a central interval."""
-    if not 0 < level < 1:
-        raise PriorlineError(f"The level is {level:g}. Give a chance between 0 and 1, such as 0.9.")
+    check_level(level)
     return (1 - level) / 2
