@@ -8,6 +8,7 @@ from priorline.store.records import local_day
 
 DAY = datetime.timedelta(days=1)
 SETTLES_AFTER = 2 * DAY  # what is read this long after a game is taken never to change
+PAST_SEASONS = 8
 
 
 def now() -> datetime.datetime:
@@ -27,6 +28,12 @@ def season_span(league: League, season: int) -> tuple[datetime.date, datetime.da
 
 def season_on(league: League, day: datetime.date) -> int:
     return day.year + league.named_by_end - (day.month < league.new_season_month)
+
+
+def kept_seasons(league: League) -> range:
+    """The seasons that a store should hold, from the present one back."""
+    current = season_on(league, today())
+    return range(current, current - PAST_SEASONS - 1, -1)
 
 
 def days(first: datetime.date, last: datetime.date) -> Iterator[datetime.date]:

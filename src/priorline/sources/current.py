@@ -27,6 +27,9 @@ def current_games(league: League, *, offline: bool) -> pl.DataFrame:
         warn(f"Using the stored {league.name} games, {describe_age(age)}.{cause}")
     elif problems:
         warn(incomplete(league, problems))
+    if missing := sorted(set(clock.kept_seasons(league)[1:]) - set(games["season"].unique())):
+        seasons = ", ".join(map(str, missing))
+        warn(f"The store has no {league.name} games of {seasons}. Try `priorline sync {league.code}`.")
     return games
 
 
@@ -70,7 +73,7 @@ def _refresh(league: League, mark: str, fresh_for: datetime.timedelta) -> str:
     stored = False
     try:
         with open_store(league.code) as store:
-            stored = store.has_listings()
+            stored = store.has_games()
             wait = RETRY_AFTER if _age(store, RESULTS_CURRENT) > GAMES_FRESH_FOR else fresh_for
             if stored and _age(store, mark) <= wait:
                 return ""

@@ -1,6 +1,7 @@
 """Making the requests that are due, storing each reply, and keeping count of what went wrong."""
 
 import datetime
+import textwrap
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from priorline.store.games import GameStore
 NEAR = 7 * DAY
 MISSES_IN_A_ROW = 20
 PROBLEMS_SHOWN = 5
+PROBLEM_LENGTH = 250
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Outcome:
         causes = [
             cause if count == 1 else f"{cause} ({count} requests)" for cause, count in self.problems.items()
         ]
+        causes = [textwrap.shorten(cause, PROBLEM_LENGTH) for cause in causes]
         more = len(causes) - PROBLEMS_SHOWN
         return "; ".join(causes[:PROBLEMS_SHOWN]) + (f"; and {more} more" if more > 0 else "")
 
@@ -43,6 +46,7 @@ class Fetcher:
     thorough: bool
     outcome: Outcome = field(default_factory=Outcome)
     _succeeded: dict[str, bool] = field(default_factory=dict)
+    _failures: list[str] = field(default_factory=list)
 
     def ask(self, request: Request, *, expect_games: bool = False, optional: bool = False) -> bool:
         """Fetch it if it is due, and say whether the store has its answer."""
@@ -55,7 +59,7 @@ class Fetcher:
             except SourceError as error:
                 self._succeeded[request.name] = False
                 self.outcome.problems.update([] if optional else [str(error)])
-                self.store.mark(f"failed {request.name}", clock.now())
+                self._failures.append(f"failed {request.name}")
         return self._has_answer(request)
 
     def ask_all(self, requests: Sequence[Request], title: str = "", pace: float = 0) -> bool:
@@ -70,11 +74,13 @@ class Fetcher:
                 break
         return all(map(self._has_answer, requests))
 
+    def finish(self, *marks: str) -> Outcome:
+        self.store.keep_merged()
+        self.store.save(marks=dict.fromkeys([*marks, *self._failures], clock.now()))
+        return self.outcome
+
     def read_at(self, request: Request) -> datetime.datetime | None:
         return self.store.marked(f"read {request.name}")
-
-    def has_games(self, request: Request) -> bool:
-        return self.store.has_listings(request.first, request.last)
 
     def _has_answer(self, request: Request) -> bool:
         return self._succeeded.get(request.name, self.read_at(request) is not None)
@@ -90,17 +96,20 @@ class Fetcher:
 
     def _fetch(self, request: Request, expect_games: bool) -> bool:
         page = request.fetch(self.client)
-        sound = page.whole and not page.faults
-        self.store.save(page.listings, page.quotes, covers=(request.first, request.last) if sound else None)
         self.outcome.problems.update(page.faults)
         states = {game.state for game in page.listings if request.first <= game.date <= request.last}
-        if expect_games and not states:
-            self.outcome.replies += bool(page.listings)
-            raise SourceError("a reply for a whole season listed none of its games")
-        self.outcome.replies += 1
-        if page.whole:
-            self.store.mark(f"read {request.name}", clock.now())
+        unlisted = expect_games and not states
+        answered = page.whole and not unlisted
+        sound = answered and not page.faults
         is_over = request.last < clock.today() - SETTLES_AFTER and states and states <= {"final", "off"}
-        if sound and (page.final or is_over):
-            self.store.mark(f"settled {request.name}", clock.now())
-        return page.whole
+        marks = {"read": answered, "settled": sound and (page.final or is_over)}
+        self.store.save(
+            page.listings,
+            page.quotes,
+            covers=(request.first, request.last) if sound else None,
+            marks={f"{mark} {request.name}": clock.now() for mark, earned in marks.items() if earned},
+        )
+        self.outcome.replies += answered or bool(page.listings)
+        if unlisted:
+            raise SourceError("a reply for a whole season listed none of its games")
+        return answered

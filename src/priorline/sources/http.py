@@ -20,7 +20,7 @@ from priorline.errors import PriorlineError
 CONNECT_SECONDS = 5
 SILENCE_SECONDS = 15
 REPLY_SECONDS = 120
-MAX_MEGABYTES = 32  # unpacked; a month of ESPN's baseball scoreboard, the largest reply, is about 14
+MAX_BYTES = 32_000_000  # unpacked; a month of ESPN's baseball scoreboard, the largest reply, is about 14 MB
 RETRY_PAUSES = (0.25, 0.5)
 LONGEST_PAUSE = 10
 FAILURES_IN_A_ROW = 3
@@ -158,8 +158,8 @@ def _bounded_body(response: requests.Response, host: str) -> bytes:
     body, deadline = bytearray(), time.monotonic() + REPLY_SECONDS
     while chunk := response.raw.read1(2**16, decode_content=True):
         body += chunk
-        if len(body) > MAX_MEGABYTES * 2**20:
-            raise HostDownError(f"{host} sent more than the limit of {MAX_MEGABYTES} MB")
+        if len(body) > MAX_BYTES:
+            raise HostDownError(f"{host} sent more than the limit of {MAX_BYTES / 1e6:g} MB")
         if time.monotonic() > deadline:
             raise HostDownError(f"{host} timed out")
     return bytes(body)
@@ -167,11 +167,11 @@ def _bounded_body(response: requests.Response, host: str) -> bytes:
 
 def _unzipped(packed: bytes, host: str) -> bytes:
     try:
-        body = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_MEGABYTES * 2**20 + 1)
+        body = gzip.GzipFile(fileobj=io.BytesIO(packed)).read(MAX_BYTES + 1)
     except (OSError, EOFError, zlib.error):
         raise SourceError(f"{host} sent a damaged or cut-off file") from None
-    if len(body) > MAX_MEGABYTES * 2**20:
-        raise SourceError(f"{host} sent a file that unpacks to more than the limit of {MAX_MEGABYTES} MB")
+    if len(body) > MAX_BYTES:
+        raise SourceError(f"{host} sent a file that unpacks to more than the limit of {MAX_BYTES / 1e6:g} MB")
     return body
 
 

@@ -1,5 +1,6 @@
 """The nflverse games file: every NFL season since 1999, with quarterbacks and lines."""
 
+import contextlib
 import csv
 import datetime
 import io
@@ -25,13 +26,12 @@ def season(league: League, _: int) -> Request:
 
 
 def _fetch(league: League, client: Client) -> Page:
-    try:
-        rows = list(csv.DictReader(io.StringIO(client.file(*COPIES).decode("utf-8-sig"), newline="")))
-    except (UnicodeDecodeError, csv.Error):
-        rows = []
-    if not rows or "game_id" not in rows[0]:
-        raise SourceError("nflverse sent something other than its table of games")
-    return read_page("nflverse", rows, "game_id", partial(_listing, league, clock.now()), _quotes)
+    text = client.file(*COPIES).decode("utf-8-sig", "replace")
+    rows = csv.DictReader(io.StringIO(text, newline=""))
+    with contextlib.suppress(csv.Error):
+        if "game_id" in (rows.fieldnames or ()):
+            return read_page("nflverse", rows, "game_id", partial(_listing, league, clock.now()), _quotes)
+    raise SourceError("nflverse sent something other than its table of games")
 
 
 def _listing(league: League, seen_at: datetime.datetime, row: Record) -> Listing:

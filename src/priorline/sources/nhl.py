@@ -61,7 +61,7 @@ def _fetch_season(client: Client, _: League, year: int) -> Page:
     page = read_page("The NHL", rows, "id", partial(_season_listing, clock.now()))
     page.whole = reply.get("total") == len(rows)
     if not page.whole:
-        page.faults.append(f"The NHL sent {len(rows)} of {reply.get('total')!r:.20} games of season {year}")
+        page.faults.append(f"The NHL sent {len(rows)} of {reply.get('total')!r} games of season {year}")
     return page
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from urllib.parse import quote
 
 from priorline.leagues import League
+from priorline.leagues.league import fold
 from priorline.sources import clock, prices
 from priorline.sources.http import Client, SourceError, StatusError
 from priorline.sources.reading import Page, Record, Request, moment, read_page, team
@@ -94,7 +95,7 @@ def _quotes(event: Record, listing: Listing) -> Iterator[Quote]:
             lines |= _lines(market, event["home_team"], event["away_team"])
         read_at = min(listing.seen_at, moment(book["last_update"]))
         yield from prices.quoted(
-            listing._replace(seen_at=read_at), BOOKS.get(book["key"], str(book["key"])), lines
+            listing._replace(seen_at=read_at), BOOKS.get(book["key"]) or fold(book["key"]), lines
         )
 
 

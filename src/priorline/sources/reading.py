@@ -15,6 +15,7 @@ Record = Any  # part of a reply, of a shape that is not yet checked
 # What reading a record of an unexpected shape raises.
 MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 MAX_SCORE = 300
+MAX_RECORDS = 20_000  # in one reply; the NFL's whole history is about 7,500
 
 
 @dataclass
@@ -54,7 +55,9 @@ def read_page(
     """`listing_of` gives None for a game that does not count, such as an exhibition."""
     page = Page()
     by_id: dict[str, Listing] = {}
-    for record in records:
+    for count, record in enumerate(records):
+        if count == MAX_RECORDS:
+            raise SourceError(f"{service} sent more than the limit of {MAX_RECORDS:,} games")
         part = "game"
         try:
             if listing := listing_of(record):
@@ -64,7 +67,7 @@ def read_page(
                 page.quotes += quotes_of(record, listing)
         except MISSHAPEN as error:
             game = record.get(id_key) if isinstance(record, dict) else None
-            page.faults.append(f"{service}: skipped {part} {game!r:.40} ({cause_of(error)})")
+            page.faults.append(f"{service}: skipped {part} {game!r} ({cause_of(error)})")
     if page.faults and not by_id:
         raise SourceError(f"{page.faults[0]}, and no other game could be read, so its shape may have changed")
     page.listings = list(by_id.values())
@@ -72,7 +75,7 @@ def read_page(
 
 
 def cause_of(error: Exception) -> str:
-    return f"it has no {error!s:.80}" if isinstance(error, KeyError) else f"{error!s:.120}"
+    return f"it has no {error}" if isinstance(error, KeyError) else str(error)
 
 
 def _progress(listing: Listing) -> tuple[bool, bool, datetime.date]:
@@ -87,8 +90,15 @@ def _checked(listing: Listing) -> Listing:
         raise ValueError(f"{listing.date} is not in season {listing.season}")
     if listing.game_number not in (None, 1, 2, 3):
         raise ValueError(f"it is game {listing.game_number} of the day")
-    if not all(isinstance(name, str | None) for name in (listing.home_starter, listing.away_starter)):
-        raise ValueError("a starter's name is not text")
+    texts = (
+        listing.id,
+        listing.home_starter,
+        listing.away_starter,
+        listing.home_starter_id,
+        listing.away_starter_id,
+    )
+    if not all(text is None or (isinstance(text, str) and text.isprintable()) for text in texts):
+        raise ValueError("an id or a starter's name is not plain text")
     if listing.state != "final":  # services give 0-0, or the score so far
         return listing._replace(home_score=None, away_score=None, overtime=None)
     return listing._replace(home_score=_score(listing.home_score), away_score=_score(listing.away_score))

@@ -7,12 +7,11 @@ import polars as pl
 from priorline.leagues import League
 from priorline.sources import clock, espn
 from priorline.sources.http import Client, SourceError
-from priorline.sources.reading import Page, Record, Request, known, read_page, season_request
+from priorline.sources.reading import MAX_RECORDS, Page, Record, Request, known, read_page, season_request
 from priorline.store.records import Listing
 
 RELEASE = "https://github.com/sportsdataverse/sportsdataverse-data/releases/download/espn_nba_schedules"
 AGE = datetime.timedelta(days=1)  # a file can be this old, so it never overrules a later scoreboard
-MAX_ROWS = 5_000
 SIDE_COLUMNS = ("id", "abbreviation", "display_name", "score")
 COLUMNS = (
     *("game_id", "season", "season_type", "date", "neutral_site", "type_abbreviation", "notes_headline"),
@@ -45,12 +44,12 @@ def _rows(body: bytes) -> list[Record]:
         )
         rows = (
             table.select(pl.selectors.by_name(COLUMNS, require_all=False).cast(pl.String))
-            .head(MAX_ROWS)
+            .head(MAX_RECORDS + 1)
             .collect()
         )
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         rows = pl.DataFrame()
-    if "game_id" not in rows or rows.height == MAX_ROWS:
+    if "game_id" not in rows:
         raise SourceError("sportsdataverse sent something other than a season's table of games")
     return rows.to_dicts()
 

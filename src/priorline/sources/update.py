@@ -16,7 +16,6 @@ from priorline.store.games import PRICED, RESULTS_CURRENT, UPDATED, GameStore
 from priorline.store.merge import Game, numbered_games
 from priorline.store.records import Listing, local_day
 
-PAST_SEASONS = 8
 # Days of regular-season play whose closing lines are fetched game by game. The NFL's come with its games.
 LINE_DAYS = {"nfl": 0, "nba": 30, "nhl": 30, "mlb": 30}
 
@@ -30,6 +29,7 @@ FALLBACKS = {code: [espn.months] for code in SEASON_SOURCES} | {"nhl": [nhl.week
 
 LATE_RESULTS = 14 * DAY  # how long the scoreboard is asked for a result that is missing
 OFF_SEASON_AFTER = 21 * DAY
+SCHEDULE_OUT_AFTER = 60 * DAY  # this far into a season's span, a list of no games is a fault
 PACE_SECONDS = 0.1  # between the many requests that closing lines take
 
 
@@ -44,17 +44,14 @@ def update(
         if many_books and odds_api.user_key():
             fetcher.ask(odds_api.coming_games(league))
         _fetch_closing_lines(fetcher, league, LINE_DAYS[league.code] if line_days is None else line_days)
-    store.keep_merged()
-    for mark in (UPDATED, PRICED) if many_books else (UPDATED,):
-        store.mark(mark, clock.now())
-    return fetcher.outcome
+    return fetcher.finish(UPDATED, PRICED) if many_books else fetcher.finish(UPDATED)
 
 
 def _fetch_seasons(fetcher: Fetcher, league: League) -> None:
-    current = clock.season_on(league, clock.today())
-    for season in with_progress(range(current, current - PAST_SEASONS - 1, -1), f"{league.name} seasons"):
+    current, *past = clock.kept_seasons(league)
+    for season in with_progress([current, *past], f"{league.name} seasons"):
         if _fetch_season(fetcher, league, season) and season == current:
-            fetcher.store.mark(RESULTS_CURRENT, clock.now())
+            fetcher.store.save(marks={RESULTS_CURRENT: clock.now()})
     games = _games(fetcher.store, *clock.season_span(league, current))
     if games and max(game[0].date for game in games) < clock.today() - OFF_SEASON_AFTER:
         fetcher.ask(SEASON_SOURCES[league.code](league, current + 1), optional=True)
@@ -63,7 +60,7 @@ def _fetch_seasons(fetcher: Fetcher, league: League) -> None:
 def _fetch_season(fetcher: Fetcher, league: League, season: int) -> bool:
     """From the league's own source, or else the part that can have changed since from a fallback."""
     request = SEASON_SOURCES[league.code](league, season)
-    if fetcher.ask(request, expect_games=request.last < clock.today() or fetcher.has_games(request)):
+    if fetcher.ask(request, expect_games=clock.today() - SCHEDULE_OUT_AFTER > request.first):
         return True
     read_at = fetcher.read_at(request)
     settled_to = local_day(read_at) - SETTLES_AFTER if read_at else datetime.date.min

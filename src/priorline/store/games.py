@@ -5,7 +5,7 @@ import io
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -69,19 +69,26 @@ class GameStore:
 
     def save(
         self,
-        listings: Sequence[Listing],
-        quotes: Sequence[Quote],
+        listings: Sequence[Listing] = (),
+        quotes: Sequence[Quote] = (),
         *,
         covers: tuple[datetime.date, datetime.date] | None = None,
+        marks: Mapping[str, datetime.datetime] = {},
     ) -> None:
-        """Store one reply, whole or not at all. `covers` is a span of days of which it lists every game."""
+        """Store all of this or none.
+
+        `covers` is a span of days of which every game is listed. `marks` say when things were last done.
+        """
         with transaction(self.connection):
-            self.connection.execute("DELETE FROM merged WHERE league = ?", [self.league])
+            if listings or quotes:
+                self.connection.execute("DELETE FROM merged WHERE league = ?", [self.league])
             self.connection.executemany(SAVE_LISTING, (self._values(*listing) for listing in listings))
             for quote in quotes:
                 self._save_quote(quote)
             if covers and listings and listings[0].origin != "odds-api":  # which drops games as they begin
                 self._withdraw_absent(listings, *covers)
+            marked = (self._values(*mark) for mark in marks.items())
+            self.connection.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", marked)
 
     def listings(
         self, first: datetime.date = datetime.date.min, last: datetime.date = datetime.date.max
@@ -98,11 +105,9 @@ class GameStore:
             for row in rows
         ]
 
-    def has_listings(
-        self, first: datetime.date = datetime.date.min, last: datetime.date = datetime.date.max
-    ) -> bool:
-        query = "SELECT 1 FROM listings WHERE league = ? AND date BETWEEN ? AND ? AND origin != 'odds-api'"
-        return self.connection.execute(query, self._values(first, last)).fetchone() is not None
+    def has_games(self) -> bool:
+        query = "SELECT 1 FROM listings WHERE league = ? AND origin != 'odds-api' AND state != 'off'"
+        return self.connection.execute(query, [self.league]).fetchone() is not None
 
     def day_of_play(self, back: int) -> datetime.date | None:
         """The first of the last `back` days on which regular-season games were played."""
@@ -112,10 +117,6 @@ class GameStore:
             [self.league, back],
         ).fetchone()
         return datetime.date.fromisoformat(day) if day else None
-
-    def mark(self, name: str, at: datetime.datetime) -> None:
-        """Note when something was last done."""
-        self.connection.execute("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", self._values(name, at))
 
     def marked(self, name: str) -> datetime.datetime | None:
         query = "SELECT at FROM marks WHERE league = ? AND name = ?"

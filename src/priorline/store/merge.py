@@ -11,7 +11,7 @@ from typing import NamedTuple, get_args
 import polars as pl
 
 from priorline.games.schema import GAME_KEY, GAMES, QUOTES
-from priorline.store.records import Listing, Origin
+from priorline.store.records import Listing, Origin, local_day
 from priorline.store.starters import Starters
 
 # The league's own word stands, unless another source's is newer by more than this.
@@ -85,8 +85,10 @@ def numbered_games(listings: Sequence[Listing]) -> Iterator[tuple[int, Game]]:
         first = game[0]
         if first.origin == "odds-api" or _account(game).state == "off":
             return False
-        # If the league has as lately listed these teams' games, and not this one, it has it on another day.
-        return first.origin == "league" or first.seen_at >= league_seen.get(_series(first), first.seen_at)
+        if first.origin == "league" or (seen_at := league_seen.get(_series(first))) is None:
+            return True
+        # If the league's list is as new, or from after the day, it has this game on another day.
+        return first.seen_at >= seen_at and local_day(seen_at) <= first.date + datetime.timedelta(days=1)
 
     for meeting in meetings.values():
         number = 0

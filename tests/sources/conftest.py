@@ -1,0 +1,31 @@
+import types
+
+import pytest
+from sources.made_up import NOW, World
+from sources.mirror import Mirror
+
+from priorline.sources import clock, http, update
+
+
+@pytest.fixture
+def mirror(monkeypatch):
+    server = Mirror()
+    monkeypatch.setenv("PRIORLINE_MIRROR", server.url)
+    monkeypatch.setattr(http, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr(update, "PACE_SECONDS", 0)
+    yield server
+    server.close()
+
+
+@pytest.fixture(autouse=True)
+def time(monkeypatch):
+    """The clock, which stands still until a test sets `time.now`."""
+    time = types.SimpleNamespace(now=NOW)
+    monkeypatch.setattr(clock, "now", lambda: time.now)
+    monkeypatch.delenv("ODDS_API_KEY", raising=False)
+    return time
+
+
+@pytest.fixture
+def world(mirror):
+    return lambda league: World(league).publish(mirror)

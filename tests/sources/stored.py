@@ -1,0 +1,39 @@
+"""Reading the store back, and syncing in a process of its own."""
+
+import os
+import warnings
+
+from sources.made_up import NOW
+
+import priorline
+from priorline.sources import clock, update
+from priorline.store.games import open_store
+
+
+def table(league, name="games"):
+    with open_store(league) as store:
+        return store.table(name)
+
+
+def results(league):
+    return table(league).select("date", "home", "away", "home_score", "away_score").rows()
+
+
+def sync(league, **options):
+    """Sync, and return all that it warned of or failed with."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", priorline.PriorlineWarning)
+        try:
+            priorline.sync(league, **options)
+        except priorline.PriorlineError as error:
+            return f"error: {error}"
+    return " ".join(
+        str(warning.message) for warning in caught if warning.category is priorline.PriorlineWarning
+    )
+
+
+def sync_in_child(league, environment, started):
+    os.environ.update(environment)
+    clock.now, update.PACE_SECONDS = lambda: NOW, 0
+    started.send(None)
+    assert sync(league) == ""

@@ -1,0 +1,235 @@
+"""The services' traps of which there is no recording, so these replies are made up."""
+
+import copy
+import logging
+import traceback
+
+import pytest
+from sources.made_up import DAY, HOUR, NOW, TONIGHT
+from sources.mirror import cut_off, status
+from sources.stored import results, sync, table
+
+import priorline
+from priorline.store.database import home
+
+KEY = "0123secret4567"
+TOMORROW = TONIGHT + DAY
+
+
+def games_on(league, start, *columns):
+    return table(league).filter(date=(start - 5 * HOUR).date()).select(columns).rows()
+
+
+@pytest.mark.parametrize("league", ["nfl", "nba", "nhl", "mlb"])
+def test_a_corrected_score_and_a_moved_game_replace_the_old(world, time, league):
+    made_up = world(league)
+    sync(league)
+    made_up.games[-1].score = (11, 10)
+    made_up.games[-8].start += 4 * DAY
+    time.now += 2 * DAY if league == "nba" else HOUR / 60  # the NBA's file lags a day behind
+    assert sync(league) == ""
+    assert results(league) == made_up.expected()
+
+
+@pytest.mark.parametrize("league", ["nba", "nhl", "mlb"])
+def test_a_postponed_game_goes_and_a_live_one_has_no_score_or_price_from_play(world, time, league):
+    made_up = world(league)
+    sync(league)
+    postponed, live = made_up.games[-8:-6]
+    postponed.state, live.state, live.score, live.prices = "off", "live", (5, 0), (-900, 600)
+    time.now = TONIGHT + HOUR
+    sync(league)
+    assert games_on(league, TONIGHT, "home", "home_score", "home_moneyline") == [(live.home, None, -150)]
+
+
+@pytest.mark.parametrize("league", ["nfl", "nba", "nhl", "mlb"])
+def test_a_game_that_its_source_drops_is_withdrawn(world, time, league):
+    made_up = world(league)
+    made_up.add(TONIGHT + 5 * DAY, made_up.games[0].home, made_up.games[0].away, playoff=True)
+    sync(league)
+    made_up.games.pop()
+    time.now += HOUR
+    sync(league)
+    assert results(league) == made_up.expected()
+
+
+def test_an_out_of_date_reply_takes_no_result_away(world, time):
+    made_up = world("mlb")
+    sync("mlb")
+    before = results("mlb")
+    made_up.games[-1].state = "live"
+    del made_up.games[-8:-2]
+    time.now += 2 * HOUR
+    sync("mlb")
+    assert results("mlb") == before
+
+
+def test_the_scoreboard_brings_results_and_postponements_while_the_league_is_down(world, mirror, time):
+    made_up = world("mlb")
+    sync("mlb")
+    mirror.serve("statsapi", status(500))
+    played, postponed = made_up.games[-8:-6]
+    played.state, played.score, postponed.state = "final", (3, 2), "off"
+    made_up.add(TOMORROW, postponed.home, postponed.away)
+    time.now += DAY
+    sync("mlb")
+    assert results("mlb") == made_up.expected()
+
+
+@pytest.mark.parametrize("change", [{"start": TOMORROW + DAY}, {"home": "NYY", "away": "BOS"}], ids=str)
+def test_sources_that_differ_on_the_day_or_the_host_give_one_game(world, mirror, change):
+    made_up = world("mlb")
+    made_up.add(TOMORROW, "BOS", "NYY")
+    other = copy.deepcopy(made_up)
+    vars(other.games[-1]).update(change)
+    other.add(TOMORROW + DAY, "ATH", "CHW")
+    made_up.add(TOMORROW + DAY, "ATH", "CHW")
+    mirror.serve("/scoreboard?", other.scoreboard)
+    sync("mlb")
+    assert results("mlb") == made_up.expected()
+    assert games_on("mlb", TOMORROW, "home_moneyline") == [(None,)]
+
+
+def test_an_old_game_that_the_scoreboard_dates_otherwise_is_not_doubled(world, mirror, time):
+    made_up = world("mlb")
+    sync("mlb", line_days=0)
+    other = copy.deepcopy(made_up)
+    other.games[0].start = other.games[1].start = made_up.games[0].start + DAY
+    mirror.serve("dates=2025", {"events": [other.event(game) for game in other.games[:2]]})
+    time.now += 2 * HOUR
+    sync("mlb")
+    assert mirror.count("dates=2025")
+    assert results("mlb") == made_up.expected()
+
+
+def test_prices_stay_with_their_game_when_a_makeup_is_put_before_it(world, time):
+    made_up = world("mlb")
+    first_set = made_up.add(TOMORROW, "BOS", "NYY", prices=(-200, 170))
+    sync("mlb")
+    first_set.number, first_set.extra = 2, {"espn": {"odds": []}}
+    made_up.add(TOMORROW - 6 * HOUR, "BOS", "NYY", number=1, prices=(110, -130))
+    time.now += HOUR
+    sync("mlb")
+    assert games_on("mlb", TOMORROW, "game_number", "home_moneyline") == [(1, 110), (2, -200)]
+
+
+def test_a_resumed_game_counts_once_on_the_day_it_ended(world, mirror):
+    made_up = world("mlb")
+    began, resumed = TONIGHT - 20 * DAY, TONIGHT - 10 * DAY - 5 * HOUR
+    facts = {"id": 77, "state": "final", "score": (1, 4)}
+    made_up.add(began, "BOS", "NYY", **facts, extra={"mlb": {"resumeDate": resumed.isoformat()}})
+    second_row = {"resumedFrom": began.isoformat(), "officialDate": "2026-03-21"}
+    made_up.add(resumed, "BOS", "NYY", **facts, extra={"mlb": second_row})
+    made_up.add(resumed + 5 * HOUR, "BOS", "NYY", state="final", score=(3, 7))
+    sync("mlb")
+    assert games_on("mlb", began, "home") == []
+    assert games_on("mlb", resumed, "game_number", "away_score") == [(1, 7), (2, 4)]
+
+
+def test_the_cup_final_counts_in_no_standings_and_exhibitions_are_left_out(world, mirror):
+    made_up = world("nba")
+    made_up.add(
+        TOMORROW,
+        "BOS",
+        "NYK",
+        extra={"file": {"type_abbreviation": "CC"}, "espn": {"type": {"abbreviation": "CC"}}},
+    )
+    all_star = {"file": {"type_abbreviation": "ALLSTAR"}, "espn": {"type": {"abbreviation": "ALLSTAR"}}}
+    made_up.add(TOMORROW, "GSW", "UTA", extra=all_star)
+    made_up.add(TOMORROW + 9 * DAY, "CHA", "SHQ", extra={"file": {"home_id": 130_001, "away_id": 130_002}})
+    made_up.add(TOMORROW + 9 * DAY, "BOS", "NYK", extra={"file": {"season_type": 1}})
+    made_up.add(TOMORROW + 9 * DAY, "BOS", "TBD", extra={"file": {"away_id": -1}})
+    made_up.add(TOMORROW + 9 * DAY, "GSW", "UTA", extra={"file": {"season_type": 5}})
+    assert sync("nba") == ""
+    assert table("nba").select("home", "stage").rows()[-3:] == [
+        (results("nba")[-3][1], "regular"),
+        ("BOS", "playoff"),
+        ("GSW", "playoff"),
+    ]
+
+
+def test_a_fifth_period_is_a_shootout_only_in_the_regular_season(world):
+    made_up = world("nhl")
+    for back, (period, playoff) in enumerate([(4, False), (5, False), (5, True)]):
+        made_up.add(
+            TONIGHT - (30 - back) * DAY,
+            "BOS",
+            "MTL",
+            state="final",
+            score=(3, 2),
+            period=period,
+            playoff=playoff,
+        )
+    sync("nhl")
+    assert table("nhl")["overtime"].drop_nulls().to_list() == ["OT", "SO", "OT"]
+
+
+def test_the_nflverse_spread_gets_the_bookmakers_sign(world):
+    world("nfl")
+    sync("nfl")
+    assert set(table("nfl")["home_spread"]) == {-3.5}
+
+
+def test_a_pitcher_has_one_name_and_two_pitchers_have_two(world):
+    def pitcher(number, name):
+        return {"home": {"probablePitcher": {"id": number, "fullName": name}}}
+
+    made_up = world("mlb")
+    played = {"state": "final", "score": (1, 0)}
+    made_up.add(TONIGHT - 30 * DAY, "BOS", "NYY", **played, extra=pitcher(1, "Raúl Peña"))
+    made_up.add(TONIGHT - 20 * DAY, "BOS", "NYY", **played, extra=pitcher(1, "Raúl J. Peña"))
+    made_up.add(TONIGHT - 10 * DAY, "ATH", "NYY", **played, extra=pitcher(2, "Raul J. Pena"))
+    coming = made_up.add(TOMORROW, "BOS", "NYY")
+    sides = made_up.event(coming)["competitions"][0]["competitors"]
+    sides[0]["probables"] = [{"name": "probableStartingPitcher", "athlete": {"fullName": "Raul Pena Jr."}}]
+    coming.extra["espn"] = {"competitors": sides}
+    sync("mlb")
+    names = table("mlb")["home_starter"].drop_nulls().to_list()
+    assert names == ["Raul J. Pena", "Raul J. Pena", "Raul J. Pena (2)", "Raul J. Pena"]
+
+
+def test_many_books_reach_the_right_game_of_a_doubleheader_and_none_in_play(world, mirror, monkeypatch):
+    monkeypatch.setenv("ODDS_API_KEY", KEY)
+    made_up = world("mlb")
+    no_time = {"mlb": {"status": {"codedGameState": "S", "startTimeTBD": True}}}
+    begun = made_up.add(NOW + DAY, "BOS", "NYY", number=1)
+    second = made_up.add(NOW + DAY + 4 * HOUR, "BOS", "NYY", number=2, extra=no_time)
+    in_play = made_up.add(NOW - HOUR, "NYY", "CHW", state="live", id=99)
+    events = [made_up.odds_api_event(game, bovada=(-140, 120)) for game in (second, in_play)]
+    mirror.serve("the-odds-api.com", events)
+    assert sync("mlb") == ""
+    quotes = table("mlb", "quotes").filter(book="bovada")
+    assert quotes.select("date", "game_number", "home_moneyline").rows() == [(begun.day, 2, -140)]
+
+
+def test_only_prices_spend_the_users_credits(world, mirror, monkeypatch):
+    monkeypatch.setenv("ODDS_API_KEY", KEY)
+    world("mlb")
+    priorline.load("mlb")
+    assert not mirror.count("the-odds-api.com")
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (status(401, {"error_code": "INVALID_KEY", "message": KEY}), "does not accept the key"),
+        (status(401, {"error_code": "OUT_OF_USAGE_CREDITS"}), "no credits left"),
+        (status(429, {"error_code": "EXCEEDED_FREQ_LIMIT"}), "fewer requests"),
+        (status(302, headers={"Location": f"?apiKey={KEY}"}), "cannot be reached"),
+        (cut_off, "cut-off"),
+        (KEY.encode(), "other than JSON"),
+        ({"message": KEY}, "changed the shape"),
+        ([{"id": KEY, "commence_time": "x" * 85 + KEY}], "skipped game"),
+    ],
+)
+def test_the_key_reaches_no_message_log_or_file(world, mirror, monkeypatch, caplog, reply, cause):
+    monkeypatch.setenv("ODDS_API_KEY", KEY)
+    caplog.set_level(logging.DEBUG)
+    world("mlb")
+    mirror.serve("the-odds-api.com", reply)
+    with pytest.warns(priorline.PriorlineWarning, match=cause) as caught:
+        priorline.sync("mlb", line_days=0)
+    assert mirror.count(f"apiKey={KEY}")
+    assert "apiKey=" in caplog.text
+    stored = b"".join(file.read_bytes() for file in home().iterdir()).decode("latin-1")
+    assert KEY[:6] not in "".join([*traceback.format_exception(caught[0].message), caplog.text, stored])
