@@ -119,9 +119,7 @@ def _starts(running: pl.DataFrame, after: int) -> pl.DataFrame:
     """Each team's record after so many games, its win share in the `rest`, and the `morning` between."""
     longest = running["games"].to_numpy().max()
     if longest == 1:
-        raise PriorlineError(
-            "No team has played twice in a season, so nothing follows a start. Give more games."
-        )
+        raise PriorlineError("No team plays twice in a season, so nothing follows a start. Give more games.")
     if not 1 <= after < longest:
         raise PriorlineError(
             f"Cannot split a season of {longest} games after {after}. Choose from 1 to {longest - 1}."
