@@ -10,13 +10,15 @@ from priorline.api.inputs import Options, gather, stored_league, warn_if_stale
 from priorline.api.model import build_forecaster
 from priorline.errors import PriorlineError, warn
 from priorline.evaluation.betting import Grouping, replayed_offers, settled, summarise
-from priorline.forecaster import Forecaster, Knowledge
+from priorline.evaluation.periods import played_seasons
+from priorline.forecaster import Knowledge
 from priorline.games.read import Source, read_quotes
-from priorline.games.schema import CLOSING_LINES, GAME_KEY, LINES
+from priorline.games.schema import CLOSING_LINES, GAME_KEY, QUOTES, conform
+from priorline.leagues import get_league
 from priorline.market.blend import Moment
 from priorline.market.decide import decide, decide_naively, with_other_priors
 from priorline.market.fair import with_fair_odds
-from priorline.market.freshness import standing_quotes, with_stale_results
+from priorline.market.freshness import standing_quotes, start_of, with_stale_results
 from priorline.market.offers import MARKET_KEY, offers_of
 from priorline.market.rules import Rules
 from priorline.market.weights import with_early_weights, with_weights
@@ -53,26 +55,28 @@ def bets(
     rules = Rules(bankroll=bankroll, kelly=kelly, bet_cap=bet_cap, day_cap=day_cap, min_ev=min_ev)
     if (days is not None and days < 1) or misses < 0 or not 0 < max_age < 1e6:
         raise PriorlineError("Give days from 1, misses from 0, and max_age as a number of hours above 0.")
+    live = options.get("as_of") is None
+    stored = stored_league(source) if live else None
+    # Prices are fetched first, since that also brings the results and starters up to the same moment.
+    quotes = _stored_quotes(stored, options) if stored and odds is None else None
     knowledge = gather(source, options)
     warn_if_stale(knowledge)
-    forecaster = build_forecaster(knowledge, options)
-    model = options.get("model", "strength")
-    live = options.get("as_of") is None
-    stored = live and stored_league(source) is not None
-    now = datetime.datetime.now(datetime.UTC)
-    if not live:
-        now = datetime.datetime.combine(knowledge.day, datetime.time(), datetime.UTC)
+    if odds is None:
+        days = days or (knowledge.league.slate_days if knowledge.league else 7)
+        quotes = _within(days, conform(knowledge.games, QUOTES) if quotes is None else quotes, knowledge.day)
+    else:
+        quotes = read_quotes(knowledge.games, odds)
+        quotes = quotes if days is None else _within(days, quotes, knowledge.day)
+    now = datetime.datetime.now(datetime.UTC) if live else start_of(knowledge.day)
+    quoted = standing_quotes(quotes, knowledge, now, datetime.timedelta(hours=max_age))
 
-    quoted = _quoted_games(knowledge, odds, days, stored=stored, offline=options.get("offline", False))
-    if not live:  # the day ends in the small hours of the next, by the clock of UTC
-        quoted = quoted.filter(pl.col("seen_at").fill_null(now) < now + datetime.timedelta(hours=32))
-    quoted = standing_quotes(quoted, knowledge.day, now, datetime.timedelta(hours=max_age))
-
+    forecaster, model = build_forecaster(knowledge, options), options.get("model", "strength")
     offers = with_other_priors(forecaster, lambda variant: offers_of(variant.predict(quoted)))
     offers = with_stale_results(with_weights(offers, forecaster, model, "close"), knowledge)
     if stored:
-        _freeze_games(source, forecaster, quoted, options)
-        frozen = read_frozen().filter(league=stored_league(source), model=model, inputs=knowledge.inputs)
+        forecasts = forecaster.predict(knowledge.games.join(quoted, on=GAME_KEY, how="semi"))
+        freeze(source, with_fair_odds(forecasts, forecaster, model), options)
+        frozen = read_frozen().filter(league=stored, model=model, inputs=knowledge.inputs)
         offers = with_early_weights(offers, frozen, knowledge, now)
     sides = decide(offers, rules).with_columns(stake=pl.col("share") * bankroll)
     sides = sides.sort(pl.col("share") > 0, "ev", descending=True, nulls_last=True, maintain_order=True)
@@ -91,37 +95,14 @@ def worth_showing(sides: pl.DataFrame, misses: int) -> pl.DataFrame:
     )
 
 
-def _quoted_games(
-    knowledge: Knowledge, odds: Source | None, days: int | None, *, stored: bool, offline: bool
-) -> pl.DataFrame:
-    """Rows of the games table, one for each book's prices at one time."""
-    games, league = knowledge.games, knowledge.league
-    day_number = (pl.col("date") - knowledge.day).dt.total_days() + 1
-    if odds is not None:
-        quotes = read_quotes(games, odds).filter(day_number <= days if days else True)
-    else:
-        quotes = games.with_columns(
-            book=pl.lit(None, pl.String), seen_at=pl.lit(None, games["start_time"].dtype)
-        )
-        if stored and league:
-            from priorline.sources.current import current_quotes
+def _stored_quotes(league: str, options: Options) -> pl.DataFrame:
+    from priorline.sources.current import current_quotes
 
-            quotes = current_quotes(league, offline=offline)
-        quotes = quotes.filter(day_number.is_between(1, days or (league.slate_days if league else 7)))
-    if quotes.filter(pl.any_horizontal(pl.col("home_spread", "total_line") % 0.5 != 0)).height:
-        warn("Lines that are not whole or half numbers, such as -0.25, are left out.")
-    return quotes.select(*GAME_KEY, "book", "seen_at", *LINES).join(
-        games.drop(LINES), on=GAME_KEY, maintain_order="left"
-    )
+    return current_quotes(get_league(league), offline=options.get("offline", False))
 
 
-def _freeze_games(source: Source, forecaster: Forecaster, quoted: pl.DataFrame, options: Options) -> None:
-    games = forecaster.knowledge.games.join(quoted, on=GAME_KEY, how="semi")
-    freeze(
-        source,
-        with_fair_odds(forecaster.predict(games), forecaster, options.get("model", "strength")),
-        options,
-    )
+def _within(days: int, quotes: pl.DataFrame, today: datetime.date) -> pl.DataFrame:
+    return quotes.filter((pl.col("date") - today).dt.total_days().is_between(0, days - 1))
 
 
 def backtest_bets(
@@ -152,8 +133,9 @@ def backtest_bets(
     if naive is not None and not 0 <= naive < 1:
         raise PriorlineError(f"The naive threshold is {naive:g}. Give a difference in chance, such as 0.05.")
     knowledge = gather(source, options)
-    last = knowledge.season if last is None else last
-    _require_prices(knowledge, first, last, at)
+    seasons = played_seasons(knowledge.games, first, last)
+    first, last = seasons[0], seasons[-1]
+    _warn_if_unpriced(knowledge, first, last, at)
     offers = replayed_offers(
         build_forecaster(knowledge, options), options.get("model", "strength"), first, last, at
     )
@@ -169,10 +151,8 @@ def backtest_bets(
     return pl.concat(reports)
 
 
-def _require_prices(knowledge: Knowledge, first: int, last: int, at: Moment) -> None:
+def _warn_if_unpriced(knowledge: Knowledge, first: int, last: int, at: Moment) -> None:
     played = knowledge.results.filter(pl.col("season").is_between(first, last))
-    if played.is_empty():
-        raise PriorlineError(f"No games were played in seasons {first} to {last}. Check --from and --to.")
     suffix = "_open" if at == "open" else ""
     prices = [name + suffix for name in CLOSING_LINES if name.endswith(("moneyline", "price"))]
     if not any(played[name].count() for name in prices):

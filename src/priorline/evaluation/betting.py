@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 import polars as pl
 
+from priorline.evaluation.periods import with_part
 from priorline.forecaster import Forecaster
 from priorline.games.schema import GAME_KEY
 from priorline.market.blend import Moment, past_offers
@@ -16,7 +17,6 @@ from priorline.market.weights import with_weights
 
 Grouping: TypeAlias = Literal["season", "part", "market"]
 
-PARTS = ("1st quarter", "2nd quarter", "3rd quarter", "4th quarter", "playoffs")
 RESAMPLES = 2000
 
 SUMMARY = pl.Schema(
@@ -35,9 +35,7 @@ def replayed_offers(forecaster: Forecaster, model: str, first: int, last: int, a
     """The offers of these seasons, ready to decide on, each with its `part` of the season."""
     offers = with_other_priors(forecaster, lambda variant: past_offers(variant, first, last, at))
     offers = with_stale_results(with_weights(offers, forecaster, model, at), forecaster.knowledge)
-    quarter = (4 * pl.int_range(pl.len()) // pl.len()).over("season", "stage")
-    part = pl.when(stage="playoff").then(4).otherwise(quarter).cast(pl.UInt8).cat.to(pl.Enum(PARTS))
-    parts = forecaster.knowledge.games.select(*GAME_KEY, part=part)
+    parts = with_part(forecaster.knowledge.games).select(*GAME_KEY, "part")
     return offers.join(parts, on=GAME_KEY, maintain_order="left")
 
 

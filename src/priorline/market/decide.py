@@ -22,7 +22,6 @@ OTHER_PRIORS = {"weaker": (0.5, False), "stronger": (2.0, False), "average": (1.
 MAX_EV = 0.15
 MAX_DISAGREEMENT = 0.2  # between the model's chance and the market's
 MAX_DISCORD = 0.12  # the books' median distance from their consensus, in log-odds
-OVERROUND_RANGE = (-0.02, 0.25)
 
 PRICE_NOISE = 0.08  # how far, in log-odds, a price is from the truth for reasons that the model cannot see
 
@@ -99,7 +98,7 @@ def _valued(sides: pl.DataFrame, rules: Rules) -> pl.DataFrame:
             pl.col("ev") > MAX_EV,
             pl.col("p_model") - pl.col("p_market") > MAX_DISAGREEMENT,
             (pl.col("ev") > 0) & (pl.col("discord") > MAX_DISCORD),
-            ~pl.col("overround").is_between(*OVERROUND_RANGE),
+            pl.col("books") == 0,
         ).fill_null(False),
     )
 

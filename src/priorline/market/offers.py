@@ -36,6 +36,7 @@ MARKETS: dict[MarketName, Market] = {
 MARKET_KEY = (*GAME_KEY, "market")
 THREE_WAY = pl.col("market") == "moneyline_3way"
 OPENERS = [pl.col(f"{name}_open").alias(name) for name in CLOSING_LINES]
+USUAL_OVERROUND = (-0.02, 0.25)  # other prices are boosted or mistyped, and say nothing of the market
 SURE = 1e-9  # keeps log-odds finite
 
 
@@ -63,10 +64,11 @@ def offers_of(forecasts: pl.DataFrame) -> pl.DataFrame:
     line. Books that hang different lines can be pooled, because the gap hardly depends on the line.
     """
     offers = pl.concat(_offers_in(forecasts, name) for name in MARKETS if MARKETS[name].p_high in forecasts)
-    own_gap = pl.col("model_odds") - pl.col("book_odds")
+    any_gap = pl.col("model_odds") - pl.col("book_odds")
+    own_gap = pl.when(pl.col("overround").is_between(*USUAL_OVERROUND)).then(any_gap)
     return offers.with_columns(
-        gap=own_gap.median().over(MARKET_KEY),
-        books=pl.col("book_odds").count().over(MARKET_KEY),
+        gap=pl.coalesce(own_gap.median().over(MARKET_KEY), any_gap.median().over(MARKET_KEY)),
+        books=own_gap.count().over(MARKET_KEY),
         market_middle=pl.when(THREE_WAY)
         .then(pl.col("book_draw").median().over(MARKET_KEY))
         .otherwise("model_middle"),

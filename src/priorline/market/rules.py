@@ -16,7 +16,7 @@ class Rules:
     """The most on one bet, as a share of the bankroll."""
     day_cap: float = 0.1
     """The most on one day's games, as a share of the bankroll."""
-    min_ev: float = 0.015
+    min_ev: float = 0.01
     """The least expected profit on each unit staked that is worth a bet."""
 
     def __post_init__(self) -> None:

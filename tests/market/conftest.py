@@ -1,0 +1,16 @@
+import pytest
+from market.world import Seer, world
+
+
+@pytest.fixture
+def seen(monkeypatch):
+    """The simulated games. Bets on them are judged by a model that nearly knows their truth."""
+
+    def seen(close_error=0.0, prior_share=0.0):
+        games, truth = world(close_error)
+        monkeypatch.setattr(
+            "priorline.api.bets.build_forecaster", lambda knowledge, _: Seer(knowledge, truth, prior_share)
+        )
+        return games
+
+    return seen
