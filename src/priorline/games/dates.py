@@ -57,7 +57,16 @@ def dates(table: Table, field: str, *, alongside: str = "") -> pl.Series:
         return plain.alias(field)
     texts = pl.concat([cells.filter(plain.is_null()), table.text(alongside)]).unique().drop_nulls()
     order = _order(table, column, texts.to_list(), stated)
-    return table.parse(column, lambda text: day(text, order), pl.Date, plain=plain).alias(field)
+    days = table.parse(column, lambda text: day(text, order), pl.Date, plain=plain).alias(field)
+    # A spreadsheet set to the other order converts the days up to 12, wrongly, and leaves the rest as text.
+    converted = cells.str.contains(r"^\d{4}-")
+    if (
+        converted.sum() > 2
+        and cells.str.contains(r"^\d\d?\W\d").any()
+        and (converted == (days.dt.day() <= 12)).all()
+    ):
+        table.complain(converted, [column], f"A spreadsheet seems to have swapped day and month. {_ADVICE}")
+    return days
 
 
 def _order(table: Table, field: str, texts: list[str], stated: str | None) -> str:
@@ -97,7 +106,7 @@ def _span(readings: dict[str, datetime.date]) -> datetime.timedelta:
 
 
 def game_days(table: Table, *, north_american: bool) -> pl.Series:
-    """The local date of each game. In North America, a night game stamped in UTC shows the next day's date."""
+    """The local date of each game. A North American night game stamped in UTC shows the next day."""
     days = dates(table, "date")
     table.complain(days.is_null(), ["date"], f"Every game needs a date. {_ADVICE}")
     cells = table.text("date")

@@ -2,16 +2,19 @@
 
 import polars as pl
 
-from priorline.errors import PriorlineError, warn
+from priorline.errors import PriorlineError
 from priorline.games.dates import game_days, moments
+from priorline.games.faults import PLACE, Row, refuse, skip
 from priorline.games.layouts import FORECASTS, ODDS_LAYOUTS
 from priorline.games.lines import read_lines
 from priorline.games.names import SIDES, appearances, league_of, teams_among, unknown_team
 from priorline.games.schema import GAME_KEY, LINES, QUOTES, conform
 from priorline.games.sheets import Source
-from priorline.games.tables import PLACE, Row, Table, place, read_tables, refuse, skip
+from priorline.games.tables import Table, read_tables
 from priorline.games.validate import refuse_reversed_spreads
 from priorline.games.values import bounded, counts, tidy
+
+_GAME = "{away} at {home} on {date}"
 
 
 def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
@@ -42,8 +45,7 @@ def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     """The prices on offer. Money rides on them, so a bad price or a game not on the schedule is an error."""
     tables = read_tables(source, ODDS_LAYOUTS)
     for table in tables:
-        if table.unused and not table.layout.marks:
-            warn(f"{table.sheet.name}: these columns are not used: {', '.join(table.unused)}.")
+        table.warn_of_unused()
     return pl.concat(_quotes(games, table, strict=True) for table in tables).sort(
         GAME_KEY, maintain_order=True
     )
@@ -68,11 +70,10 @@ def read_forecasts(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     ]
     forecasts = pl.concat(parts, how="diagonal")
     names = forecasts.drop(*PLACE, *GAME_KEY).columns
-    first = forecasts.with_columns(first=pl.struct(PLACE).first().over(GAME_KEY))
     differs = pl.any_horizontal(
         pl.col(name) != pl.col(name).drop_nulls().first().over(GAME_KEY) for name in names
     )
-    refuse(first, differs, lambda row: f"this game has another forecast at {place(row['first'])}. Keep one.")
+    refuse(forecasts, differs, "an earlier row has another forecast for this game. Keep one.")
     return forecasts.group_by(GAME_KEY).agg(pl.col(names).drop_nulls().first()).sort(GAME_KEY)
 
 
@@ -130,7 +131,7 @@ def _matched(
 
 
 def _not_scheduled(row: Row, games: pl.DataFrame) -> str:
-    game = f"{row['away']} at {row['home']} on {row['date']}"
+    game = _GAME.format_map(row)
     if row["numbers_listed"] and row["game_number"] is None:
         return f"{game} is a doubleheader. Add a game_number column."
     pair = [row["home"], row["away"]]
@@ -139,4 +140,4 @@ def _not_scheduled(row: Row, games: pl.DataFrame) -> str:
         return f"{game} is not on the schedule, where these teams do not meet."
     nearest = meetings.sort((pl.col("date") - row["date"]).abs()).row(0, named=True)
     number = f", game {row['game_number']}," if row["numbers_listed"] else ""
-    return f"{game}{number} is not on the schedule. The nearest is {nearest['away']} at {nearest['home']} on {nearest['date']}."
+    return f"{game}{number} is not on the schedule. The nearest is {_GAME.format_map(nearest)}."

@@ -20,7 +20,7 @@ class Layout:
     whole: bool = False  # whether every column of the file must be one of the fields
     league: str | None = None
     zone: str | None = None  # of its clock times, if not the computer's
-    neutral_venues: str = "neutral n"
+    neutral_venue: str = "(?i)n(eutral)?$"  # a pattern for the venue field
 
 
 def _sides(**patterns: str) -> dict[str, str]:
@@ -40,8 +40,8 @@ def _sides(**patterns: str) -> dict[str, str]:
 
 _TEAMS = {
     "home": "home hometeam teamhome homeneutral host hosts homename hometeamname homeside hometm",
-    "away": "away awayteam teamaway visitorneutral visitor visitors visitorteam visitingteam road roadteam guest "
-    "guests awayname awayteamname awayside vistm",
+    "away": "away awayteam teamaway visitorneutral visitor visitors visitorteam visitingteam road "
+    "roadteam guest guests awayname awayteamname awayside vistm",
 }
 _WHEN = {
     "date": "date gamedate matchdate gameday datetime dateplayed commencetime starttime kickoff day",
@@ -78,7 +78,7 @@ _DETAILS = {
     **_LINES,
 }
 _SCORES = _sides(
-    score="{}score {}points {}pts {}goals {}runs {}teamscore {}final score{} pts{} points{} goals{}"
+    score="{}score {}points {}pts {}goals {}runs {}teamscore {}final {}g ft{}g score{} pts{} points{} goals{}"
 )
 _GAME = _TEAMS | _DETAILS | {"venue": "location venue site", "winner": "winner winningteam"}
 # "Home, Score, Away, Score" and "Home, Score, Score, Away".
@@ -133,12 +133,17 @@ PRO_FOOTBALL_REFERENCE = Layout(
 )
 BASKETBALL_REFERENCE = Layout(
     _SCORED,
-    _GAME | _SCORES_AFTER_TEAMS | {"time": "startet", "overtime": "pts1>> overtime ot"},
+    _GAME | _SCORES_AFTER_TEAMS | {"time": "startet", "overtime": "pts1>> overtime ot", "venue": "notes"},
     marks="visitorneutral",
+    neutral_venue="at ",
     zone=_EASTERN,
 )
 HOCKEY_REFERENCE = Layout(
-    _SCORED, _GAME | _SCORES_AFTER_TEAMS | {"overtime": "g1> overtime ot"}, marks="visitor g1", zone=_EASTERN
+    _SCORED,
+    _GAME | _SCORES_AFTER_TEAMS | {"overtime": "g1> overtime ot", "venue": "notes"},
+    marks="visitor g1",
+    neutral_venue="at (?!.*(Stadium|Field|Park|Bowl))",  # an outdoor game is in the home side's own town
+    zone=_EASTERN,
 )
 RETROSHEET = Layout(
     _SCORED,
@@ -155,7 +160,7 @@ RETROSHEET = Layout(
     },
     marks="161",
     league="mlb",
-    neutral_venues="lon01 mex02 mnt01 tok01 syd01 seo01 sju01 wil02 dye01 oma01 ftb01 bir01",
+    neutral_venue="LON01|MEX02|MNT01|TOK01|SYD01|SEO01|SJU01|WIL02|DYE01|OMA01|FTB01|BIR01",
 )
 # The market's average price, or Bet365's in seasons without one. A C marks the close.
 FOOTBALL_DATA = Layout(
@@ -163,8 +168,8 @@ FOOTBALL_DATA = Layout(
     _GAME
     | {
         "date_dmy": "date",
-        "home_score": "fthg hg",
-        "away_score": "ftag ag",
+        "home_score": "fthg",
+        "away_score": "ftag",
         "home_moneyline": "avgch psch b365ch",
         "draw_moneyline": "avgcd pscd b365cd",
         "away_moneyline": "avgca psca b365ca",
@@ -172,7 +177,7 @@ FOOTBALL_DATA = Layout(
         "home_spread_price": "avgcahh",
         "away_spread_price": "avgcaha",
         "over_2.5": "avgc25",
-        "under_2.5": "avgc251",
+        "under_2.5": "avgcbelow25 avgc251",
         "home_moneyline_open": "avgh psh b365h",
         "draw_moneyline_open": "avgd psd b365d",
         "away_moneyline_open": "avga psa b365a",
@@ -180,9 +185,9 @@ FOOTBALL_DATA = Layout(
         "home_spread_price_open": "avgahh",
         "away_spread_price_open": "avgaha",
         "over_2.5_open": "avg25",
-        "under_2.5_open": "avg251",
+        "under_2.5_open": "avgbelow25 avg251",
     },
-    marks="div",
+    marks="div fthg",
     league="other",
     zone="Europe/London",
 )

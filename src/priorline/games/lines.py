@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 import polars as pl
 
@@ -32,7 +33,7 @@ _EVEN = ("ev", "evs", "even", "evens", "pk", "pick", "pickem")
 _NO_LINE = ("nl", "off", "otb")
 
 
-def price(text: str) -> float | None:
+def price(text: str, *, grouped: bool = False) -> float | None:
     """A number as it stands, a fraction as an American price, and cents as a share of 1."""
     if fold(text) in _NO_LINE:
         return None
@@ -43,7 +44,7 @@ def price(text: str) -> float | None:
             return round(
                 american_from_decimal(decimal_from_fraction(float(fraction[1]), float(fraction[2]))), 9
             )
-        return number(re.sub("[c¢]$", "%", text).removeprefix("$"))
+        return number(re.sub("[c¢]$", "%", text).removeprefix("$"), grouped=grouped)
     except ValueError:
         raise ValueError("Write a price as -110, 1.91, 10/11 or 52c.") from None
 
@@ -74,7 +75,9 @@ def read_prices(table: Table, market: Sequence[str], *, strict: bool) -> list[pl
     fields = [field for field in market if field in table]
     if not fields:
         return []
-    prices = pl.DataFrame(numbers(table, field, price, strict=strict) for field in fields)
+    # Among American prices 1,200 is a long shot, and among decimal ones a favourite.
+    read = partial(price, grouped=any(table.text(field).str.starts_with("-").any() for field in fields))
+    prices = pl.DataFrame(numbers(table, field, read, strict=strict) for field in fields)
     size = pl.all().abs()
     if not prices.select(pl.all_horizontal(size.is_between(100, LONGEST_PRICE)).all()).item():
         fee = bounded(table, "fee", 0, 0.5, "the fee rate").fill_null(0)
@@ -121,7 +124,7 @@ def _american(quoted: pl.DataFrame, fee: pl.Series) -> pl.DataFrame:
 
 def read_lines(table: Table, league: League | None, *, strict: bool) -> list[pl.Series]:
     """Those of the games table's lines that the file has. Unless `strict`, a bad one is emptied."""
-    lines = {}
+    lines: dict[str, pl.Series] = {}
     for when in ("", "_open"):
         for market in MARKETS:
             lines |= {

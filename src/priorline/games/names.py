@@ -1,19 +1,21 @@
 """From teams as users write them to a league and the teams of the games table."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 import polars as pl
 
 from priorline.errors import PriorlineError
+from priorline.games.faults import Row, refuse, skip
 from priorline.games.limits import MAX_TEAMS
 from priorline.games.schema import PLAYED
-from priorline.games.tables import Row, refuse, skip
 from priorline.games.values import tidy
 from priorline.leagues.league import LEAGUE_CODES, League, fold, get_league
 
 SIDES = ("home", "away")
 OTHER = "other"  # as a league: none that priorline knows
+_JOINERS = re.compile(r"(?<!\d)[ ._'\u2019-]|[ ._'\u2019-](?!\d)")  # 1-11 is not 11-1
 _NO_TEAM = ("", "tbd", "tba", "tbc", "bye")
 
 
@@ -32,6 +34,8 @@ def resolve_team(text: str, teams: Iterable[str], league: League | None) -> str:
 
 def unknown_team(text: str, teams: Iterable[str], league: League | None) -> str:
     """A message that offers the names nearest to the text."""
+    if not text.strip():
+        return "A team is missing."
     teams = sorted(set(teams))
     spellings = league.spellings if league else {fold(team): team for team in teams}
     spellings = {spelling: team for spelling, team in spellings.items() if team in teams}
@@ -47,9 +51,8 @@ def unknown_team(text: str, teams: Iterable[str], league: League | None) -> str:
 
 def _key(name: str) -> str:
     """Names that differ only in case, accents, spaces, points or hyphens are one team. A+ and A are two."""
-    return "".join(
-        fold(letter) if letter.isalpha() else letter for letter in tidy(name) if letter not in " .-_'\u2019"
-    )
+    joined = _JOINERS.sub("", tidy(name))
+    return "".join(fold(letter) if letter.isalpha() else letter for letter in joined)
 
 
 def appearances(games: pl.DataFrame) -> dict[str, int]:

@@ -8,6 +8,7 @@ import polars as pl
 from priorline.errors import PriorlineError
 from priorline.games import values
 from priorline.games.dates import game_days, moments
+from priorline.games.faults import report
 from priorline.games.joins import join_lines, read_forecasts, read_quotes
 from priorline.games.kaggle import with_lookups
 from priorline.games.layouts import GAME_LAYOUTS
@@ -18,7 +19,7 @@ from priorline.games.results import counted_games, read_results
 from priorline.games.schema import GAMES, conform
 from priorline.games.seasons import with_seasons, with_stages
 from priorline.games.sheets import Source
-from priorline.games.tables import Table, read_tables, report
+from priorline.games.tables import Table, read_tables
 from priorline.games.validate import (
     SCORES,
     distinct_games,
@@ -46,7 +47,7 @@ def read_games(
         and league in (None, source["league"][0])
     ):
         return source
-    tables = [counted_games(table) for table in with_lookups(read_tables(source, GAME_LAYOUTS, columns))]
+    tables = list(map(counted_games, with_lookups(read_tables(source, GAME_LAYOUTS, columns or {}))))
     if not tables:
         raise PriorlineError("That is a look-up table, with no games. Pass the file of results too.")
     if sum(table.cells.height for table in tables) > MAX_ROWS:
@@ -72,7 +73,7 @@ def _league(
     if not named:
         codes = set[str]()
         for table, part in zip(tables, parts, strict=True):
-            stated = {table.layout.league, *map(fold, table.text("league").unique().drop_nulls())}
+            stated = {table.layout.league or "", *map(fold, table.text("league").unique().drop_nulls())}
             codes |= stated.intersection((*LEAGUE_CODES, OTHER))
             if len(parts) > 1 and (shown := recognise(part, appearances(part))):
                 codes.add(shown.code)

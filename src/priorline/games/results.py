@@ -1,18 +1,22 @@
 """Who played at whose home, and how it ended, from any layout of games."""
 
 import re
+from functools import partial
 
 import polars as pl
 
+from priorline.errors import warn
+from priorline.games.faults import PLACE, skip
 from priorline.games.limits import MAX_SCORE
-from priorline.games.tables import PLACE, Table, skip
+from priorline.games.tables import Table
 from priorline.games.values import counts, flags, tidy, words
 from priorline.leagues.league import fold
 
 _STAGES = {
     "regular": "regular reg regularseason r rs season league group groupstage",
     "playoff": "playoff playoffs post postseason p po playin wc wildcard div division divisional con conf "
-    "conference sb superbowl knockout quarterfinal quarterfinals semifinal semifinals final finals championship",
+    "conference sb superbowl knockout quarterfinal quarterfinals semifinal semifinals final finals "
+    "championship",
     "exhibition": "preseason pre exhibition friendly spring springtraining allstar",
 }
 _SITES = {"home": "h home vs v", "away": "a away at @ road", "neutral": "n neutral"}
@@ -20,7 +24,7 @@ _CALLED_OFF = r"(?i)^\s*(ppd|p-p|postponed|cancell?ed|abandoned)"
 
 
 def counted_games(table: Table) -> Table:
-    """The table without games that were called off or are exhibitions, and with its stages spelled our way."""
+    """The table without called-off games and exhibitions, and with its stages spelled our way."""
     cells = table.cells
     if "stage" in table:
         stage = words(
@@ -43,10 +47,10 @@ def counted_games(table: Table) -> Table:
 
 def read_results(table: Table) -> pl.DataFrame:
     """Each row's place, its teams as they are spelled, its scores and whether its site is neutral."""
-    venues = table.layout.neutral_venues.split()
+    pattern = re.compile(table.layout.neutral_venue)
     neutral = flags(table, "neutral", yes="neutral", no="home n") if "neutral" in table else False
     if "venue" in table:
-        neutral |= table.parse("venue", lambda text: fold(text) in venues, pl.Boolean).fill_null(False)
+        neutral |= table.parse("venue", lambda text: bool(pattern.match(text)), pl.Boolean).fill_null(False)
     if "first" in table:
         return _home_first(table, neutral)
     home_score, away_score = _scores(table)
@@ -62,8 +66,9 @@ def _scores(table: Table) -> tuple[pl.Series, pl.Series]:
         home_won, away_won = _winners(table)
         return home_won.cast(pl.Int64), away_won.cast(pl.Int64)
     home_first = table.cells.columns.index("home") < table.cells.columns.index("away")
-    scores = table.parse("result", lambda text: _result(text, home_first), pl.List(pl.Int64))
-    home, away = scores.list.first(), scores.list.last()
+    home, away = (
+        table.parse("result", partial(_score, side=side, home_first=home_first), pl.Int64) for side in (0, 1)
+    )
     if "winner" in table:
         wrong = _winners(table)[0] != (home > away)
         table.complain(
@@ -72,13 +77,13 @@ def _scores(table: Table) -> tuple[pl.Series, pl.Series]:
     return home, away
 
 
-def _result(text: str, home_first: bool) -> list[int]:
-    """The home and away scores of 2-1, which follows the order of the teams' columns, or of H, A or D."""
+def _score(text: str, side: int, home_first: bool) -> int:
+    """The home (0) or away (1) score of 2-1, which follows the order of the teams, or of H, A or D."""
     if scores := re.fullmatch(r"(\d{1,5}) ?[-:\N{EN DASH}] ?(\d{1,5})", text):
-        return [int(score) for score in scores.groups()][:: 1 if home_first else -1]
-    for spellings, outcome in (("h home", [1, 0]), ("a away", [0, 1]), ("d draw tie", [0, 0])):
+        return int(scores.groups()[side if home_first else 1 - side])
+    for spellings, outcome in (("h home", (1, 0)), ("a away", (0, 1)), ("d draw tie", (0, 0))):
         if fold(text) in spellings.split():
-            return outcome
+            return outcome[side]
     raise ValueError("Write a score such as 2-1, or H, A or D, or give home_score and away_score columns.")
 
 
@@ -95,6 +100,7 @@ def _home_first(table: Table, neutral: pl.Series | bool) -> pl.DataFrame:
     if "site" in table:
         site = words(table, "site", _SITES, "Write H, A or N, for the first team.").fill_null("home")
     else:
+        warn(f"{table.sheet.name} has no site column (H, A or N), so every game is taken as neutral.")
         site = table.nothing("site", pl.String).fill_null("neutral")
     scored = "first_score" in table or "second_score" in table
     games = table.cells.select(

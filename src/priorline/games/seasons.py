@@ -4,14 +4,15 @@ import numpy as np
 import polars as pl
 
 from priorline.errors import warn
+from priorline.games.faults import refuse, skip
 from priorline.games.schema import PLAYED
-from priorline.games.tables import refuse, skip
 from priorline.leagues.league import League
 
 DATE, NOTES = pl.col("date"), pl.col("notes")
 DAYS = 366
 CUP_SEMIFINAL, CUP_FINAL = 6, 7  # a team's games in the NBA Cup, after four in its group and a quarterfinal
 LAST_NEUTRAL_SEMIFINALS = 2026
+_PLAYOFF_NOTE = "(?i)^(play-?in( game)?|playoffs?|wild ?card|confchamp|super ?bowl)$"
 
 
 def league_season(league: League, date: pl.Expr = DATE) -> pl.Expr:
@@ -63,18 +64,19 @@ def with_stages(games: pl.DataFrame, league: League | None) -> pl.DataFrame:
     if league is None:
         return games.with_columns(pl.col("stage").fill_null("regular"))
     # An unplayed game before the latest result was put off, and will be listed again.
-    counted = (PLAYED | (DATE >= DATE.filter(PLAYED).max()).fill_null(True)) & pl.col("stage").ne_missing(
+    counted = (PLAYED | DATE.ge(DATE.filter(PLAYED).max()).fill_null(True)) & pl.col("stage").ne_missing(
         "playoff"
     )
     home_games, away_games = _games_so_far(games, counted)
     season = pl.col("season")
     length = season.replace_strict({year: league.season_length(year) for year in games["season"].unique()})
-    noted = NOTES.str.contains(
-        r"(?i)play-?in\b|playoff|wild ?card|^division$|confchamp|super ?bowl"
-    ).fill_null(False)
     length += DATE.is_in(list(league.tiebreakers))
-    begun = (noted | (length < home_games) & (length < away_games)).cum_max().over("season")
-    by_count = noted | begun & ((length < home_games) | (length < away_games))
+    noted = NOTES.str.contains(_PLAYOFF_NOTE).fill_null(False).cum_max().over("season")
+    home_done, away_done = games.select(home=length < home_games, away=length < away_games)
+    # Once the playoffs have begun, one side's full season is enough: the other may have lost a game to rain.
+    games = games.with_columns(both_done=home_done & away_done)
+    begun = DATE.ge(DATE.filter(pl.col("both_done")).min().over("season")).fill_null(False)
+    by_count = noted | begun & (home_done | away_done)
     starts = {int(year): days["playoffs"] for year, days in league.interrupted.items()}
     start = season.replace_strict(starts, default=None, return_dtype=pl.Date)
     playoff = (start <= DATE).fill_null(by_count)
@@ -86,9 +88,7 @@ def _with_notes(games: pl.DataFrame) -> pl.DataFrame:
     cup = NOTES.str.contains("(?i)in-season tournament|nba cup").fill_null(False) & pl.col("stage").is_null()
     cup_game = pl.when(cup).then(pl.min_horizontal(*map(pl.lit, _games_so_far(games, cup))))
     semifinal = (cup_game == CUP_SEMIFINAL) & (pl.col("season") <= LAST_NEUTRAL_SEMIFINALS)
-    # "at Paris France" is neutral. An outdoor game "at Fenway Park" is in the home side's own town.
-    elsewhere = NOTES.str.contains("(?i)^at ") & ~NOTES.str.contains(r"(?i)\b(stadium|field|park|bowl)\b")
-    games = games.with_columns(pl.col("neutral") | (semifinal | elsewhere).fill_null(False))
+    games = games.with_columns(pl.col("neutral") | semifinal.fill_null(False))
     final = (cup_game == CUP_FINAL) | cup & NOTES.str.contains(r"(?i)championship|[^-\w]final\b")
     return skip(games, final, "the NBA Cup final belongs to neither the regular season nor the playoffs.")
 

@@ -3,12 +3,13 @@
 import csv
 import gzip
 import io
+import math
 import os
 import re
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
@@ -17,10 +18,12 @@ import charset_normalizer
 import polars as pl
 
 from priorline.errors import PriorlineError
+from priorline.games.faults import PLACE, refuse
 from priorline.games.limits import MAX_BYTES, MAX_ROWS, MAX_WORKBOOK_CELLS
 from priorline.leagues.league import fold
 
 HEADER_ROWS = 30  # how far down a header is looked for
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is right
 SEPARATORS = ",;\t|"
 
 
@@ -45,6 +48,23 @@ class Sheet:
     unit: str = "row"
     path: Path | None = None
 
+    def columns(self, numbers: Mapping[str, int]) -> pl.DataFrame:
+        """The place of each row, and the numbered columns under the given names."""
+        overflow = pl.selectors.by_name(str(len(self.header) + 1), require_all=False).alias("overflow")
+        named = {name: str(number) for name, number in numbers.items()}
+        try:
+            cells = self.cells.select(overflow, **named).collect()
+        except pl.exceptions.PolarsError as error:
+            stray_quote = "a quotation mark is unclosed, or stands inside a cell"
+            raise _unreadable(self.name, stray_quote if self.unit == "line" else error) from None
+        _limit(self.name, cells.height, MAX_ROWS, "rows")
+        cells = cells.with_row_index("position", self.first_line)
+        cells = cells.with_columns(origin=pl.lit(f"{self.name}, {self.unit}"))
+        if "overflow" in cells and cells["overflow"].count():
+            message = "there are more cells than headings. Quote any cell that holds the separator."
+            refuse(cells, pl.col("overflow").str.strip_chars() != "", message)
+        return cells.select(*PLACE, *numbers)
+
 
 def read_sheets(source: Source, vocabulary: Collection[str]) -> Iterator[Sheet]:
     """Every sheet of the source. The header is the row with the most names from `vocabulary`."""
@@ -57,8 +77,8 @@ def read_sheets(source: Source, vocabulary: Collection[str]) -> Iterator[Sheet]:
     elif isinstance(source, PandasFrame):
         text = source.to_csv(index=any(source.index.names))
         sheet = _text_sheet("the frame", text.encode(), vocabulary)
-        yield Sheet(sheet.name, sheet.header, sheet.cells, 0, sheet.headed)
-    elif isinstance(source, Sequence) and source:
+        yield replace(sheet, first_line=0, unit="row")
+    elif isinstance(source, list | tuple) and source:
         for each in source:
             yield from read_sheets(each, vocabulary)
     else:
@@ -76,10 +96,10 @@ def _file_sheets(path: Path, vocabulary: Collection[str]) -> list[Sheet]:
     except FileNotFoundError:
         raise PriorlineError(f"There is no file {path}. Check its name and folder.") from None
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, pl.exceptions.PolarsError) as error:
-        raise unreadable(str(path), error) from None
+        raise _unreadable(str(path), error) from None
 
 
-def unreadable(name: str, error: Exception) -> PriorlineError:
+def _unreadable(name: str, error: Exception | str) -> PriorlineError:
     cause = getattr(error, "strerror", None) or str(error).partition("\n")[0][:100]
     return PriorlineError(f"Cannot read {name}: {cause}. Give a whole CSV, TSV, Excel or Parquet file.")
 
@@ -131,7 +151,7 @@ def _workbook_sheets(path: Path, data: bytes, vocabulary: Collection[str]) -> li
                     Sheet(name, top[index], _numbered(rows[start:].lazy()), start + 1, bool(hits), path=path)
                 )
     except fastexcel.FastExcelError as error:
-        raise unreadable(str(path), error) from None
+        raise _unreadable(str(path), error) from None
     if not sheets:
         raise PriorlineError(f"{path} is empty.")
     return sheets
@@ -158,10 +178,8 @@ def _column_number(letters: bytes) -> int:
 
 
 def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path | None = None) -> Sheet:
-    decoded = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
-    text = "\0" if decoded is None else str(decoded)
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="\0"))
     sample = text[:100_000]
     if "\0" in sample:
         raise PriorlineError(f"{name} is not text in a known encoding. Save it as CSV in UTF-8.")
@@ -197,7 +215,7 @@ def _find_header(rows: Sequence[Sequence[str]], vocabulary: Collection[str]) -> 
     best = (0, next(index for index, cells in enumerate(filled) if 2 * cells > max(filled) - 1))
     for index, row in enumerate(rows):
         hits = len({fold(cell[:60]) for cell in row}.intersection(vocabulary))
-        if hits > max(best[0], 1):
+        if hits > best[0]:
             best = (hits, index)
         if best[0] > 3:
             break

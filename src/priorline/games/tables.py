@@ -5,57 +5,19 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
 import polars as pl
 
 from priorline.errors import PriorlineError, warn
+from priorline.games.faults import PLACE, Message, Row, refuse, report, skip
 from priorline.games.layouts import Layout
-from priorline.games.limits import MAX_ROWS
-from priorline.games.sheets import Sheet, Source, read_sheets, unreadable
+from priorline.games.sheets import Sheet, Source, read_sheets
 from priorline.leagues.league import fold
 
-PLACE = ("origin", "position")  # as in "games.csv, line" and 12
+_RENAMED = re.compile(r"_duplicated_\d+$|^Unnamed: \d+$")  # by Polars and pandas
 BLANKS = frozenset(
     ("", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", "na", "n/a", "#n/a", "nan", "null", "none", "tbd")
 )
-ROWS_NAMED = 5  # in one warning
-
-Row = dict[str, Any]
-Message = str | Callable[[Row], str]  # a string is formatted with the row
-
-
-def place(row: Row) -> str:
-    return f"{row['origin']} {row['position']}"
-
-
-def refuse(rows: pl.DataFrame, wrong: pl.Expr | pl.Series, message: Message) -> None:
-    """Stop at the first row that is wrong."""
-    if faults := _faults(rows, wrong, message, 1):
-        raise PriorlineError(faults)
-
-
-def report(rows: pl.DataFrame, wrong: pl.Expr | pl.Series, message: Message, outcome: str) -> None:
-    """Warn of the rows that are wrong, and say what was done about them."""
-    if faults := _faults(rows, wrong, message, ROWS_NAMED):
-        warn(f"{outcome}: {faults}")
-
-
-def skip(rows: pl.DataFrame, wrong: pl.Expr, message: Message, outcome: str = "Skipped") -> pl.DataFrame:
-    flags = rows.select(wrong.fill_null(False)).to_series()
-    report(rows, flags, message, outcome)
-    return rows.filter(~flags) if flags.any() else rows
-
-
-def _faults(rows: pl.DataFrame, wrong: pl.Expr | pl.Series, message: Message, most: int) -> str:
-    flags = wrong if isinstance(wrong, pl.Series) else rows.select(wrong).to_series()
-    if not flags.any():
-        return ""
-    found = rows.filter(flags)
-    describe = message.format_map if isinstance(message, str) else message
-    named = [f"{place(row)}: {describe(row)}" for row in found.head(most).iter_rows(named=True)]
-    more = found.height - len(named)
-    return "\n  ".join(named) + (f" ({more:,} more like it.)" if more else "")
 
 
 @dataclass(frozen=True)
@@ -68,6 +30,13 @@ class Table:
 
     def __contains__(self, field: str) -> bool:
         return field in self.cells.columns
+
+    def warn_of_unused(self) -> None:
+        """In a small, typed file, a column that is no field is most likely a misspelt one."""
+        if self.cells.is_empty():
+            warn(f"{self.sheet.name} has no rows.")
+        elif self.unused and not self.layout.marks:
+            warn(f"{self.sheet.name}: these columns are not used: {', '.join(self.unused)}.")
 
     def with_cells(self, cells: pl.DataFrame) -> "Table":
         return replace(self, cells=cells)
@@ -87,7 +56,7 @@ class Table:
         plain: pl.Series | None = None,
         strict: bool = True,
     ) -> pl.Series:
-        """The field's values. `read` sees each distinct text once, and raises ValueError with what it expects.
+        """The field's values. `read` sees each distinct text once, and raises ValueError with advice.
 
         `plain` holds the values that a faster way has already read. Unless `strict`, bad cells are emptied.
         """
@@ -106,6 +75,8 @@ class Table:
                 faults[cell] = str(error)
         if faults:
             self.complain(cells.is_in(list(faults)), [field], lambda row: faults[row[field]], strict=strict)
+        elif plain is None and all(cell == value for cell, value in values.items()):
+            return cells.cast(dtype)
         known = pl.Series(list(values), dtype=pl.String)
         parsed = cells.replace_strict(known, pl.Series(list(values.values()), dtype=dtype), default=None)
         return parsed.cast(dtype) if plain is None else plain.fill_null(parsed)
@@ -113,7 +84,7 @@ class Table:
     def complain(
         self, wrong: pl.Series, fields: Sequence[str], reason: Message, *, strict: bool = True
     ) -> None:
-        """Refuse the wrong cells, or warn that they are emptied, quoting them under the file's own headings."""
+        """Refuse the wrong cells, or warn that they are emptied, under the file's own headings."""
 
         def message(row: Row) -> str:
             quoted = (
@@ -134,7 +105,7 @@ def read_tables(
     *,
     keep_unused: bool = False,
 ) -> list[Table]:
-    """Each sheet of the source in the first layout that fits it. `columns` maps our fields to its headings."""
+    """Each sheet of the source in the first layout that fits it. `columns` maps fields to headings."""
     chosen = _chosen_headings(columns or {}, layouts)
     vocabulary = _vocabulary(tuple(layouts)) | {key for key in chosen.values() if not key.isdigit()}
     sheets = list(read_sheets(source, vocabulary))
@@ -154,7 +125,7 @@ def read_tables(
         if layout := next((layout for layout, fields in found.items() if _fits(sheet, layout, fields)), None):
             tables.append(_table(sheet, layout, found[layout], keep_unused))
         else:
-            misfits.append((sheet, _misfit(sheet, found)))
+            misfits.append((sheet, _misfit(sheet, found, mappable=columns is not None)))
     for sheet, message in misfits:
         if not any(sheet.path and table.sheet.path == sheet.path for table in tables):
             raise PriorlineError(message)
@@ -184,7 +155,7 @@ def _keys(sheet: Sheet) -> dict[str, int]:
         return {str(number): number for number in range(1, len(sheet.header) + 1)}
     keys, uses, previous = dict[str, int](), Counter[str](), ""
     for number, heading in enumerate(sheet.header, 1):
-        name = fold(re.sub(r"_duplicated_\d+$|^Unnamed: \d+$", "", heading))  # as Polars and pandas rename
+        name = fold(_RENAMED.sub("", heading).replace("<", "below"))
         key = f"{name}{uses[name] or ''}" if name else f"{previous}>"
         keys |= {key: number, f"{previous}>{key}": number}
         uses[name] += 1
@@ -218,9 +189,9 @@ def _fits(sheet: Sheet, layout: Layout, fields: Mapping[str, int]) -> bool:
     return not _lacks(layout, fields) and not (layout.whole and _unused(sheet, fields))
 
 
-def _misfit(sheet: Sheet, found: Mapping[Layout, Mapping[str, int]]) -> str:
+def _misfit(sheet: Sheet, found: Mapping[Layout, Mapping[str, int]], *, mappable: bool) -> str:
     lacking = _lacks(*next((layout, fields) for layout, fields in found.items() if not layout.marks))
-    remedy = f", or name yours, as in --columns {lacking[0]}=HEADING" if len(found) > 4 else ""
+    remedy = f", or name yours, as in --columns {lacking[0]}=HEADING" if mappable else ""
     return (
         f"{sheet.name} has no column for {', '.join(lacking)}. {_columns_of(sheet)} Use these names{remedy}."
     )
@@ -232,16 +203,15 @@ def _columns_of(sheet: Sheet) -> str:
 
 def _table(sheet: Sheet, layout: Layout, fields: dict[str, int], keep_unused: bool) -> Table:
     unused = _unused(sheet, fields)
-    folded = [fold(heading) for heading in sheet.header]
-    for heading in unused:
-        if (
-            sheet.headed
-            and not layout.marks
-            and any(folded[number - 1] == fold(heading) for number in fields.values())
-        ):
-            raise PriorlineError(f"{sheet.name} has two columns named {heading!r}. Rename or remove one.")
+    used = {fold(sheet.header[number - 1]) for number in fields.values()}
+    twice = [heading for heading in unused if fold(heading) in used]
+    if twice and sheet.headed and not layout.marks:
+        raise PriorlineError(f"{sheet.name} has two columns named {twice[0]!r}. Rename or remove one.")
     if keep_unused:
-        fields |= {heading: number for heading, number in unused.items() if heading not in (*PLACE, *fields)}
+        # Polars reads *, ^ and $ in a column's name as a pattern.
+        named = {heading.strip("*^$"): number for heading, number in unused.items()}
+        unused = {name: number for name, number in named.items() if name not in ("", *PLACE, *fields)}
+        fields |= unused
     fields = dict(sorted(fields.items(), key=lambda field: field[1]))
     headings = {
         field: sheet.header[number - 1].strip() or field for field, number in fields.items() if sheet.headed
@@ -250,39 +220,17 @@ def _table(sheet: Sheet, layout: Layout, fields: dict[str, int], keep_unused: bo
 
 
 def _rows(sheet: Sheet, fields: Mapping[str, int]) -> pl.DataFrame:
-    """The fields of every row but the empty ones, comments and repeats of the header."""
-    overflow = pl.selectors.by_name(str(len(sheet.header) + 1), require_all=False).alias("overflow")
-    try:
-        cells = sheet.cells.select(
-            overflow, **{field: str(number) for field, number in fields.items()}
-        ).collect()
-    except pl.exceptions.PolarsError as error:
-        if sheet.unit == "line":
-            raise PriorlineError(
-                f"{sheet.name} has a quotation mark that is unclosed or inside a cell. Mend it."
-            ) from None
-        raise unreadable(sheet.name, error) from None
-    if cells.height > MAX_ROWS:
-        raise PriorlineError(
-            f"{sheet.name} holds more than the limit of {MAX_ROWS:,} rows. Use a part of it."
-        )
-    cells = cells.with_row_index("position", sheet.first_line).with_columns(
-        origin=pl.lit(f"{sheet.name}, {sheet.unit}")
-    )
-    filled = pl.sum_horizontal(pl.col(field).is_not_null() for field in fields)
-    first, second, *_ = fields
-    blank = pl.col(first).is_null() | (pl.col(first).str.strip_chars() == "")
-    if cells.select(blank.any()).item():
-        cells = cells.filter(pl.any_horizontal(pl.col(field).str.strip_chars() != "" for field in fields))
-    if sheet.headed:
-        cells = cells.remove(
-            *(pl.col(field).eq_missing(sheet.header[fields[field] - 1]) for field in (first, second))
-        )
-    if len(fields) > 2:
-        cells = skip(cells, (filled == 1) & ~blank, lambda row: f"the row holds only {row[first]!r:.60}.")
-    if "overflow" in cells:
-        message = (
-            "there are more cells than headings. Put quotation marks round a cell that holds the separator."
-        )
-        refuse(cells, pl.col("overflow").str.strip_chars() != "", message)
-    return cells.select(*PLACE, *fields)
+    """The fields of every row but empty ones, repeats of the header, and notes or totals."""
+    cells = sheet.columns(fields)
+    names = [field for field in fields if field in ("home", "away", "first", "second", "team")] or [*fields][
+        :1
+    ]
+    repeated = [pl.col(name).eq_missing(sheet.header[fields[name] - 1]) for name in names]
+    if sheet.headed and cells.select(pl.all_horizontal(repeated).any()).item():
+        cells = cells.remove(repeated)
+    if any((cells[name].str.strip_chars().fill_null("") == "").any() for name in names):
+        filled = {field: pl.col(field).str.strip_chars().fill_null("") != "" for field in fields}
+        count = pl.sum_horizontal(filled.values())
+        stray = (count == 1) | ~pl.any_horizontal(filled[name] for name in names)
+        cells = skip(cells.filter(count > 0), stray, "the row does not name its teams.")
+    return cells

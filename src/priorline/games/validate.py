@@ -5,10 +5,10 @@ from functools import reduce
 import polars as pl
 
 from priorline.errors import PriorlineError
+from priorline.games.faults import PLACE, Row, place, refuse, report
 from priorline.games.limits import MAX_ROWS, MAX_SCORE, MAX_TEAMS
 from priorline.games.lines import LONGEST_PRICE
 from priorline.games.schema import GAME_KEY, GAMES, LINES, MARGIN, PLAYED
-from priorline.games.tables import PLACE, Row, place, refuse, report
 from priorline.leagues.league import LEAGUE_CODES, get_league
 
 SCORES = ("home_score", "away_score")
@@ -115,8 +115,8 @@ def _conflict(row: Row) -> str:
     first = row["first"]
     return (
         f"{row['home']} against {row['away']} on {row['date']} is repeated with another score: "
-        f"{row['home_score']}-{row['away_score']} here, {first['home_score']}-{first['away_score']} at {place(first)}. "
-        "Mend one, or give the second game of a day a game_number of 2."
+        f"{row['home_score']}-{row['away_score']} here, {first['home_score']}-{first['away_score']} at "
+        f"{place(first)}. Mend one, or give the second game of a day a game_number of 2."
     )
 
 
@@ -128,6 +128,7 @@ def refuse_reversed_spreads(games: pl.DataFrame) -> None:
             excess, size = games.select(excess=agreement.sum(), size=agreement.abs().sum()).row(0)
             if excess > 3.5 * size**0.5:
                 raise PriorlineError(
-                    f"The signs of {name} look reversed: the side that it favours lost {(size + excess) / 2:,.0f} of "
-                    f"{size:,.0f} games. A negative spread must mean that the home side is favoured."
+                    f"The signs of {name} look reversed: the side that it favours lost "
+                    f"{(size + excess) / 2:,.0f} of {size:,.0f} games. "
+                    "A negative spread must mean that the home side is favoured."
                 )

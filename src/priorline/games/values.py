@@ -18,8 +18,9 @@ _SIGNS = str.maketrans(
 
 
 def number(text: str, *, grouped: bool = False) -> float:
-    """A number with a decimal point or comma. 1,200 is 1.2 unless it has a sign or is known to be `grouped`."""
-    text = re.sub(r"^\((.*)\)$", r"-\1", text.translate(_SIGNS))
+    """A number with a decimal point or comma. 1,200 is 1.2 unless it is signed or said to be `grouped`."""
+    text = unicodedata.normalize("NFKC", text.translate(_SIGNS))
+    text = re.sub(r"^\((.*)\)$|^(.+)-$", r"-\1\2", text)  # as accountants write a minus
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text) and (
         grouped or text[0] in "+-" or "." in text
     ):
@@ -101,5 +102,6 @@ def seasons(table: Table, league: League | None) -> pl.Series:
 
 def tidy(text: str) -> str:
     """A name without stray spaces, quotation marks or control characters."""
-    printable = "".join(filter(str.isprintable, " ".join(text.split())))
+    text = " ".join(text.split())
+    printable = text if text.isprintable() else "".join(filter(str.isprintable, text))
     return unicodedata.normalize("NFC", printable).strip('" ')

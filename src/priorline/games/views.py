@@ -7,12 +7,13 @@ import polars as pl
 from priorline.errors import PriorlineError, warn
 from priorline.games import layouts, values
 from priorline.games.dates import dates
+from priorline.games.faults import PLACE, refuse
 from priorline.games.limits import MAX_SCORE
 from priorline.games.lines import read_prices
 from priorline.games.names import appearances, league_of, teams_among, unknown_team
 from priorline.games.schema import ADJUSTMENTS, PRIORS, WIN_TOTALS, Views, conform
 from priorline.games.sheets import Source
-from priorline.games.tables import PLACE, Table, read_tables, refuse
+from priorline.games.tables import Table, read_tables
 from priorline.games.values import bounded
 
 Reader = Callable[[Table, pl.DataFrame], list[pl.Series]]
@@ -43,8 +44,7 @@ def _read(
     for table in read_tables(source, [layout]):
         team = teams_among(table.cells["team"], teams, league)
         refuse(table.cells, team.is_null(), lambda row: unknown_team(row["team"] or "", teams, league))
-        if table.unused:
-            warn(f"{table.sheet.name}: these columns are not used: {', '.join(table.unused)}.")
+        table.warn_of_unused()
         parts.append(table.cells.select(*PLACE, team, *reader(table, games)))
     views = pl.concat(parts, how="diagonal")
     if "season" in schema:
