@@ -56,7 +56,9 @@ def starting_family(results: pl.DataFrame, league: League | None, target: Target
         distance = np.minimum(distance, 5 * max(np.quantile(distance, 0.75, method="lower"), 1))
         unit = max(float(np.sqrt(np.mean(distance**2))), 1.0)
     ties = results.select((pl.col("home_score") == pl.col("away_score")).sum()).item()
-    can_tie = target == "margin" and (league.ties if league else ties > 0)
+    # A few games without a tie do not show that there are none, least of all where scores are low.
+    too_few = results.height < (30 if len(values) and unit < 4 else 5)
+    can_tie = target == "margin" and (league.ties if league else ties > 0 or too_few)
     tie_rate = min((ties + 0.5) / (results.height + (200 if league else 4)), 0.9)
     draws = {"draw_width": float(ndtri(0.5 + tie_rate / 2)) * unit} if can_tie else {}
     return Family(unit, level, {"scores": draws})

@@ -55,7 +55,7 @@ class Appearances:
 
     def latest(self, earlier: Earlier, values: Floats | Integers | Flags, back: int = 1) -> Floats:
         """The events' value at the latest of these, or at one further back. NaN if there is none."""
-        ordered = np.concatenate([[np.nan], values.ravel()[self.order]])
+        ordered: Floats = np.concatenate([[np.nan], values.ravel()[self.order]])
         return ordered[np.where(earlier.games >= back, earlier.stop - back + 1, 0)]
 
     def total(self, earlier: Earlier, values: Floats) -> Floats:
