@@ -112,7 +112,7 @@ class World:
             for side, team, score in zip(("home", "away"), (game.home, game.away), game.score, strict=True)
         ]
         moneyline = {
-            side: {"close": {"odds": f"{price:+}"}}
+            side: {"close": {"odds": f"{price:+}" if price else "OFF"}}
             for side, price in zip(("home", "away"), game.prices, strict=True)
         }
         competition = {

@@ -7,10 +7,12 @@ import json
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
+from sources.made_up import World
 from sources.stored import sync, table
 
 import priorline
 from priorline.games.schema import GAME_KEY, PLAYED
+from priorline.leagues import get_league
 
 SCORES = [*GAME_KEY, "stage", "home_score", "away_score"]
 
@@ -224,7 +226,25 @@ def test_many_books_join_the_nfl_schedule(recorded, sync_at, shared, monkeypatch
     assert ((clear["home_spread"] < 0) == (clear["home_moneyline"] < 0)).all()
 
 
-def test_decimal_prices_are_not_taken_for_american(recorded, sync_at, mirror, monkeypatch, time):
+def test_many_books_give_no_price_from_play(recorded, sync_at, monkeypatch):
+    monkeypatch.setenv("ODDS_API_KEY", "key")
+    events, made_up, mlb = recorded("the-odds-api/mlb"), World("mlb"), get_league("mlb")
+    made_up.games.clear()
+    for event in events:
+        start = datetime.datetime.fromisoformat(event["commence_time"])
+        made_up.add(
+            start, mlb.team_code(event["home_team"]), mlb.team_code(event["away_team"]), prices=(0, 0)
+        )
+    sync_at("mlb", "2026-08-01T21:11", {"dates=202608&": made_up.scoreboard, "the-odds-api": events})
+    quotes = table("mlb", "quotes")
+    coming = [
+        event for event in events if event["commence_time"] > "2026-08-01T21:11" and event["bookmakers"]
+    ]
+    assert len(events) > len(coming) == quotes.n_unique(GAME_KEY)
+    assert quotes["home_moneyline"].abs().max() < 400
+
+
+def test_decimal_prices_are_not_taken_for_american(recorded, mirror, monkeypatch, time):
     monkeypatch.setenv("ODDS_API_KEY", "key")
     time.now = datetime.datetime(2025, 3, 10, tzinfo=datetime.UTC)
     mirror.serve("espn.com", {"events": []})

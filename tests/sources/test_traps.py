@@ -148,6 +148,22 @@ def test_the_cup_final_counts_in_no_standings_and_exhibitions_are_left_out(world
     ]
 
 
+@pytest.mark.parametrize(
+    ("league", "placeholder"),
+    [
+        ("nba", {"file": {"home_id": -1, "home_abbreviation": "GS/UTAH"}}),
+        ("nhl", {"nhl": {"homeTeamId": 99}}),
+        ("mlb", {"home": {"team": {"id": 4612}}}),
+    ],
+)
+def test_a_playoff_place_not_yet_won_is_left_out_quietly(world, league, placeholder):
+    made_up = world(league)
+    expected, usual = made_up.expected(), made_up.games[0]
+    made_up.add(TONIGHT + 20 * DAY, usual.home, usual.away, playoff=True, extra=placeholder)
+    assert sync(league) == ""
+    assert results(league) == expected
+
+
 def test_a_fifth_period_is_a_shootout_only_in_the_regular_season(world):
     made_up = world("nhl")
     for back, (period, playoff) in enumerate([(4, False), (5, False), (5, True)]):
@@ -200,6 +216,16 @@ def test_many_books_reach_the_right_game_of_a_doubleheader_and_none_in_play(worl
     assert sync("mlb") == ""
     quotes = table("mlb", "quotes").filter(book="bovada")
     assert quotes.select("date", "game_number", "home_moneyline").rows() == [(begun.day, 2, -140)]
+
+
+def test_one_books_bad_price_costs_no_other_book(world, mirror, monkeypatch):
+    monkeypatch.setenv("ODDS_API_KEY", KEY)
+    made_up = world("mlb")
+    mirror.serve(
+        "the-odds-api.com", [made_up.odds_api_event(made_up.games[-8], bad=(5, 120), good=(-140, 120))]
+    )
+    assert "5 is not an American price" in sync("mlb")
+    assert set(table("mlb", "quotes")["book"]) == {"draftkings", "good"}
 
 
 def test_only_prices_spend_the_users_credits(world, mirror, monkeypatch):

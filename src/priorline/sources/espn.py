@@ -89,7 +89,9 @@ def listing(league: League, seen_at: datetime.datetime, event: Record) -> Listin
     notes = " ".join(note.get("headline") or "" for note in game.get("notes") or ())
     stage = _stage(event["season"]["type"], (game.get("type") or {}).get("abbreviation"), notes)
     teams = _franchise(league, home["team"]), _franchise(league, away["team"])
-    undecided = "TBD" in (home["team"].get("abbreviation"), away["team"].get("abbreviation"))
+    undecided = any(
+        side["team"].get("abbreviation") == "TBD" or int(side["team"]["id"]) < 0 for side in (home, away)
+    )
     if stage is None or undecided or not any(teams):
         return None
     start, status = moment(event["date"]), game.get("status") or event["status"]

@@ -19,7 +19,7 @@ from priorline.errors import PriorlineError
 
 CONNECT_SECONDS = 5
 SILENCE_SECONDS = 15
-REPLY_SECONDS = 120
+REPLY_SECONDS = 60
 MAX_BYTES = 32_000_000  # unpacked; a month of ESPN's baseball scoreboard, the largest reply, is about 14 MB
 RETRY_PAUSES = (0.25, 0.5)
 LONGEST_PAUSE = 10

@@ -70,6 +70,8 @@ def _season_listing(seen_at: datetime.datetime, row: Record) -> Listing | None:
         return None
     playoff, date = row["gameType"] == 3, datetime.date.fromisoformat(row["gameDate"])
     state = known(SEASON_STATES, row["gameStateId"], "game state")
+    if playoff and state == "scheduled" and not {row["homeTeamId"], row["visitingTeamId"]} <= TEAMS.keys():
+        return None  # a place that no team has won yet
     not_needed = playoff and date < local_day(seen_at) - clock.DAY
     if state == "scheduled" and (row["gameScheduleStateId"] != 1 or not_needed):
         state = "off"

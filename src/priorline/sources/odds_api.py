@@ -10,7 +10,7 @@ from priorline.leagues import League
 from priorline.leagues.league import fold
 from priorline.sources import clock, prices
 from priorline.sources.http import Client, SourceError, StatusError
-from priorline.sources.reading import Page, Record, Request, moment, read_page, team
+from priorline.sources.reading import MISSHAPEN, Page, Record, Request, moment, read_page, team
 from priorline.store.records import Listing, Quote, local_day
 
 KEY_VARIABLE = "ODDS_API_KEY"
@@ -89,14 +89,19 @@ def _listing(league: League, seen_at: datetime.datetime, event: Record) -> Listi
 
 
 def _quotes(event: Record, listing: Listing) -> Iterator[Quote]:
+    """Every book that can be read, and only then the error of one that cannot."""
+    errors = []
     for book in event["bookmakers"]:
-        lines: prices.Lines = {}
-        for market in book["markets"]:
-            lines |= _lines(market, event["home_team"], event["away_team"])
-        read_at = min(listing.seen_at, moment(book["last_update"]))
-        yield from prices.quoted(
-            listing._replace(seen_at=read_at), BOOKS.get(book["key"]) or fold(book["key"]), lines
-        )
+        try:
+            lines: prices.Lines = {}
+            for market in book["markets"]:
+                lines |= _lines(market, event["home_team"], event["away_team"])
+            as_read = listing._replace(seen_at=min(listing.seen_at, moment(book["last_update"])))
+            yield from prices.quoted(as_read, BOOKS.get(book["key"]) or fold(book["key"]), lines)
+        except MISSHAPEN as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
 
 
 def _lines(market: Record, home_name: str, away_name: str) -> prices.Lines:

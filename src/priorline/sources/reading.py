@@ -63,7 +63,7 @@ def read_page(
             if listing := listing_of(record):
                 listing = _checked(listing)
                 by_id[listing.id] = max(listing, by_id.get(listing.id, listing), key=_progress)
-                part = "the prices of game"
+                part = "prices of game"
                 page.quotes += quotes_of(record, listing)
         except MISSHAPEN as error:
             game = record.get(id_key) if isinstance(record, dict) else None
