@@ -38,6 +38,20 @@ def test_nflverse(save):
     assert games["start_time"][0] == datetime.datetime(2011, 2, 6, 23, 30, tzinfo=datetime.UTC)
 
 
+def test_a_starter_has_one_name_and_namesakes_have_two(save):
+    games = read_games(
+        save(
+            "gameday,away_team,away_score,home_team,home_score,spread_line,"
+            "away_qb_id,away_qb_name,home_qb_id,home_qb_name",
+            "2020-09-13,KC,1,GB,2,,a,Al Away,b,Hal Home",
+            "2020-09-20,KC,1,GB,2,,c,Hal Home,a,Al Away II",
+            "2020-09-27,KC,1,GB,2,,,Nat New,,",
+        )
+    )
+    starters = games.select("away_starter", "home_starter").rows()
+    assert starters == [("Al Away", "Hal Home"), ("Hal Home (c)", "Al Away"), ("Nat New", None)]
+
+
 def test_spreadspoke(save):
     path = save(
         "schedule_date,schedule_season,schedule_playoff,team_home,score_home,score_away,team_away,"

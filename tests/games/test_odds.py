@@ -39,6 +39,7 @@ def games():
         ("EVEN,-120", (100, -120)),
         ("60c,40¢", (-150, 150)),
         ("0.8,0.25", (-400, 300)),
+        ("900,900", (900, 900)),
         ("-150,", (-150, None)),
     ],
 )
@@ -54,7 +55,7 @@ def test_a_contracts_fee_raises_its_cost(games, save):
 
 
 @pytest.mark.parametrize(
-    "typed", ["-50,120", "-300,50", "0,-110", "1,2.5", "0.9,2.1", "45,55", "-500,-500", "1e99,-110"]
+    "typed", ["-50,120", "-300,50", "0,-110", "1,2.5", "0.9,2.1", "45,55", "1.1,1.2", "1e99,-110"]
 )
 def test_an_impossible_price_is_refused_in_odds_and_emptied_among_games(games, save, typed):
     with pytest.raises(PriorlineError, match=r"line 2: .*impossible"):

@@ -97,7 +97,7 @@ _EASTERN = "America/New_York"
 
 NFLVERSE = Layout(
     _SCORED,
-    _GAME | _SCORES | {"away_spread": "spreadline"},
+    _GAME | _SCORES | {"away_spread": "spreadline"} | _sides(starter_id="{}qbid"),
     marks="gameday spreadline",
     league="nfl",
     zone=_EASTERN,
@@ -155,7 +155,9 @@ RETROSHEET = Layout(
         "away_score": "10",
         "home_score": "11",
         "venue": "17",
+        "away_starter_id": "102",
         "away_starter": "103",
+        "home_starter_id": "104",
         "home_starter": "105",
     },
     marks="161",

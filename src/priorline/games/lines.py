@@ -24,8 +24,7 @@ MARKETS = (
     ("over_price", "under_price"),
 )
 LONGEST_PRICE = 10_000_000
-# What the chances of a market's prices can sum to. The low end allows for a draw that is not quoted.
-BOOK_SUMS = (0.55, 1.5)
+BOOK_SUMS = (0.25, 1.5)  # of the chances in a market's prices; outside these, they were misread
 _IMPOSSIBLE = (
     "That price is impossible: American prices are at least 100 from zero, and decimal ones above 1."
 )
@@ -77,26 +76,26 @@ def read_prices(table: Table, market: Sequence[str], *, strict: bool) -> list[pl
         return []
     # Among American prices 1,200 is a long shot, and among decimal ones a favourite.
     read = partial(price, grouped=any(table.text(field).str.starts_with("-").any() for field in fields))
-    prices = pl.DataFrame(numbers(table, field, read, strict=strict) for field in fields)
-    size = pl.all().abs()
-    if not prices.select(pl.all_horizontal(size.is_between(100, LONGEST_PRICE)).all()).item():
-        fee = bounded(table, "fee", 0, 0.5, "the fee rate").fill_null(0)
-        american = _american(prices, fee)
-        for field in fields:
-            table.complain(
-                american[field].is_null() & prices[field].is_not_null(), [field], _IMPOSSIBLE, strict=strict
-            )
-        prices = american
-    if len(fields) > 1:
-        chances = prices.select(implied_chance(pl.col(field)).alias(field) for field in fields)
-        wrong = (
-            ~chances.sum_horizontal().is_between(*BOOK_SUMS) & (chances[:, 0] + chances[:, 1]).is_not_null()
+    quoted = pl.DataFrame(numbers(table, field, read, strict=strict) for field in fields)
+    plainly_american = quoted.select(
+        pl.all_horizontal(pl.all().abs().is_between(100, LONGEST_PRICE))
+    ).to_series()
+    if plainly_american.all():
+        return quoted.get_columns()
+    prices = _american(quoted, bounded(table, "fee", 0, 0.5, "the fee rate").fill_null(0))
+    for field in fields:
+        table.complain(
+            prices[field].is_null() & quoted[field].is_not_null(), [field], _IMPOSSIBLE, strict=strict
         )
-        if wrong.any():
-            reason = "These prices are impossible together: their chances are far from adding up to 1."
-            table.complain(wrong, fields, reason, strict=strict)
-            prices = prices.select(pl.when(~wrong).then(pl.all()))
-    return prices.get_columns()
+    # 45 and 55 are possible decimal prices, but not of one game.
+    chances = prices.select(implied_chance(pl.col(field)).alias(field) for field in fields)
+    several = chances.select(pl.sum_horizontal(pl.all().is_not_null()) > 1).to_series()
+    misread = (several & ~plainly_american & ~chances.sum_horizontal().is_between(*BOOK_SUMS)).fill_null(
+        False
+    )
+    reason = "These prices are impossible together. Write them as -110, 1.91, 10/11 or 52c."
+    table.complain(misread, fields, reason, strict=strict)
+    return prices.select(pl.when(~misread).then(pl.all())).get_columns()
 
 
 def _american(quoted: pl.DataFrame, fee: pl.Series) -> pl.DataFrame:

@@ -70,7 +70,7 @@ def _too_many_teams() -> PriorlineError:
 def recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
     """The league that the teams show beyond doubt. Any club may be the Lions, or play in Boston."""
     folded = [(fold(name), count) for name, count in names.items()]
-    typical, highest = games.select(pl.median("home_score"), pl.max("away_score")).row(0)
+    typical, highest = games.head(1000).select(pl.median("home_score"), pl.max("away_score")).row(0)
 
     def share(spellings: dict[str, str]) -> float:
         return sum(count for name, count in folded if name in spellings) / max(sum(names.values()), 1)
@@ -83,7 +83,9 @@ def recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
     for league in leagues:
         present = {league.spellings[name] for name, _ in folded if name in league.spellings}
         nearly_whole = share(league.spellings) >= 0.9 and len(present) >= len(league.teams) * 2 / 3
-        if (nearly_whole and scores_fit(league)) or share(league.full_names) >= 0.75:
+        if nearly_whole and (share(league.codes) >= 0.9 or scores_fit(league)):
+            return league
+        if share(league.full_names) >= 0.75:
             return league
     coded = [league for league in leagues if share(league.codes | league.full_names) == 1]
     return coded[0] if len(coded) == 1 and scores_fit(coded[0]) else None

@@ -14,7 +14,7 @@ from priorline.games.kaggle import with_lookups
 from priorline.games.layouts import GAME_LAYOUTS
 from priorline.games.limits import MAX_ROWS
 from priorline.games.lines import read_lines
-from priorline.games.names import OTHER, appearances, recognise, with_teams
+from priorline.games.names import OTHER, SIDES, appearances, recognise, with_teams
 from priorline.games.results import counted_games, read_results
 from priorline.games.schema import GAMES, conform
 from priorline.games.seasons import with_seasons, with_stages
@@ -31,23 +31,30 @@ from priorline.leagues.league import LEAGUE_CODES, League, fold, get_league
 
 __all__ = ["Source", "join_lines", "read_forecasts", "read_games", "read_quotes"]
 
+_STARTERS = ("home_starter", "away_starter", "home_starter_id", "away_starter_id")
+
 
 def read_games(
     source: Source, *, league: str | None = None, columns: Mapping[str, str] | None = None
 ) -> pl.DataFrame:
     """The validated games table of one or more files, of a file's bytes, or of a Polars or pandas frame."""
-    if league and league.lower() not in (*LEAGUE_CODES, OTHER):
-        raise PriorlineError(
-            f"Unknown league {league!r}. Use {', '.join(LEAGUE_CODES)}, or {OTHER} for any other."
-        )
-    if (
-        isinstance(source, pl.DataFrame)
-        and not columns
-        and is_valid(source)
-        and league in (None, source["league"][0])
-    ):
+    league = league and league.lower()
+    if league and league not in (*LEAGUE_CODES, OTHER):
+        raise PriorlineError(f"Unknown league {league!r}. Use {', '.join(LEAGUE_CODES)} or {OTHER}.")
+    if isinstance(source, pl.DataFrame) and not columns and is_valid(source, league):
         return source
-    tables = list(map(counted_games, with_lookups(read_tables(source, GAME_LAYOUTS, columns or {}))))
+    games, known = _listed_games(source, league, columns or {})
+    games = distinct_games(_numbered(_unplayed_zeros(games, known)))
+    games = with_stages(with_seasons(_one_name_each(games), known), known)
+    refuse_reversed_spreads(games)
+    return conform(games.with_columns(league=pl.lit(known and known.code, pl.String)), GAMES)
+
+
+def _listed_games(
+    source: Source, named: str | None, columns: Mapping[str, str]
+) -> tuple[pl.DataFrame, League | None]:
+    """The games as the files list them, each with its place, and their league."""
+    tables = [counted_games(table) for table in with_lookups(read_tables(source, GAME_LAYOUTS, columns))]
     if not tables:
         raise PriorlineError("That is a look-up table, with no games. Pass the file of results too.")
     if sum(table.cells.height for table in tables) > MAX_ROWS:
@@ -56,14 +63,12 @@ def read_games(
     results = pl.concat(parts)
     refuse_half_scores(results)
     names = appearances(results)
-    known = _league(league and league.lower(), tables, parts, names)
-    details = pl.concat((_details(table, known) for table in tables), how="diagonal")
-    games = with_teams(_unplayed_zeros(results.hstack(details), known), names, known)
+    league = _league(named, tables, parts, names)
+    details = pl.concat((_details(table, league) for table in tables), how="diagonal")
+    games = with_teams(results.hstack(details), names, league)
     if games.is_empty():
         raise PriorlineError(f"{tables[0].sheet.name} has no games. Add a row for each, under the header.")
-    games = with_stages(with_seasons(distinct_games(_numbered(games)), known), known)
-    refuse_reversed_spreads(games)
-    return conform(games.with_columns(league=pl.lit(known and known.code, pl.String)), GAMES)
+    return games, league
 
 
 def _league(
@@ -90,6 +95,7 @@ def _league(
 def _details(table: Table, league: League | None) -> pl.DataFrame:
     """Everything about each game but its teams and scores."""
     days = game_days(table, north_american=league is not None)
+    time = "start_time" if "start_time" in table else "time"
     return pl.DataFrame(
         [
             days,
@@ -98,10 +104,8 @@ def _details(table: Table, league: League | None) -> pl.DataFrame:
             table.text("stage"),
             table.text("notes"),
             table.parse("overtime", values.overtime, pl.String),
-            *(table.parse(f"{side}_starter", values.tidy, pl.String) for side in ("home", "away")),
-            moments(table, "start_time" if "start_time" in table else "time", days, strict=False).alias(
-                "start_time"
-            ),
+            *(table.parse(field, values.tidy, pl.String) for field in _STARTERS if field in table),
+            moments(table, time, days, strict=False).alias("start_time"),
             *read_lines(table, league, strict=False),
         ]
     )
@@ -127,3 +131,22 @@ def _numbered(games: pl.DataFrame) -> pl.DataFrame:
         if games.select(day).is_duplicated().any():
             number = number.fill_null(pl.col("start_time").rank("dense").over(day).cast(pl.Int64))
     return games.with_columns(number.fill_null(1))
+
+
+def _one_name_each(games: pl.DataFrame) -> pl.DataFrame:
+    """A starter with an id keeps the name of his first game. A later namesake has his id added."""
+    if not all(field in games for field in _STARTERS):
+        return games
+    starts = pl.concat(
+        games.select("date", id=f"{side}_starter_id", name=f"{side}_starter") for side in SIDES
+    )
+    players = starts.drop_nulls().sort("date", "id").unique("id", keep="first", maintain_order=True)
+    name = pl.col("name")
+    distinct = pl.when(name.is_first_distinct()).then(name).otherwise(pl.format("{} ({})", "name", "id"))
+    names = dict(players.select("id", distinct).iter_rows())
+    return games.with_columns(
+        pl.col(f"{side}_starter_id")
+        .replace_strict(names, default=pl.col(f"{side}_starter"), return_dtype=pl.String)
+        .alias(f"{side}_starter")
+        for side in SIDES
+    )

@@ -178,6 +178,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path | None = None) -> Sheet:
+    _limit(name, data.count(b"\n") - HEADER_ROWS, MAX_ROWS, "rows")
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
     text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="\0"))
     sample = text[:100_000]

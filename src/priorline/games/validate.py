@@ -12,12 +12,13 @@ from priorline.games.schema import GAME_KEY, GAMES, LINES, MARGIN, PLAYED
 from priorline.leagues.league import LEAGUE_CODES, get_league
 
 SCORES = ("home_score", "away_score")
+SPREADS_CHECKED = 500  # the earliest, so that later results decide nothing
 _HALF_FILLED = pl.col("home_score").is_null() != pl.col("away_score").is_null()
 _PLAYS_ITSELF = pl.col("home") == pl.col("away")
 
 
-def is_valid(frame: pl.DataFrame) -> bool:
-    """Whether the frame is already a games table, so that there is nothing to read or mend."""
+def is_valid(frame: pl.DataFrame, league: str | None = None) -> bool:
+    """Whether the frame is already a games table, of the league if one is named, with nothing to mend."""
     required = ("season", "stage", "neutral", *GAME_KEY)
     if (
         frame.schema != GAMES
@@ -26,6 +27,8 @@ def is_valid(frame: pl.DataFrame) -> bool:
     ):
         return False
     code = frame["league"][0]
+    if league not in (None, code):
+        return False
     keys = [pl.col(name) for name in reversed(GAME_KEY)]
     ascending = reduce(
         lambda rest, key: (key > key.shift()) | (key == key.shift()) & rest, keys, pl.lit(False)
@@ -124,7 +127,7 @@ def refuse_reversed_spreads(games: pl.DataFrame) -> None:
     """Spreads with the wrong sign would teach the model that every underdog is the favourite."""
     for name in ("home_spread", "home_spread_open"):
         if name in games and games[name].count():
-            agreement = (pl.col(name) * MARGIN).sign()
+            agreement = (pl.col(name) * MARGIN).sign().drop_nulls().head(SPREADS_CHECKED)
             excess, size = games.select(excess=agreement.sum(), size=agreement.abs().sum()).row(0)
             if excess > 3.5 * size**0.5:
                 raise PriorlineError(
