@@ -14,7 +14,8 @@ from priorline.games.kaggle import with_lookups
 from priorline.games.layouts import GAME_LAYOUTS
 from priorline.games.limits import MAX_ROWS
 from priorline.games.lines import read_lines
-from priorline.games.names import OTHER, SIDES, appearances, recognise, with_teams
+from priorline.games.names import OTHER, appearances, recognise, with_teams
+from priorline.games.players import STARTERS, with_starter_names
 from priorline.games.results import counted_games, read_results
 from priorline.games.schema import GAMES, conform
 from priorline.games.seasons import with_seasons, with_stages
@@ -31,8 +32,6 @@ from priorline.leagues.league import LEAGUE_CODES, League, fold, get_league
 
 __all__ = ["Source", "join_lines", "read_forecasts", "read_games", "read_quotes"]
 
-_STARTERS = ("home_starter", "away_starter", "home_starter_id", "away_starter_id")
-
 
 def read_games(
     source: Source, *, league: str | None = None, columns: Mapping[str, str] | None = None
@@ -45,7 +44,7 @@ def read_games(
         return source
     games, known = _listed_games(source, league, columns or {})
     games = distinct_games(_numbered(_unplayed_zeros(games, known)))
-    games = with_stages(with_seasons(_one_name_each(games), known), known)
+    games = with_stages(with_seasons(with_starter_names(games), known), known)
     refuse_reversed_spreads(games)
     return conform(games.with_columns(league=pl.lit(known and known.code, pl.String)), GAMES)
 
@@ -104,7 +103,7 @@ def _details(table: Table, league: League | None) -> pl.DataFrame:
             table.text("stage"),
             table.text("notes"),
             table.parse("overtime", values.overtime, pl.String),
-            *(table.parse(field, values.tidy, pl.String) for field in _STARTERS if field in table),
+            *(table.parse(field, values.tidy, pl.String) for field in STARTERS if field in table),
             moments(table, time, days, strict=False).alias("start_time"),
             *read_lines(table, league, strict=False),
         ]
@@ -131,22 +130,3 @@ def _numbered(games: pl.DataFrame) -> pl.DataFrame:
         if games.select(day).is_duplicated().any():
             number = number.fill_null(pl.col("start_time").rank("dense").over(day).cast(pl.Int64))
     return games.with_columns(number.fill_null(1))
-
-
-def _one_name_each(games: pl.DataFrame) -> pl.DataFrame:
-    """A starter with an id keeps the name of his first game. A later namesake has his id added."""
-    if not all(field in games for field in _STARTERS):
-        return games
-    starts = pl.concat(
-        games.select("date", id=f"{side}_starter_id", name=f"{side}_starter") for side in SIDES
-    )
-    players = starts.drop_nulls().sort("date", "id").unique("id", keep="first", maintain_order=True)
-    name = pl.col("name")
-    distinct = pl.when(name.is_first_distinct()).then(name).otherwise(pl.format("{} ({})", "name", "id"))
-    names = dict(players.select("id", distinct).iter_rows())
-    return games.with_columns(
-        pl.col(f"{side}_starter_id")
-        .replace_strict(names, default=pl.col(f"{side}_starter"), return_dtype=pl.String)
-        .alias(f"{side}_starter")
-        for side in SIDES
-    )
