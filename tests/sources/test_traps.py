@@ -194,14 +194,14 @@ def test_a_pitcher_has_one_name_and_two_pitchers_have_two(world):
     played = {"state": "final", "score": (1, 0)}
     made_up.add(TONIGHT - 30 * DAY, "BOS", "NYY", **played, extra=pitcher(1, "Raúl Peña"))
     made_up.add(TONIGHT - 20 * DAY, "BOS", "NYY", **played, extra=pitcher(1, "Raúl J. Peña"))
-    made_up.add(TONIGHT - 10 * DAY, "ATH", "NYY", **played, extra=pitcher(2, "Raul J. Pena"))
+    made_up.add(TONIGHT - 10 * DAY, "ATH", "NYY", **played, extra=pitcher(2, "Raul Pena"))
     coming = made_up.add(TOMORROW, "BOS", "NYY")
     sides = made_up.event(coming)["competitions"][0]["competitors"]
     sides[0]["probables"] = [{"name": "probableStartingPitcher", "athlete": {"fullName": "Raul Pena Jr."}}]
     coming.extra["espn"] = {"competitors": sides}
     sync("mlb")
     names = table("mlb")["home_starter"].drop_nulls().to_list()
-    assert names == ["Raul J. Pena", "Raul J. Pena", "Raul J. Pena (2)", "Raul J. Pena"]
+    assert names == ["Raul Pena", "Raul Pena", "Raul Pena (2)", "Raul Pena"]
 
 
 def test_many_books_reach_the_right_game_of_a_doubleheader_and_none_in_play(world, mirror, monkeypatch):

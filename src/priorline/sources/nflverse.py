@@ -53,8 +53,10 @@ def _listing(league: League, seen_at: datetime.datetime, row: Record) -> Listing
         away_score=row["away_score"],
         neutral=row["location"] == "Neutral",
         overtime="OT" if row.get("overtime") == "1" else None,
-        home_starter=row.get("home_qb_name"),  # without the ids, which are wrong as often as the names
+        home_starter=row.get("home_qb_name"),
         away_starter=row.get("away_qb_name"),
+        home_starter_id=row.get("home_qb_id"),
+        away_starter_id=row.get("away_qb_id"),
     )
 
 

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
+import polars as pl
+
+from priorline.games.players import player_names
 from priorline.leagues.league import fold
 from priorline.store.records import Listing
 
+STARTS = pl.Schema({"date": pl.Date(), "id": pl.String(), "name": pl.String(), "team": pl.String()})
 OPTIONAL_PARTS = re.compile(r"(?<=\w\w) \w\.(?= )|,? (Jr|Sr|II|III|IV)\.?$")
 
 
@@ -17,7 +20,7 @@ class Starters:
 
     def __init__(self, listings: Sequence[Listing]) -> None:
         starts = [
-            (team, name, player)
+            (game.date, player, _unaccented(name), team)
             for game in sorted(listings, key=lambda game: (game.date, game.id))
             for team, name, player in (
                 (game.home, game.home_starter, game.home_starter_id),
@@ -25,27 +28,17 @@ class Starters:
             )
             if name and player
         ]
-        self._by_id = _distinct({player: _unaccented(name) for _, name, player in starts})
-        self._by_team = {(team, _bare(name)): self._by_id[player] for team, name, player in starts}
+        self._by_id = player_names(pl.DataFrame(starts, STARTS, orient="row"))
+        self._by_team = {(team, _bare(name)): self._by_id[player] for _, player, name, team in starts}
         self._by_spelling = {bare: name for (_, bare), name in self._by_team.items()}
 
     def name(self, team: str, spelling: str | None, player: str | None) -> str | None:
-        if spelling is None:
+        if not spelling:
             return None
         if player:
             return self._by_id[player]
         bare = _bare(spelling)
         return self._by_team.get((team, bare)) or self._by_spelling.get(bare) or _unaccented(spelling)
-
-
-def _distinct(names: dict[str, str]) -> dict[str, str]:
-    """The first player of a name keeps it, and each later one gets a number."""
-    uses: Counter[str] = Counter()
-    distinct = {}
-    for player, name in names.items():
-        uses[name] += 1
-        distinct[player] = name if uses[name] == 1 else f"{name} ({uses[name]})"
-    return distinct
 
 
 @cache
