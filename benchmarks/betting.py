@@ -27,7 +27,7 @@ LONG_SHOT = 0.2
 
 @cache
 def games_of(league: str) -> pl.DataFrame:
-    return priorline.load(DATA / "games" / f"{league}.csv")
+    return priorline.load(DATA / "games" / f"{league}.csv").drop_nulls("home_score")
 
 
 @cache
@@ -73,8 +73,24 @@ def replay_table(cases: list[tuple[str, str]], **choices: str) -> Table:
     ]
 
 
+def confidence_table() -> Table:
+    """At the open, the stated chance that a bet's value is positive, against how often the close said so."""
+    listed = {
+        league: priorline.backtest_bets(games_of(league), first=FIRST, at=at, games=True)
+        for league, at in CASES[4:]
+    }
+    return [
+        {
+            "League": league.upper(),
+            "Mean `p_positive`": f"{bets['p_positive'].mean():.0%}",
+            "Beat the close": f"{(bets['clv'] > 0).mean():.0%}",
+        }
+        for league, bets in listed.items()
+    ]
+
+
 def weight_table() -> Table:
-    shipped = pl.read_csv(SHIPPED.read_bytes()).filter(pl.col("season") <= 2026, market="moneyline")
+    shipped = pl.read_csv(SHIPPED.read_bytes()).filter(market="moneyline")
     latest = {row[:4]: "{:.2f} ± {:.2f}".format(*row[7:9]) for row in shipped.sort("season").iter_rows()}
     return [
         {
@@ -146,6 +162,7 @@ if __name__ == "__main__":
         "betting.md",
         replay=replay_table(CASES),
         naive=replay_table(CASES[:4], rule="naive", inputs="scores"),
+        confidence=confidence_table(),
         weights=weight_table(),
         margin=margin_table(),
     )

@@ -1,4 +1,4 @@
-"""Does the NFL market overreact to early records? As a script, it rewrites the tables of docs/overreaction.md."""
+"""Does the NFL market overreact to early records? It rewrites the tables of docs/overreaction.md."""
 
 from functools import cache
 from typing import Any
@@ -16,20 +16,22 @@ from priorline.odds.margin import fair_chances
 from priorline.odds.prices import decimal_from_american
 
 GAMES = DATA / "games" / "nfl.csv"
-ERAS = {"2021-2025": (2021, 2025), "2006-2025": (2006, 2025)}
+RECENT, ALL = (2021, 2025), (2006, 2025)
 MODELS: dict[str, Any] = {
     "Record": {"model": "record"},
     "Record, with win totals": {"model": "record", "win_totals": DATA / "nfl" / "win_totals.csv"},
     "Strength": {},
 }
+Seasons = tuple[int, int]
 COMPARED = ("Record", "Strength", "Market")
 EARLY = pl.col("week") <= 8
 
 
 @cache
-def decided_games() -> pl.DataFrame:
-    """Regular-season games with a winner and a moneyline: the week, the records and each home win chance."""
-    games = priorline.load(GAMES).filter(stage="regular").drop_nulls("home_score")
+def played_games() -> pl.DataFrame:
+    """Regular-season games, with the week, the home side's lead in win share, and its chances."""
+    games_table = priorline.load(GAMES).drop_nulls("home_score")
+    games = games_table.filter(stage="regular")
     wednesdays = (pl.col("date").cast(pl.Int32) + 1) // 7
     won = pl.concat_list(MARGIN.sign(), -MARGIN.sign())
     sides = games.select("season", team=pl.concat_list("home", "away"), net=won).explode("team", "net")
@@ -44,16 +46,15 @@ def decided_games() -> pl.DataFrame:
         Market=fair_chances(games["home_moneyline"], games["away_moneyline"])[0],
     )
     for name, options in MODELS.items():
-        forecasts = priorline.fit(GAMES, **options).forecaster.walk_forward(*ERAS["2006-2025"])
+        forecasts = priorline.fit(games_table, **options).forecaster.walk_forward(*ALL)
         decisive = pl.col("p_home") / (pl.col("p_home") + pl.col("p_away"))
-        games = games.join(
-            forecasts.select(*GAME_KEY, decisive.alias(name)), on=GAME_KEY, maintain_order="left"
-        )
-    return games.filter(MARGIN != 0).drop_nans("Market")
+        games = games.join(forecasts.select(*GAME_KEY, decisive.alias(name)), on=GAME_KEY, how="left")
+    return games.sort(GAME_KEY)
 
 
-def era(name: str) -> pl.DataFrame:
-    return decided_games().filter(pl.col("season").is_between(*ERAS[name]))
+def era(seasons: Seasons) -> pl.DataFrame:
+    """Their games that have a winner and a moneyline."""
+    return played_games().filter(pl.col("season").is_between(*seasons), MARGIN != 0).drop_nans("Market")
 
 
 def backing(games: pl.DataFrame, home: pl.Expr) -> dict[str, object]:
@@ -78,22 +79,40 @@ def backing(games: pl.DataFrame, home: pl.Expr) -> dict[str, object]:
 def worse_records() -> Table:
     lead = pl.col("record_lead")
     return [
-        {"Seasons": name, "Record worse by": label}
-        | backing(era(name).filter(EARLY, lead.abs() >= least), lead < 0)
-        for name in ERAS
+        {"Seasons": "{}-{}".format(*seasons), "Record worse by": label}
+        | backing(era(seasons).filter(EARLY, lead.abs() >= least), lead < 0)
+        for seasons in (RECENT, (2006, 2020), ALL)
         for label, least in (("anything", 1e-9), (".500 or more", 0.5))
     ]
 
 
+def worse_records_on_the_spread() -> Table:
+    lead, beat = pl.col("record_lead"), MARGIN + pl.col("home_spread")
+    rows = []
+    for seasons in (RECENT, (1999, 2020), (1999, 2025)):
+        games = played_games().filter(
+            pl.col("season").is_between(*seasons), EARLY, lead.abs() >= 0.5, beat != 0
+        )
+        covered = mean_of(games.select((beat * lead < 0).cast(pl.Float64)).to_numpy().ravel())
+        rows.append(
+            {
+                "Seasons": "{}-{}".format(*seasons),
+                "Games": games.height,
+                "Covered": "{:.1%} ± {:.1%}".format(*covered),
+            }
+        )
+    return rows
+
+
 def model_edges() -> Table:
     rows = []
-    for name in ERAS:
+    for seasons in (RECENT, ALL):
         for model in MODELS:
             lead = pl.col(model) - pl.col("Market")
-            games = era(name).filter(EARLY, lead.abs() > 0.05)
+            games = era(seasons).filter(EARLY, lead.abs() > 0.05)
             claimed = games.select(lead.abs().mean()).item()
             rows.append(
-                {"Seasons": name, "Model": model, "Claimed edge": f"{claimed:+.1%}"}
+                {"Seasons": "{}-{}".format(*seasons), "Model": model, "Claimed edge": f"{claimed:+.1%}"}
                 | backing(games, lead > 0)
             )
     return rows
@@ -117,14 +136,14 @@ def calibration(games: pl.DataFrame) -> dict[str, object]:
     }
 
 
-def by_week(name: str) -> Table:
+def by_week(seasons: Seasons) -> Table:
     weeks = {str(week): (week, week) for week in range(1, 17)} | {
         "17-18": (17, 18),
         "1-8": (1, 8),
         "9-18": (9, 18),
     }
     return [
-        {"Weeks": label} | calibration(era(name).filter(pl.col("week").is_between(*span)))
+        {"Weeks": label} | calibration(era(seasons).filter(pl.col("week").is_between(*span)))
         for label, span in weeks.items()
     ]
 
@@ -133,7 +152,8 @@ if __name__ == "__main__":
     write_tables(
         "overreaction.md",
         records=worse_records(),
+        spreads=worse_records_on_the_spread(),
         edges=model_edges(),
-        all=by_week("2006-2025"),
-        recent=by_week("2021-2025"),
+        all=by_week(ALL),
+        recent=by_week(RECENT),
     )

@@ -218,7 +218,7 @@ def test_swapping_the_sides_at_a_neutral_site_mirrors_the_answer(model):
     def sides(home, away, sign):
         game = {"date": DAY, "home": home, "away": away}
         games = pl.concat([history, pl.DataFrame([game | {"season": 2016, "neutral": True}])], how="diagonal")
-        books = {"a": (-150, 130), "b": (-150, 130), "c": (-175, 155)}
+        books = {"a": (-150, 130), "b": (-150, 130), "c": (-125, 105)}
         odds = [
             game
             | {"book": book, "home_spread": -3 * sign}
@@ -229,6 +229,6 @@ def test_swapping_the_sides_at_a_neutral_site_mirrors_the_answer(model):
         team = pl.when(side="home").then("home").otherwise("away")
         return found.with_columns(side=team).drop("home", "away").sort("market", "side")
 
-    one_way = sides("Kites", "Crows", 1)
+    one_way = sides("Gulls", "Eels", 1)
     assert one_way["stake"].sum() > 0
-    assert_frame_equal(one_way, sides("Crows", "Kites", -1), abs_tol=1e-6)
+    assert_frame_equal(one_way, sides("Eels", "Gulls", -1), abs_tol=1e-6)

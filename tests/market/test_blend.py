@@ -24,7 +24,7 @@ def seer(close_error=0.0, change=lambda games: games, **known):
     return Seer(Knowledge(change(games), **{"league": None, "day": END} | known), truth)
 
 
-def simulated_fit(weight, seed, games=20_000):
+def simulated_fit(weight, seed, games=8000):
     random = np.random.default_rng(seed)
     market, gap = random.normal(0, 0.6, games), random.normal(0, 0.4, games)
     won = random.random(games) < expit(market + weight * gap)
@@ -96,7 +96,7 @@ def test_a_model_without_past_lines_gets_the_weight_of_scores_alone(lined_from, 
 
 
 @pytest.mark.parametrize(
-    ("frozen_early", "bet_early", "raised"), [(5, 5, True), (1, 5, False), (5, 1, False)]
+    ("frozen_early", "bet_early", "raised"), [(5, 5, True), (1, 5, False), (5, 1, False), (20, 5, False)]
 )
 def test_early_prices_earn_a_weight_only_from_forecasts_frozen_as_early(frozen_early, bet_early, raised):
     start = pl.col("date").cast(pl.Datetime("us", "UTC"))

@@ -94,6 +94,12 @@ def test_results_outlive_their_file_and_a_moved_file_can_be_named(games):
     assert Ledger().list(moved, league="nfl")["result"].to_list() == ["won", "won"]
 
 
+def test_a_settled_bet_stays_settled_when_its_game_leaves_the_file(games):
+    add(games)
+    games.write_text(HEADER + GAMES.partition("\n")[2])
+    assert Ledger().list()["result"].item() == "won"
+
+
 def test_bets_can_be_corrected_ruled_on_and_removed(games):
     ledger, id = Ledger(), add(games, line=-3.5)["id"]
     assert ledger.edit(id, line=-2.5, stake=55)["profit"].item() == pytest.approx(50)

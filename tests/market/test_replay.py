@@ -23,7 +23,7 @@ def total(games, **options):
 def test_almost_nothing_is_bet_against_a_market_that_knows_the_truth(model):
     report = priorline.backtest_bets(
         world()[0].filter(pl.col("season") >= 2014), first=2015, naive=0.01, **model
-    ).filter(season="total")
+    ).filter(season="all")
     naive, blend = report.iter_rows(named=True)
     assert naive["bets"] == 0 or naive["clv"] < 0 < naive["claimed_ev"]
     assert blend["bets"] < 0.005 * blend["games"]
@@ -74,7 +74,7 @@ def test_the_summary_agrees_with_the_bets_worked_by_hand(seen):
 @pytest.mark.parametrize(("by", "groups"), [("season", 4), ("part", 4), ("market", 2)])
 def test_the_groups_add_up_to_the_total(seen, by, groups):
     report = priorline.backtest_bets(seen(), first=2013, at="open", by=by)
-    assert (report.height, report[by][-1]) == (groups + 1, "total")
+    assert (report.height, report[by][-1]) == (groups + 1, "all")
     assert report["bets"][:-1].sum() == report["bets"][-1]
 
 

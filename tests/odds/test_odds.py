@@ -57,7 +57,7 @@ def books(draw):
 
 @given(books())
 def test_shin_agrees_with_the_shin_package(implied):
-    expected = shin.calculate_implied_probabilities((1 / implied).tolist())
+    expected = shin.calculate_implied_probabilities((1 / implied).tolist(), max_iterations=10**6)
     assert remove_margin(implied, "shin") == pytest.approx(expected, abs=1e-8)
 
 

@@ -98,7 +98,11 @@ def worth_showing(sides: pl.DataFrame, misses: int) -> pl.DataFrame:
 def _stored_quotes(league: str, options: Options) -> pl.DataFrame:
     from priorline.sources.current import current_quotes
 
-    return current_quotes(get_league(league), offline=options.get("offline", False))
+    quotes = current_quotes(get_league(league), offline=options.get("offline", False))
+    # nflverse's line can lag, and nobody can bet at it. Beside real books it would only show false value.
+    is_real = pl.col("book") != "nflverse"
+    real_seen_at = pl.col("seen_at").filter(is_real).max().over(GAME_KEY)
+    return quotes.filter(is_real | (pl.col("seen_at") - real_seen_at > pl.duration(hours=1)).fill_null(True))
 
 
 def _within(days: int, quotes: pl.DataFrame, today: datetime.date) -> pl.DataFrame:

@@ -27,6 +27,7 @@ def freeze(source: Source, forecasts: pl.DataFrame, options: Options) -> None:
         model=pl.lit(options.get("model", "strength")),
         inputs=pl.lit(options.get("inputs", "all")),
         frozen_at=now,
+        p_market=pl.when(not options.get("offline")).then("p_market"),  # offline, it is not this moment's
     )
     try:
         append_frozen(coming)

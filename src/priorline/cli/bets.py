@@ -100,9 +100,14 @@ def _headline(sides: pl.DataFrame) -> str:
         return "No bets today: no coming game has a current price. Try --days N or --odds FILE."
     placed = sides.filter(verdict="bet")
     checked = f"{sides.height} prices checked"
+    if (sides["verdict"] == "stale").all():
+        return "No bets today: recent results are missing."
     if placed.is_empty():
-        stale = (sides["verdict"] == "stale").all()
-        return f"No bets today: {'recent results are missing' if stale else checked}."
+        one_book = (sides["books"] <= 1).all()
+        return (
+            f"No bets today: {checked}."
+            + one_book * " That is usual with one book: most value lies between books."
+        )
     return f"{placed.height} of {checked} {'is' if placed.height == 1 else 'are'} worth taking."
 
 

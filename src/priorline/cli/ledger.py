@@ -83,6 +83,14 @@ def add(
         The day of the game (YYYY-MM-DD). By default, the next game that fits.
     game_number
         2 for the second game of a doubleheader.
+    home
+        The home team. One of the teams is enough, and the side may name it.
+    away
+        The away team.
+    league
+        The league of the files, if their teams do not show it.
+    columns
+        Your file's names for our columns, as in home=Host,away=Guest.
     """
     bet = Ledger(offline).add(
         one_or_many(source),

@@ -64,7 +64,7 @@ def summarise(bets: pl.DataFrame, offers: pl.DataFrame, by: Grouping, seed: int)
     ]
     rows = [
         {by: label, **_summary(their_bets, their_offers.n_unique(GAME_KEY), seed)}
-        for label, their_bets, their_offers in [*groups, ("total", bets, offers)]
+        for label, their_bets, their_offers in [*groups, ("all", bets, offers)]
     ]
     return pl.DataFrame(rows, {by: pl.String(), **SUMMARY})
 

@@ -84,11 +84,15 @@ def _valued(sides: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         p_push=pl.when(THREE_WAY).then(0.0).otherwise(middle),
     ).with_columns(ev=p * DECIMAL - at_risk, ev_worst_prior=p_worst_prior * DECIMAL - at_risk)
 
-    # The doubt that is left: about the weight, about whose error the gap is, and about the price.
-    variance = (pl.col("gap") * pl.col("weight_sd")) ** 2 + weight * (1 - weight) * pl.col("typical_gap") ** 2
+    variance = (
+        (pl.col("gap") * pl.col("weight_sd")) ** 2  # the weight may be wrong
+        + weight * (1 - weight) * pl.col("typical_gap") ** 2  # this gap may be anyone's error
+        + pl.col("books_sd") ** 2  # the odd book out may have the news first
+        + PRICE_NOISE**2
+    )
     cushion = log_odds(p, at_risk - p) + (DECIMAL - 1).log()
     return sides.with_columns(
-        p_positive=(cushion / (variance + PRICE_NOISE**2).sqrt()).map_batches(ndtr, pl.Float64),
+        p_positive=(cushion / variance.sqrt()).map_batches(ndtr, pl.Float64),
         fair_price=american_from_chance(p / at_risk),
         model_price=american_from_chance(pl.col("p_model") / at_risk),
         worst_price=pl.when(pl.col("weight").is_not_null()).then(

@@ -20,7 +20,7 @@ def settle(bets: pl.DataFrame, games: pl.DataFrame, grace: datetime.timedelta) -
     pairing = ["home", "away", "game_number"]
     results = games.filter(PLAYED).select(*GAME_KEY, "season", "overtime", "home_score", "away_score")
     found = (
-        bets.select("id", "market", "side", "line", "date", *pairing)
+        bets.select("id", "result", "market", "side", "line", "date", *pairing)
         .sort("date")
         .join_asof(
             results,
@@ -50,7 +50,7 @@ def settle(bets: pl.DataFrame, games: pl.DataFrame, grace: datetime.timedelta) -
     passed_over = pl.col("date").is_between(
         results["date"].min(), pl.lit(results["date"].max(), pl.Date) - grace - VOID_AFTER
     )
-    void = found.filter(~PLAYED, passed_over).select("id", result=pl.lit("void"))
+    void = found.filter(~PLAYED, passed_over, pl.col("result").is_null()).select("id", result=pl.lit("void"))
     return pl.concat([decided, void], how="diagonal")
 
 
@@ -80,4 +80,4 @@ def totals(bets: pl.DataFrame, by: str) -> pl.DataFrame:
         "clv_bets": pl.col("clv").count(),
     }
     groups = bets.group_by(by).agg(**figures).sort(by, nulls_last=True)
-    return pl.concat([groups, bets.select(pl.lit("total").alias(by), **figures)])
+    return pl.concat([groups, bets.select(pl.lit("all").alias(by), **figures)])

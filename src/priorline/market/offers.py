@@ -36,7 +36,7 @@ MARKETS: dict[MarketName, Market] = {
 MARKET_KEY = (*GAME_KEY, "market")
 THREE_WAY = pl.col("market") == "moneyline_3way"
 OPENERS = [pl.col(f"{name}_open").alias(name) for name in CLOSING_LINES]
-USUAL_OVERROUND = (-0.02, 0.25)  # other prices are boosted or mistyped, and say nothing of the market
+USUAL_OVERROUND = (-0.005, 0.25)  # other prices are boosted or mistyped, and say nothing of the market
 SURE = 1e-9  # keeps log-odds finite
 
 
@@ -68,6 +68,7 @@ def offers_of(forecasts: pl.DataFrame) -> pl.DataFrame:
     own_gap = pl.when(pl.col("overround").is_between(*USUAL_OVERROUND)).then(any_gap)
     return offers.with_columns(
         gap=pl.coalesce(own_gap.median().over(MARKET_KEY), any_gap.median().over(MARKET_KEY)),
+        books_sd=own_gap.std().over(MARKET_KEY).fill_null(0),
         books=own_gap.count().over(MARKET_KEY),
         market_middle=pl.when(THREE_WAY)
         .then(pl.col("book_draw").median().over(MARKET_KEY))

@@ -21,10 +21,10 @@ from priorline.market.offers import OPENERS, chance, is_priced, log_odds, prices
 SHIPPED = files("priorline.leagues") / "blend_weights.csv"
 
 # A model earns the weight of one that reads past lines only while it has them for most recent games.
-RECENT_GAMES_A_TEAM = 20
+RECENT_GAMES = 300
 MIN_LINED_SHARE = 0.8
 
-LEAD_HOURS = (3, 12)  # before the start; from each on, prices may earn a weight of their own
+LEAD_HOURS = (2, 4, 8, 16, 32)  # before the start; the span from each to its double may earn its own weight
 
 
 def with_weights(offers: pl.DataFrame, forecaster: Forecaster, model: str, at: Moment) -> pl.DataFrame:
@@ -62,7 +62,9 @@ def with_early_weights(
     )
     for hours in LEAD_HOURS:
         lead = datetime.timedelta(hours=hours)
-        as_early = evidence.drop_nulls("gap").filter(pl.col("start_time") - pl.col("frozen_at") >= lead)
+        as_early = evidence.drop_nulls("gap").filter(
+            (pl.col("start_time") - pl.col("frozen_at")).is_between(lead, 2 * lead, closed="left")
+        )
         if early := weight_for(knowledge.season, as_early.unique(GAME_KEY, keep="last")):
             applies = (
                 (pl.col("market") == "moneyline")
@@ -94,8 +96,7 @@ def _learned(offers: pl.DataFrame, forecaster: Forecaster, at: Moment) -> pl.Dat
 def _inputs_on(dates: pl.Series, knowledge: Knowledge) -> pl.Series:
     """What the model in effect had on the morning of each date: "all" or "scores"."""
     has_line = pl.any_horizontal(pl.col("home_moneyline", "home_spread").is_not_null())
-    window = RECENT_GAMES_A_TEAM * len(knowledge.teams) // 2
-    lined = has_line.cast(pl.Float64).rolling_mean(window) >= MIN_LINED_SHARE
+    lined = has_line.cast(pl.Float64).rolling_mean(RECENT_GAMES) >= MIN_LINED_SHARE
     after_each_game = knowledge.results.select(
         pl.when(lined).then(pl.lit(knowledge.inputs)).otherwise(pl.lit("scores"))
     ).to_series()

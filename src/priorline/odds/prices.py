@@ -31,7 +31,7 @@ def decimal_from_fraction(numerator: Numbers, denominator: Numbers) -> Numbers:
     return 1 + numerator / denominator
 
 
-def decimal_from_contract(price: Numbers, fee_rate: float = 0.0) -> Numbers:
+def decimal_from_contract(price: Numbers, fee_rate: Numbers | float = 0.0) -> Numbers:
     """A prediction-market contract pays 1, and costs `price` plus fee_rate * price * (1 - price)."""
     return 1 / (price + fee_rate * price * (1 - price))
 
