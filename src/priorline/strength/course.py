@@ -87,11 +87,13 @@ class Setting:
 
     def history(self, target: Target, family: Family) -> Course:
         """The played games, with their evidence."""
-        evidence = observe(self.results, target, family.unit, family.level, lines=self.lines)._replace(
-            can_tie=self.can_tie(self.past.fixtures), late=self.past.late.mean(axis=1)
+        evidence = observe(self.results, target, family.unit, family.level, lines=self.lines)
+        evidence = evidence._replace(
+            can_tie=self.can_tie(self.past.fixtures),
+            late=self.past.late.sum(axis=1) / 2,
+            has_line=np.isfinite(evidence.moneyline) | np.isfinite(evidence.point_line),
         )
-        has_line = np.isfinite(evidence.moneyline) | np.isfinite(evidence.point_line)
-        priced = _lines_are_coming(self.past.fixtures.day, has_line)
+        priced = _lines_are_coming(self.past.fixtures.day, evidence.has_line)
         return Course(self.past, self.past.rows(target), evidence, priced, self._openers(self.past, target))
 
     def future(self, design: Design, target: Target) -> Course:

@@ -20,6 +20,7 @@ class Evidence(NamedTuple):
     moneyline: Floats  # the probit of the home side's fair chance
     point_line: Floats  # the score that the spread, or the total line, expects
     late: Floats  # near 1 in the last games of a regular season, and 0 in most
+    has_line: Flags
 
 
 class Noise(NamedTuple):
@@ -33,6 +34,7 @@ class Noise(NamedTuple):
     draw_width: float
     home_offset: float
     line_sd: float
+    line_trust: float
     line_tail: float
     late_line_noise: float
     spread_share: float
@@ -63,7 +65,8 @@ def reading(
 
 @inlined
 def _line(evidence: Evidence, noise: Noise, row: int) -> float:
-    by_moneyline, by_points = evidence.moneyline[row] * noise.win_scale, evidence.point_line[row]
+    by_moneyline = evidence.moneyline[row] * noise.win_scale * noise.line_trust
+    by_points = evidence.point_line[row]
     if math.isnan(by_moneyline):
         return float(by_points)
     if math.isnan(by_points):

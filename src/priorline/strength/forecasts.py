@@ -30,6 +30,6 @@ def forecasts(tracker: Tracker, course: Course, edges: Edges, games: slice | Int
     )
     hosted = fixtures.hosted[games]
     mean = edges.mean + value("home_offset") * hosted + tracker.family.level
-    sd = np.sqrt(value("game_sd") ** 2 + variance)
+    sd = tracker.family.width * np.sqrt(value("game_sd") ** 2 + variance)
     scores = Scores(mean, sd, hosted, results if tracker.target == "margin" else None)
     return Forecasts(scores, results, np.sqrt(variance + 2 * value("slow_hidden") ** 2) / scale)

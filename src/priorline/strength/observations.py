@@ -33,11 +33,11 @@ def scores(results: pl.DataFrame, target: Target) -> Floats:
 def blank(count: int) -> Evidence:
     """The evidence of games not yet played."""
     nothing, never = np.full(count, np.nan), np.zeros(count, bool)
-    return Evidence(nothing, nothing, never, never, never, nothing, nothing, np.zeros(count))
+    return Evidence(nothing, nothing, never, never, never, nothing, nothing, np.zeros(count), never)
 
 
 def observe(results: pl.DataFrame, target: Target, unit: float, level: float, *, lines: bool) -> Evidence:
-    """All of the evidence but `can_tie` and `late`, which depend on the league."""
+    """All of the evidence but `can_tie`, `late` and `has_line`."""
 
     def column(expression: pl.Expr) -> Floats:
         return results.select(expression.cast(pl.Float64)).to_series().to_numpy(writable=True)

@@ -74,6 +74,7 @@ PARAMETERS = {
     "starter_form_days": Parameter(NUMBER, 100, 100, "days in which a starter's form fades"),
     "starter_form_hidden": Parameter(SIZE, 0.0, 0.04, "the market's own doubt about that form"),
     "line_sd": Parameter(SIZE, 0.12, 0.05, "the part of a line that holds for one game only"),
+    "line_trust": Parameter(NUMBER, 1.0, 1.0, "how much of a moneyline's lean shows in results", 0.05),
     "line_tail": Parameter(NUMBER, 0.0, 0.1, "how much an outlying line is discounted", 1.5),
     "late_line_noise": Parameter(NUMBER, 0.0, 0.5, "added line noise at a season's end"),
     "spread_share": Parameter(SHARE, 0.25, 0.25, "weight of the spread beside the moneyline"),
@@ -89,6 +90,7 @@ class Family:
     level: float  # 0 for margins, and the usual total for totals
     sets: Mapping[Diet, Values]
     effects: Values = field(default_factory=dict)  # covariates' coefficients, as learned from lines
+    width: float = 1.0  # the latest scatter of scores, as a share of what the sets give
     key_numbers: Mapping[int, float] = field(default_factory=dict)  # how much likelier than a normal
 
     def values(self, diet: Diet) -> Values:

@@ -9,6 +9,9 @@ from priorline.strength.design import EFFECTS, PARTS, Design
 from priorline.strength.tracker import Tracker
 
 HEADINGS = ("teams", "home", "rest", "stakes", "starters", "adjustments")
+# Injuries, trades and changes of starter last longer than a fit to the next game shows. This factor on the
+# variance was fitted to the four leagues' final wins in the seasons to 2015.
+LONG_RANGE_DOUBT = 1.6
 
 
 class Joint(NamedTuple):
@@ -62,7 +65,7 @@ class Posterior:
         renewed = 2 * (1 - _mean_persistence(fading)) / fading - _mean_persistence(fading) ** 2
         # The mean of a random walk over a span has a third of the variance of its end.
         drift = 3 * (weights**2 @ (truth.variance[self.columns] * renewed)).mean() / days
-        return covariance, float(drift)
+        return LONG_RANGE_DOUBT * covariance, LONG_RANGE_DOUBT * float(drift)
 
 
 def _mean_persistence(fading: Floats) -> Floats:

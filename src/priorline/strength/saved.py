@@ -23,6 +23,7 @@ MEANINGS = {name: parameter.meaning for name, parameter in PARAMETERS.items()} |
     "last_game": "the date of the last game that the fit saw",
     "unit": "a typical score's distance from the level",
     "level": "the usual score",
+    "width": "the latest scatter of scores, as a share of the fitted one",
 }
 
 
@@ -34,7 +35,11 @@ class Fit(NamedTuple):
 def to_table(fit: Fit) -> pl.DataFrame:
     values = {"format": float(FORMAT), "last_game": float(f"{fit.last_game:%Y%m%d}")}
     for target, family in fit.families.items():
-        values |= {f"{target}.unit": family.unit, f"{target}.level": family.level}
+        values |= {
+            f"{target}.unit": family.unit,
+            f"{target}.level": family.level,
+            f"{target}.width": family.width,
+        }
         groups: dict[Any, Mapping[Any, float]] = {
             **family.sets,
             "effect": family.effects,
@@ -101,12 +106,13 @@ def _from_values(values: Mapping[str, float]) -> Fit:
         group, _, name = key.rpartition(".")
         if not _is_possible(group, name, float(value)):
             raise ValueError(f"{key} cannot be {value}")
-        if name not in ("format", "last_game", "unit", "level"):
+        if name not in ("format", "last_game", "unit", "level", "width"):
             groups[group][name] = float(value)
     families = {
         target: Family(
             unit=float(values[f"{target}.unit"]),
             level=float(values[f"{target}.level"]),
+            width=float(values[f"{target}.width"]),
             sets={diet: groups[f"{target}.{diet}"] for diet in DIETS if groups[f"{target}.{diet}"]},
             effects=groups[f"{target}.effect"],
             key_numbers={int(number): weight for number, weight in groups[f"{target}.key"].items()},
@@ -127,4 +133,6 @@ def _is_possible(group: str, name: str, value: float) -> bool:
         return value > 0 and abs(int(name)) < 1e6
     if kind == "effect":
         return name in EFFECTS
-    return not kind and (name in ("format", "last_game", "level") or (name == "unit" and value > 0))
+    return not kind and (
+        name in ("format", "last_game", "level") or (name in ("unit", "width") and value > 0)
+    )

@@ -52,6 +52,9 @@ class Tracker:
         self.regimes = (self._regime(priced=False), self._regime(priced=True))
         self.priced = False
         self.season: int | None = None
+        self._left_to_lines: Floats | float = (
+            0.0  # the off-season's variance that lines are expected to remove
+        )
         self._applied: set[tuple[int, int]] = set()  # the user's views, by season and team
         self._averages: dict[int, float] = {}  # the average team at the start of each season
         means = {name: effect.mean * family.unit * (target == "margin") for name, effect in EFFECTS.items()}
@@ -97,6 +100,8 @@ class Tracker:
             _, dynamics, noise = self.regime
             moments = filter_rows(self.state, dynamics, course.rows, course.evidence, noise, start, end)
             edges.mean[start - first : end - first], edges.variance[start - first : end - first] = moments
+            if course.evidence.has_line[start:end].any():
+                self._left_to_lines = 0.0
         self._switch(bool(priced[stop]))
         self.position = stop
         return edges
@@ -135,7 +140,8 @@ class Tracker:
         """When lines stop, what the market did not know joins what we do not know."""
         if self.priced and not priced:
             hidden = self.regime.dynamics.hidden * (self.regimes[False].dynamics.variance > 0)
-            rescale(self.state, np.ones_like(hidden), hidden)
+            rescale(self.state, np.ones_like(hidden), hidden + self._left_to_lines)
+            self._left_to_lines = 0.0
         self.priced = priced
 
     def _enter(self, season: int) -> None:
@@ -152,6 +158,10 @@ class Tracker:
         self.state.mean[:] *= carry
         rescale(self.state, carry * np.sqrt(doubt), (1 - carry**2) * variance * doubt)
         self.season = season
+        unpriced = self.regimes[False].dynamics
+        self._left_to_lines = np.maximum(
+            (1 - unpriced.carry**2) * unpriced.variance - (1 - carry**2) * variance, 0
+        )
 
     def _apply_views(self, course: Course, start: int, end: int) -> None:
         if not course.openers or self.stance.league_average:
@@ -170,10 +180,10 @@ class Tracker:
             edge = self._look(rows, opener, opener + 1).mean[0] - self._averages[season]
             slow, form = (self.layout.slices[part].start + team for part in ("slow", "form"))
             self.state.mean[slow] += opinion.trust * (opinion.edge * scale - edge)
-            factor, added = np.ones_like(self.state.mean), np.zeros_like(self.state.mean)
-            factor[[slow, form]] = opinion.doubt_kept
-            added[slow] = (opinion.doubt_added * scale) ** 2 / self.stance.weight
-            rescale(self.state, factor, added)
+            if opinion.sd is not None:
+                factor, added = np.ones_like(self.state.mean), np.zeros_like(self.state.mean)
+                factor[[slow, form]], added[slow] = 0, (opinion.sd * scale) ** 2 / self.stance.weight
+                rescale(self.state, factor, added)
 
     def _look(self, rows: Rows, first: int, stop: int) -> Moments:
         """Forecast rows that have no evidence."""

@@ -15,9 +15,7 @@ PROBITS_PER_SHARE = math.sqrt(2 * math.pi)  # near .500
 USUAL_TALENT_SD = 0.14  # in win share; it only sets how far a win total's prices move it
 # A season's win share averages over unlike opponents and an uncertain strength, so it understates an edge.
 WIN_TOTAL_STRETCH = 1.1
-# These two were chosen on the NFL's seasons to 2015.
-WIN_TOTAL_TRUST = 0.6  # the share of the way that a team moves to its win total
-WIN_TOTAL_DOUBT = 0.8  # the share of its standard deviation that remains
+WIN_TOTAL_TRUST = 0.55  # how far a team moves towards its win total; chosen on the NFL's seasons to 2015
 
 
 class Opinion(NamedTuple):
@@ -25,8 +23,7 @@ class Opinion(NamedTuple):
 
     edge: float
     trust: float
-    doubt_kept: float
-    doubt_added: float = 0.0
+    sd: float | None = None  # if given, it replaces the model's own doubt
 
 
 def opinions(views: Views, schedule: Schedule) -> dict[tuple[int, int], Opinion]:
@@ -38,7 +35,7 @@ def opinions(views: Views, schedule: Schedule) -> dict[tuple[int, int], Opinion]
     for season, team, mean, games in views.priors.filter(pl.col("team").is_in(numbers.keys())).iter_rows():
         edge = float(ndtri(mean))
         sd = math.sqrt(mean * (1 - mean) / (games + 1)) * PROBITS_PER_SHARE * math.exp(edge**2 / 2)
-        result[season, numbers[team]] = Opinion(edge, trust=1, doubt_kept=0, doubt_added=sd)
+        result[season, numbers[team]] = Opinion(edge, trust=1, sd=sd)
     return result
 
 
@@ -60,7 +57,7 @@ def _win_total_opinions(
     against_opponents = np.eye(len(teams)) - meetings[np.ix_(teams, teams)] / games[:, None]
     edges = np.linalg.lstsq(against_opponents, WIN_TOTAL_STRETCH * ndtri(shares), rcond=1e-6)[0]
     return {
-        (season, team): Opinion(edge, WIN_TOTAL_TRUST, WIN_TOTAL_DOUBT)
+        (season, team): Opinion(edge, WIN_TOTAL_TRUST)
         for team, edge in zip(teams, edges.tolist(), strict=True)
     }
 

@@ -1,0 +1,77 @@
+"""How well a set of parameters forecasts played games, one step ahead.
+
+Where games have closing lines, the objective also predicts those: a line is far less noisy than a result.
+"""
+
+import numpy as np
+from scipy.special import ndtr
+
+from priorline.strength.arrays import Floats
+from priorline.strength.chances import Results
+from priorline.strength.course import Setting
+from priorline.strength.evidence import WILDEST_SURPRISE
+from priorline.strength.fisher import Loss
+from priorline.strength.forecasts import Forecasts, forecasts
+from priorline.strength.parameters import PARAMETERS, Family, Target
+from priorline.strength.tracker import Edges, Stance, Tracker
+
+LINE_WEIGHT = 30.0  # of the divergence from a line's chance, beside the log loss of the result
+LINE_DENSITY_WEIGHT = 0.05  # of the line's own likelihood, which holds the posterior's variance to account
+
+
+class Objective:
+    def __init__(self, setting: Setting, target: Target, family: Family, weight: Floats) -> None:
+        self.setting, self.target, self.weight = setting, target, weight
+        self.course = setting.history(target, family)
+        evidence, limit = self.course.evidence, WILDEST_SURPRISE * family.unit
+        self.has_score, self.has_line = np.isfinite(evidence.score), evidence.has_line
+        self.score = np.clip(np.nan_to_num(evidence.score), -limit, limit) + family.level
+        self._usual_scale = PARAMETERS["win_scale"].centre("scores", family.unit)
+        by_points = np.nan_to_num(evidence.point_line) / self._usual_scale
+        self._market = np.where(np.isfinite(evidence.moneyline), evidence.moneyline, by_points)
+        self._market_angle = _angle(self._market)
+
+    def play(self, family: Family) -> tuple[Tracker, Edges, Forecasts]:
+        tracker = Tracker(self.setting, self.target, family, Stance())
+        edges = tracker.play(self.course)
+        return tracker, edges, forecasts(tracker, self.course, edges, slice(None))
+
+    def loss(self, family: Family) -> Loss:
+        tracker, edges, (scores, results, _) = self.play(family)
+        terms = [_normal(self.score, scores.mean, scores.sd, self.weight * self.has_score)]
+        if self.target == "margin":
+            terms.append(self._result_loss(results))
+        if self.has_line.any():
+            terms += self._line_losses(tracker, edges)
+        return Loss(sum(term.value for term in terms), np.concatenate([term.coordinates for term in terms]))
+
+    def _result_loss(self, results: Results) -> Loss:
+        loss, tie, win = results
+        outcome = self.course.evidence.outcome
+        # A tie that the rules do not allow counts as half a win and half a loss.
+        chance = np.select([outcome > 0, outcome < 0, tie > 0], [win, loss, tie], np.sqrt(win * loss))
+        possible = np.stack(results if tie.any() else (loss, win))
+        value = -self.weight @ np.log(np.maximum(chance, 1e-12))
+        return Loss(float(value), 2 * np.sqrt(self.weight * possible).ravel())
+
+    def _line_losses(self, tracker: Tracker, edges: Edges) -> list[Loss]:
+        """Both are on the scale of probits. A total has no win chance, so its scale is a constant."""
+        noise, weight = tracker.regimes[True].noise, self.weight * self.has_line * edges.priced
+        scale = noise.win_scale * noise.line_trust if self.target == "margin" else self._usual_scale
+        mean, variance = edges.mean / scale, edges.variance / scale**2
+        miss = np.sqrt(LINE_WEIGHT * weight) * (_angle(mean / np.sqrt(1 + variance)) - self._market_angle)
+        shock = noise.line_sd * (1 + noise.late_line_noise * self.course.evidence.late) / scale
+        density = _normal(self._market, mean, np.sqrt(variance + shock**2), LINE_DENSITY_WEIGHT * weight)
+        return [Loss(float(miss @ miss) / 2, miss), density]
+
+
+def _angle(probit: Floats) -> Floats:
+    """The arcsine transform of a chance, on which half a squared distance is about a KL divergence."""
+    angle: Floats = 2 * np.arcsin(np.sqrt(ndtr(probit)))
+    return angle
+
+
+def _normal(value: Floats, mean: Floats, sd: Floats, weight: Floats) -> Loss:
+    distance, log_sd = (value - mean) / sd, np.log(sd)
+    coordinates = np.sqrt(weight) * np.stack([distance, log_sd])
+    return Loss(float(weight @ (distance**2 / 2 + log_sd)), coordinates.ravel())
