@@ -1,12 +1,17 @@
 from .api.backtest import backtest as backtest
 from .api.bets import backtest_bets as backtest_bets
 from .api.bets import bets as bets
+from .api.charts import chart as chart
+from .api.charts import save_chart as save_chart
+from .api.demo import demo as demo
 from .api.inputs import load as load
 from .api.ledger import Ledger as Ledger
 from .api.model import Model as Model
 from .api.model import fit as fit
 from .api.model import fit_parameters as fit_parameters
 from .api.record import track as track
+from .api.report import rating_history as rating_history
+from .api.report import write_report as write_report
 from .api.season import simulate as simulate
 from .api.season import simulation as simulation
 from .api.season import standings as standings

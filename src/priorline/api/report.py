@@ -1,0 +1,182 @@
+"""The whole forecast as one web page, and the same for a simulated league."""
+
+import warnings
+from dataclasses import asdict
+from pathlib import Path
+from typing import Unpack, cast
+
+import polars as pl
+
+from priorline.api import fixtures
+from priorline.api.bets import bets
+from priorline.api.frozen import frozen_forecasts
+from priorline.api.inputs import Options, stored_league, warn_if_stale
+from priorline.api.ledger import Ledger
+from priorline.api.model import Model, fit
+from priorline.api.record import track_of
+from priorline.api.season import RUNS, SeasonOptions, simulation_of
+from priorline.errors import PriorlineError, check_level, warn
+from priorline.forecaster import Knowledge
+from priorline.games.read import Source
+from priorline.games.schema import CLOSING_LINES, GAME_KEY, PLAYED
+from priorline.market.rules import Rules
+from priorline.record.model import RecordModel
+from priorline.record.results import REGULAR, last_completed_season
+from priorline.report import history
+from priorline.report.contents import LEVEL, Contents
+from priorline.season.schedule import TableOptions
+from priorline.season.simulation import Simulation
+from priorline.strength.model import StrengthModel
+
+MOST_PAIRED = 100  # teams in the matchup calculator, whose size grows with their square
+
+
+def write_report(
+    source: Source,
+    output: str | Path | None = None,
+    *,
+    days: int | None = None,
+    odds: Source | None = None,
+    rules: Rules = Rules(),  # noqa: B008
+    ledger: bool = False,
+    runs: int = RUNS,
+    seed: int = 0,
+    **options: Unpack[SeasonOptions],
+) -> Path:
+    """Write the page, by default to priorline-LEAGUE.html, and say where it is.
+
+    Stakes are shares of a bankroll unless `rules` give one, and your own bets appear only with `ledger`.
+    """
+    if output is not None:
+        check_page_name(Path(output))
+    contents = gather_contents(
+        source, days=days, odds=odds, rules=rules, ledger=ledger, runs=runs, seed=seed, **options
+    )
+    league = contents.knowledge.league
+    return write_page(contents, output or f"priorline-{league.code if league else 'report'}.html")
+
+
+def rating_history(model: Model, *, level: float = 0.9) -> pl.DataFrame:
+    """Each team's rating as it stood on some mornings of the last five seasons."""
+    check_level(level)
+    if not isinstance(model.forecaster, StrengthModel):
+        raise PriorlineError("A history of ratings needs the model 'strength'. For the other, see `track`.")
+    return history.rating_history(model.forecaster, level)
+
+
+def check_page_name(path: Path) -> None:
+    """A slip such as `--output games.csv` must not overwrite the games."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise PriorlineError(
+            f"The report is a web page, so it cannot be {path.name!r}. End its name in .html."
+        )
+
+
+def write_page(contents: Contents, output: str | Path) -> Path:
+    from priorline.report.files import write_whole
+    from priorline.report.page import render
+
+    path = Path(output).expanduser()
+    check_page_name(path)
+    write_whole(path, render(contents))
+    return path
+
+
+def gather_contents(
+    source: Source,
+    *,
+    days: int | None = None,
+    odds: Source | None = None,
+    rules: Rules = Rules(),  # noqa: B008
+    ledger: bool = False,
+    runs: int = RUNS,
+    seed: int = 0,
+    **options: Unpack[SeasonOptions],
+) -> Contents:
+    if options.get("model", "strength") != "strength":
+        raise PriorlineError("The report shows both models, each where it serves. Leave out the model.")
+    table = cast(
+        TableOptions, {name: value for name, value in options.items() if name in TableOptions.__annotations__}
+    )
+    shared, stored = cast(Options, options), stored_league(source) is not None
+
+    def every_side(source: Source, options: Options) -> pl.DataFrame:
+        return bets(source, odds=odds, days=days, every_side=True, **asdict(rules), **options)
+
+    # Fetching a league's prices also refreshes its starters, so it comes before the model.
+    sides = every_side(source, shared) if stored else None
+    model = fit(source, **shared)
+    known, coming = model.knowledge, model.forecast(days=days)
+    if not stored and (odds is not None or _has_prices(known.games.join(coming, on=GAME_KEY, how="semi"))):
+        sides = every_side(source, shared)
+    ratings = model.ratings(level=LEVEL)
+    simulation, why_not = _simulation(model, runs, seed, table)
+    return Contents(
+        knowledge=known,
+        unit=model.unit,
+        stored=stored,
+        notices=_staleness(known),
+        ratings=ratings,
+        history=rating_history(model, level=LEVEL),
+        coming=coming,
+        later=model.forecaster.predict(_later_games(known, coming)),
+        pairings=model.forecaster.predict(_pairings(known, ratings["team"].head(MOST_PAIRED))),
+        sides=None if sides is None else sides.join(coming, on=GAME_KEY, how="semi", maintain_order="left"),
+        bankroll=None if rules.bankroll == 1 else rules.bankroll,
+        tracks=_tracks(known, hindsight=options.get("as_of") is None),
+        prior_games=RecordModel(known).parameters_for(last_completed_season(known) + 1).prior_games,
+        simulation=simulation,
+        why_no_simulation=why_not,
+        backtest=_backtest(model),
+        frozen=frozen_forecasts(known.games).filter(PLAYED) if stored else None,
+        ledger=Ledger(offline=options.get("offline", False)).summary() if ledger else None,
+    )
+
+
+def _has_prices(games: pl.DataFrame) -> bool:
+    return any(games[line].count() for line in CLOSING_LINES)
+
+
+def _staleness(known: Knowledge) -> list[str]:
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        warn_if_stale(known)
+    return [str(warning.message) for warning in caught]
+
+
+def _later_games(known: Knowledge, coming: pl.DataFrame) -> pl.DataFrame:
+    """In a look back, later starters and playoff pairings would be hindsight."""
+    left = known.games.filter(~PLAYED, REGULAR, pl.col("date") >= known.day, season=known.season)
+    unknown = pl.lit(None, pl.String)
+    return left.join(coming, on=GAME_KEY, how="anti").with_columns(home_starter=unknown, away_starter=unknown)
+
+
+def _pairings(known: Knowledge, teams: pl.Series) -> pl.DataFrame:
+    imagined = fixtures.pairing(known, teams[0], teams[1], neutral=True)
+    every = imagined.drop("home", "away", "neutral")
+    for name, values in (("home", teams), ("away", teams), ("neutral", pl.Series([False, True]))):
+        every = every.join(values.to_frame(name), how="cross")
+    return every.filter(pl.col("home") != pl.col("away"))
+
+
+def _tracks(known: Knowledge, *, hindsight: bool) -> pl.DataFrame | None:
+    if known.results.filter(REGULAR).is_empty():
+        return None
+    return track_of(known, None, None, False, LEVEL, hindsight)
+
+
+def _backtest(model: Model) -> pl.DataFrame | None:
+    seasons = model.knowledge.results["season"].unique().sort().tail(history.SEASONS)
+    return model.forecaster.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
+
+
+def _simulation(model: Model, runs: int, seed: int, table: TableOptions) -> tuple[Simulation | None, str]:
+    """A season that cannot be played out costs the page only its odds."""
+    known = model.knowledge
+    if known.league is None and not table.get("round_robin") and known.games.filter(~PLAYED).is_empty():
+        return None, ""
+    try:
+        return simulation_of(model.forecaster, runs=runs, seed=seed, **table), ""
+    except PriorlineError as error:
+        warn(f"The page has no season odds. {error}")
+        return None, str(error)

@@ -1,0 +1,126 @@
+"""The commands report and demo."""
+
+import sys
+import webbrowser
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import priorline
+from priorline.api.season import RUNS
+from priorline.cli.bets import USUAL_RULES, Staking
+from priorline.cli.options import DEFAULTS, Format, Shared, Sources, one_or_many
+from priorline.cli.output import Column, chance, show, table
+from priorline.cli.season import PLAIN, Plain
+from priorline.cli.shrink import Offline
+from priorline.report.contents import LEVEL, Contents
+
+Open = Annotated[
+    bool, Parameter(name="--open", negative="--no-open", help="From a terminal, open the page in a browser.")
+]
+
+DEMO_TEAMS = (
+    Column("team", "Team"),
+    Column("won_lost", "Record"),
+    Column("rating", "Rating", "+z.1f"),
+    Column("low", f"{LEVEL:.0%} low", "+z.1f"),
+    Column("high", "high", "+z.1f"),
+    Column("truth", "Truth", "+z.1f"),
+    Column("wins", "Final wins", ".1f"),
+    Column("title", "Finishes first", chance),
+)
+DEMO_GAMES = (
+    Column("away", "Away"),
+    Column("home", "Home"),
+    Column("p_home", "Home wins", chance),
+    Column("p_market", "Market", chance),
+    Column("margin", "Margin", "+z.1f"),
+)
+
+
+def report(
+    source: Sources,
+    /,
+    *,
+    output: Path | None = None,
+    days: int | None = None,
+    odds: str | None = None,
+    ledger: bool = False,
+    runs: int = RUNS,
+    show_page: Open = True,
+    rules: Staking = USUAL_RULES,
+    plain: Plain = PLAIN,
+    shared: Shared = DEFAULTS,
+) -> None:
+    """All of it as one web page.
+
+    Parameters
+    ----------
+    output
+        Where to write it. By default, priorline-LEAGUE.html in this folder.
+    days
+        How many days of games to show; today is day 1. By default, the next round.
+    odds
+        A file of prices to look for bets in, instead of the stored ones or the games' own.
+    ledger
+        Also put the summary of your own bets on the page.
+    runs
+        How many times to play out the season.
+    """
+    path = priorline.write_report(
+        one_or_many(source),
+        output,
+        days=days,
+        odds=odds,
+        rules=rules,
+        ledger=ledger,
+        runs=runs,
+        seed=shared.seed,
+        **plain.options(),
+        **shared.options(),
+    )
+    print(path)
+    _open(path, show_page)
+
+
+def demo(
+    *,
+    output: Path = Path("priorline-demo.html"),
+    show_page: Open = True,
+    seed: int = 0,
+    format: Format = "table",
+    offline: Offline = False,
+) -> None:
+    """The whole product on a simulated league, with no network.
+
+    Parameters
+    ----------
+    output
+        Where to write the page.
+    seed
+        Another seed makes another league.
+    """
+    contents = priorline.demo(output, seed=seed)
+    teams = contents.ratings.with_columns(simulated=True)
+    if contents.simulation:
+        odds = contents.simulation.hedged_odds() if format == "table" else contents.simulation.odds()
+        teams = teams.join(odds.select("team", "wins", "title"), on="team", maintain_order="left")
+    title = "A simulated league: its teams, games and prices are made up, so the truth is known."
+    show(teams, format, DEMO_TEAMS, title=title, notes=_demo_notes(contents))
+    print(f"\nThe full report is {output}. For real games: priorline report nfl", file=sys.stderr)
+    _open(output, show_page)
+
+
+def _demo_notes(contents: Contents) -> list[str]:
+    return [
+        "A rating is in points against an average team. The model never saw the truth.",
+        f"{contents.truths_held} of the {contents.ratings.height} intervals hold it.",
+        "\nThe next simulated games\n",
+        table(contents.coming, DEMO_GAMES),
+    ]
+
+
+def _open(path: Path, wanted: bool) -> None:
+    if wanted and sys.stdout.isatty():
+        webbrowser.open(path.resolve().as_uri())

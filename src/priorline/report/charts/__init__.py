@@ -1,0 +1,1 @@
+"""One definition of each chart, for the page, notebooks and image files alike."""

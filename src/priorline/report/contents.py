@@ -1,0 +1,44 @@
+"""What a page is made from."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from priorline.forecaster import Knowledge
+from priorline.season.simulation import Simulation
+
+LEVEL = 0.9  # of ratings and win rates
+OUTCOME_LEVEL = 0.8  # of margins and final wins
+
+
+@dataclass(frozen=True, kw_only=True)
+class Contents:
+    """The tables of the API, with teams as codes. One that is None has no place on this page."""
+
+    knowledge: Knowledge
+    unit: str
+    stored: bool  # whether the games are from the store, and not from the user's files
+    notices: list[str]
+    ratings: pl.DataFrame  # with `truth` in a simulated league, as is `history`
+    history: pl.DataFrame
+    coming: pl.DataFrame  # forecasts of the next round
+    later: pl.DataFrame  # and of the rest of the regular season
+    pairings: pl.DataFrame  # and of imagined games
+    sides: pl.DataFrame | None  # every side of every priced market, with its verdict
+    bankroll: float | None
+    tracks: pl.DataFrame | None
+    prior_games: float
+    simulation: Simulation | None
+    why_no_simulation: str
+    backtest: pl.DataFrame | None
+    frozen: pl.DataFrame | None
+    ledger: pl.DataFrame | None
+
+    @property
+    def simulated(self) -> bool:
+        return "truth" in self.ratings
+
+    @property
+    def truths_held(self) -> int:
+        """How many ratings' intervals hold the truth, in a simulated league."""
+        return self.ratings.filter(pl.col("truth").is_between("low", "high")).height

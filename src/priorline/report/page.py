@@ -1,0 +1,116 @@
+"""The web page."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import altair as alt
+import polars as pl
+
+from priorline.evaluation.backtest import RARE_TIES
+from priorline.games.schema import GAME_KEY, MARGIN
+from priorline.report import calculators, tables, wording
+from priorline.report.charts import evidence, teams
+from priorline.report.charts.shapes import FONT, finished
+from priorline.report.contents import LEVEL, OUTCOME_LEVEL, Contents
+from priorline.report.files import templates
+from priorline.report.palette import PALETTE
+
+Row = dict[str, Any]
+
+
+class Axis(NamedTuple):
+    """The scale that intervals are drawn on in the table of ratings."""
+
+    low: float
+    high: float
+    ticks: list[float]
+
+    @classmethod
+    def spanning(cls, values: pl.DataFrame) -> Self:
+        low, high = min(values.to_numpy().min(), -1e-3), max(values.to_numpy().max(), 1e-3)
+        decade = 10 ** math.floor(math.log10((high - low) / 5))
+        step = next(size * decade for size in (1, 2, 5, 10) if (high - low) / (size * decade) <= 6)
+        return cls(low, high, [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)])
+
+    def at(self, value: float) -> str:
+        return f"{(value - self.low) / (self.high - self.low):.1%}"
+
+
+def render(contents: Contents) -> str:
+    known, names = contents.knowledge, wording.Names(contents.knowledge)
+    tie_share = known.results.select((MARGIN == 0).mean()).item() or 0
+    draws = known.league is None and tie_share >= RARE_TIES
+    ratings = tables.ratings(contents)
+    odds = tables.odds(contents.simulation, draws=draws) if contents.simulation else None
+    backtest, live = tables.track_record(contents.backtest), tables.track_record(contents.frozen)
+    ties = known.league.ties if known.league else tie_share > 0
+    data = {
+        "charts": _charts(contents, odds, backtest, live),
+        "matchups": calculators.matchups(contents.pairings),
+        "records": calculators.records(known, contents.prior_games, LEVEL, ties=ties),
+    }
+    played = contents.backtest
+    remaining = pl.concat([contents.coming, contents.later], how="diagonal")
+    environment = templates()
+    environment.filters.update(wording.FILTERS)
+    return environment.get_template("page.html").render(
+        contents=contents,
+        known=known,
+        names=names,
+        by_name=sorted(known.teams, key=names.full),
+        data=data,
+        draws=draws,
+        fine=".1f" if (ratings["high"] > 4).any() else ".2f",
+        ratings=ratings,
+        team_rows=_keyed(ratings, ["team"]),
+        axis=Axis.spanning(ratings.select(pl.col("^(low|high|truth)$"))),
+        games=tables.coming(contents).to_dicts(),
+        bets={} if contents.sides is None else _keyed(contents.sides.filter(verdict="bet"), GAME_KEY),
+        latest=tables.latest_results(contents),
+        results={} if played is None else _by_team(played.filter(season=played["season"][-1])),
+        remaining=_by_team(remaining),
+        odds=odds,
+        team_odds=_keyed(odds.rows, ["team"]) if odds else {},
+        backtest=backtest,
+        live=live,
+        level=LEVEL,
+        outcome_level=OUTCOME_LEVEL,
+        credits=wording.CREDITS,
+        palette=PALETTE,
+        font=FONT,
+    )
+
+
+def _charts(
+    contents: Contents,
+    odds: tables.Odds | None,
+    backtest: tables.TrackRecord | None,
+    live: tables.TrackRecord | None,
+) -> dict[str, Row]:
+    charts = {"history": _of_chosen_team(teams.history(contents.history))}
+    if contents.tracks is not None:
+        charts["track"] = _of_chosen_team(teams.track(contents.tracks))
+    if odds and odds.distribution is not None:
+        charts["distribution"] = _of_chosen_team(teams.distribution(odds.distribution))
+    for name, record in (("backtest", backtest), ("live", live)):
+        if record:
+            charts[f"{name}-calibration"] = evidence.calibration(record.calibration)
+    if backtest:
+        season = wording.Names(contents.knowledge).season
+        labels = {period: season(int(period)) for period in backtest.periods["period"][:-1]} | {"all": "All"}
+        charts["gap"] = evidence.backtest(backtest.periods.with_columns(pl.col("period").replace(labels)))
+    fitted = {"width": "container", "height": 290, "autosize": {"type": "fit", "contains": "padding"}}
+    return {name: finished(chart).to_dict(validate=False) | fitted for name, chart in charts.items()}
+
+
+def _of_chosen_team(chart: alt.LayerChart) -> alt.LayerChart:
+    return chart.add_params(alt.param(name="team", value="")).transform_filter("datum.team === team")
+
+
+def _by_team(forecasts: pl.DataFrame) -> dict[Any, list[Row]]:
+    return _keyed(tables.team_games(forecasts), ["team"])
+
+
+def _keyed(table: pl.DataFrame, key: Sequence[str]) -> dict[Any, list[Row]]:
+    return table.rows_by_key(key, named=True, include_key=True)

@@ -1,0 +1,116 @@
+"""The page's tables, from those of the API."""
+
+import datetime
+from typing import NamedTuple
+
+import polars as pl
+from scipy.special import ndtri
+
+from priorline.evaluation.backtest import calibration, summarise
+from priorline.games.schema import GAME_KEY, MARGIN, PLAYED
+from priorline.record.results import REGULAR, by_team
+from priorline.report.contents import OUTCOME_LEVEL, Contents
+from priorline.report.history import WEEK
+from priorline.season.simulation import ROUNDS, Simulation
+
+MOST_PLACES = 20
+MOST_RESULTS = 16
+
+
+def ratings(contents: Contents) -> pl.DataFrame:
+    """Ratings with a rank, the change in a week, and the mean rating of opponents `faced` and `ahead`."""
+    known, table = contents.knowledge, contents.ratings
+    week_ago = contents.history.filter(date=known.day - WEEK).select("team", week_ago="rating")
+    opponents = by_team(
+        known.games.filter(REGULAR, season=known.season),
+        opponent=(pl.col("away"), pl.col("home")),
+        played=(PLAYED, PLAYED),
+    ).join(table.select("rating", opponent="team"), on="opponent")
+    rating, to_come = pl.col("rating"), ~pl.col("played") & (pl.col("date") >= known.day)
+    schedules = opponents.group_by("team").agg(
+        faced=rating.filter("played").mean(), ahead=rating.filter(to_come).mean()
+    )
+    return (
+        table.join(week_ago, on="team", how="left", maintain_order="left")
+        .join(schedules, on="team", how="left", maintain_order="left")
+        .with_columns(change=rating - pl.col("week_ago"))
+        .with_row_index("rank", offset=1)
+    )
+
+
+def coming(contents: Contents) -> pl.DataFrame:
+    """The next round in order of play, with the home side's price and the likely range of the margin."""
+    prices = contents.knowledge.games.select(*GAME_KEY, "home_moneyline")
+    reach = ndtri(0.5 + OUTCOME_LEVEL / 2) * pl.col("margin_sd")
+    return (
+        contents.coming.join(prices, on=GAME_KEY, maintain_order="left")
+        .with_columns(margin_low=pl.col("margin") - reach, margin_high=pl.col("margin") + reach)
+        .sort("date", "start_time", maintain_order=True, nulls_last=True)
+    )
+
+
+def latest_results(contents: Contents) -> pl.DataFrame | None:
+    """The last round's results, with the chance that was given to what happened."""
+    played, league = contents.backtest, contents.knowledge.league
+    if played is None or played["season"][-1] != contents.knowledge.season:
+        return None
+    span = datetime.timedelta(days=league.slate_days) if league else WEEK
+    given = pl.when(MARGIN > 0).then("p_home").when(MARGIN < 0).then("p_away").otherwise("p_tie")
+    return (
+        played.filter(pl.col("date") > played["date"][-1] - span).tail(MOST_RESULTS).with_columns(given=given)
+    )
+
+
+def team_games(forecasts: pl.DataFrame) -> pl.DataFrame:
+    """Each game from each side's point of view, oldest first."""
+
+    def pair(home: str, away: str) -> tuple[pl.Expr, pl.Expr]:
+        return pl.col(home), pl.col(away)
+
+    return by_team(
+        forecasts,
+        opponent=pair("away", "home"),
+        scored=pair("home_score", "away_score"),
+        allowed=pair("away_score", "home_score"),
+        chance=pair("p_home", "p_away"),
+        visiting=(pl.lit(False), ~pl.col("neutral")),
+        playoff=(~REGULAR, ~REGULAR),
+    ).sort("date", "game_number", maintain_order=True)
+
+
+class Odds(NamedTuple):
+    rows: pl.DataFrame
+    headings: dict[str, str]  # of the columns of chances
+    total: str  # "wins" or "points"
+    distribution: pl.DataFrame | None  # None once the regular season is over
+
+
+def odds(simulation: Simulation, *, draws: bool) -> Odds:
+    format, rows = simulation.schedule.format, simulation.hedged_odds(OUTCOME_LEVEL)
+    if format.rounds:
+        stages = ["Playoffs", *(round.name for round in format.rounds[1:]), "Title"]
+        headings = {"division": "Division"} | ({"play_in": "Play-in"} if format.play_in else {})
+        headings |= dict(zip(ROUNDS, stages, strict=True))
+    else:
+        headings = {f"place_{place}": str(place) for place in range(1, min(format.seeds, MOST_PLACES) + 1)}
+        rows = rows.sort("points", descending=True, maintain_order=True)
+    by_points = format.by_points and bool(format.rounds or draws)
+    spread = (
+        None if simulation.schedule.is_over else simulation.distribution("points" if by_points else "wins")
+    )
+    return Odds(rows, headings, "points" if by_points else "wins", spread)
+
+
+class TrackRecord(NamedTuple):
+    periods: pl.DataFrame  # each season, and last the total
+    calibration: pl.DataFrame
+    first: datetime.date
+    last: datetime.date
+
+
+def track_record(forecasts: pl.DataFrame | None) -> TrackRecord | None:
+    if forecasts is None or forecasts.filter(MARGIN != 0).is_empty():
+        return None
+    return TrackRecord(
+        summarise(forecasts), calibration(forecasts), forecasts["date"][0], forecasts["date"][-1]
+    )
