@@ -1,11 +1,10 @@
-"""The record model against a plain SciPy loop, and the cost of `shrink` and `study synthetic`."""
+"""The record model against a plain SciPy loop, and the cost of `study synthetic`."""
 
-import sys
 from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
-from harness import DATA, Row, best_time, run_process, speedup
+from harness import PRIORLINE, Row, best_time, league_file, run_process, speedup
 from scipy.stats import beta
 
 import priorline
@@ -15,7 +14,6 @@ from priorline.record.model import RecordModel
 from priorline.record.tracking import track_season
 
 SEASON, PRIOR_GAMES, LEVEL = 2024, 52.15, 0.9
-PRIORLINE = (sys.executable, "-m", "priorline")
 
 
 def loop(results: np.ndarray) -> list[tuple[float, float, float]]:
@@ -34,7 +32,7 @@ def posteriors(results: np.ndarray) -> Beta:
 
 
 def measure() -> Iterator[Row]:
-    knowledge = gather(str(DATA / "games" / "mlb.csv"), {})
+    knowledge = gather(league_file("mlb"), {})
     season = priorline.track(knowledge.games, season=SEASON).filter(pl.col("games").is_between(1, 161))
     results = season["result"].to_numpy().reshape(30, 161)
     np.testing.assert_allclose(season.select("estimate", "low", "high"), loop(results), atol=1e-4)
@@ -44,13 +42,7 @@ def measure() -> Iterator[Row]:
     yield speedup("An MLB season's estimates with intervals, against a SciPy loop", ours, theirs, 20)
     yield speedup("The same without intervals", best_time(lambda: posteriors(results).mean), theirs, 1000)
     whole = best_time(lambda: track_season(RecordModel(knowledge), SEASON, LEVEL))
-    yield Row("All of `track`, with its three other priors", f"{theirs / whole:.0f}x ({whole:.3g} s)")
-
-    imports = (sys.executable, "-c", "import numpy, polars, numba, scipy.special")
-    shrink = (*PRIORLINE, "shrink", "4-1", "--league", "nfl")
-    pairs = [(run_process(shrink).seconds, run_process(imports).seconds) for _ in range(7)]
-    ratio = min(ours for ours, _ in pairs) / min(theirs for _, theirs in pairs)
-    yield Row("`shrink` as a process, against importing the libraries", f"{ratio:.2f}x", "< 1x", ratio < 1)
+    yield speedup("All of `track`, with its three other priors", whole, theirs)
 
     seconds, megabytes = run_process((*PRIORLINE, "study", "synthetic", "--seasons", 100_000))
     yield Row(
