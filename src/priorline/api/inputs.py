@@ -14,6 +14,8 @@ from priorline.games.schema import PLAYED
 from priorline.games.views import read_views
 from priorline.leagues import LEAGUE_CODES, get_league
 
+LONGEST_OFF_SEASON_DAYS = 270
+
 
 class LoadOptions(TypedDict, total=False):
     league: str | None
@@ -101,13 +103,9 @@ def warn_if_stale(knowledge: Knowledge) -> None:
         warn(f"No results before {knowledge.day}: every team stands at its prior.")
         return
     latest = knowledge.results["date"][-1]
-    missing = knowledge.games.filter(pl.col("date").is_between(latest, knowledge.day, closed="none")).height
-    if missing:
-        warn(
-            f"The latest result is from {latest}, {(knowledge.day - latest).days} days before {knowledge.day}. "
-            f"{missing} games scheduled since then have no result, so the ratings do not reflect them."
-        )
-    elif (knowledge.day - latest).days > 270:
-        warn(
-            f"The latest result is from {latest}, {(knowledge.day - latest).days} days before {knowledge.day}."
-        )
+    days = (knowledge.day - latest).days
+    age = f"The latest result is from {latest}, {days} days before {knowledge.day}."
+    if missing := knowledge.games["date"].is_between(latest, knowledge.day, closed="none").sum():
+        warn(f"{age} {missing} games scheduled since then have no result, so nothing here reflects them.")
+    elif days > LONGEST_OFF_SEASON_DAYS:
+        warn(age)

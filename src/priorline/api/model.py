@@ -45,7 +45,7 @@ class Model:
 
     def __repr__(self) -> str:
         known = self.knowledge
-        return f"<priorline.Model of {len(known.teams)} teams and {known.results.height:,} results, on {known.day}>"
+        return f"<Model of {len(known.teams)} teams and {known.results.height:,} results, on {known.day}>"
 
     @property
     def knowledge(self) -> Knowledge:

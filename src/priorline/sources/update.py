@@ -17,7 +17,7 @@ from priorline.store.merge import Game, numbered_games
 from priorline.store.records import Listing, local_day
 
 # Days of regular-season play whose closing lines are fetched game by game. The NFL's come with its games.
-LINE_DAYS = {"nfl": 0, "nba": 30, "nhl": 30, "mlb": 30}
+LINE_DAYS = {"nfl": 0, "nba": 14, "nhl": 14, "mlb": 30}
 
 SEASON_SOURCES: dict[str, Callable[[League, int], Request]] = {
     "nfl": nflverse.season,

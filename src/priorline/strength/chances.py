@@ -74,7 +74,7 @@ def _masses(mean: Floats, sd: Floats, line: Floats, weights: Floats, hosted: Int
 
 
 def fit_key_numbers(scores: Scores, observed: Floats, weight: Floats) -> dict[int, float]:
-    """How much likelier each score is than the normal curve says, shrunk by empirical Bayes (gamma-Poisson)."""
+    """How much likelier each score is than the normal curve says, shrunk by a fitted gamma prior."""
     low, high = np.quantile(observed, [0.005, 0.995])
     numbers = np.arange(math.floor(low), math.ceil(high) + 1)
     if len(numbers) > 200:

@@ -30,11 +30,13 @@ class Openers(NamedTuple):
     """Teams on which the user has a view, as they stand at their first game of a season."""
 
     game: Integers
+    season: Integers
     team: Integers
     rows: Rows
 
 
-class Course(NamedTuple):
+@dataclass(frozen=True)
+class Course:
     """Games in order of day."""
 
     design: Design
@@ -42,6 +44,17 @@ class Course(NamedTuple):
     evidence: Evidence
     priced: Flags | None  # whether lines were coming in before each game, and after the last; None: no change
     openers: Openers | None
+
+    @cached_property
+    def breaks(self) -> Integers:
+        """The first game of each day on which a season starts, lines start or stop, or a view applies."""
+        changes = np.diff(np.maximum.accumulate(self.design.fixtures.season)) != 0
+        if self.priced is not None:
+            changes |= np.diff(self.priced[:-1])
+        openers = self.openers.game.tolist() if self.openers else []
+        games = [*(np.flatnonzero(changes) + 1).tolist(), *openers]
+        breaks: Integers = np.searchsorted(self.rows.day, self.rows.day[games])
+        return breaks
 
 
 @dataclass(frozen=True)
@@ -119,7 +132,7 @@ class Setting:
         starter = np.column_stack([fixtures.starter[game, side], alone.starter[:, 1]])
         # News is the user's own addition to a view, so the view is compared with the team without it.
         quiet = self.design(alone._replace(starter=starter), news_items=0)
-        return Openers(game, team, quiet.rows(target))
+        return Openers(game, alone.season, team, quiet.rows(target))
 
 
 def _lines_are_coming(day: Integers, has_line: Flags) -> Flags:

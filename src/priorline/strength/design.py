@@ -1,6 +1,6 @@
 """Games as sparse rows over the state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -83,9 +83,12 @@ class Layout:
         """How many of the first entries share a covariance."""
         return int(self.slices["form" if self.teams <= DENSE_TEAMS and target == "margin" else "drift"].stop)
 
-    def spread(self, values: dict[str, float]) -> Floats:
-        """An array over the state from a value for each effect or part, and 0 for the others."""
-        return np.repeat([float(values.get(name, 0)) for name in self.sizes], list(self.sizes.values()))
+    def spread(self, values: Mapping[str, float], default: float = 0.0) -> Floats:
+        """An array over the state, from one value for each effect or part."""
+        result = np.full(self.slices["news"].stop, float(default))
+        for name, value in values.items():
+            result[self.slices[name]] = value
+        return result
 
 
 class Entries(NamedTuple):

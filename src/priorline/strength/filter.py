@@ -1,10 +1,10 @@
 """A Kalman filter over sparse rows, a day at a time.
 
-Each entry of the state is an Ornstein-Uhlenbeck process, brought up to date only when a row touches it. The first
-entries share a dense covariance. The rest are independent scalars, updated by assumed-density filtering.
+Each entry of the state is an Ornstein-Uhlenbeck process, brought up to date only when a row touches it. The
+first entries share a dense covariance. The rest are independent, and updated by assumed-density filtering.
 
-All of a day's games are forecast from the morning's state, and their evidence is made Gaussian about those same
-forecasts. The updates then commute, so the order of games within a day changes nothing.
+All of a day's games are forecast from the morning's state, and their evidence is made Gaussian about those
+same forecasts. The updates then commute, so the order of games within a day changes nothing.
 """
 
 import math

@@ -26,7 +26,7 @@ class Library:
             _check_scale(self.given.families["margin"], knowledge)
 
     def before(self, season: int, target: Target) -> Family | None:
-        """Parameters that have seen nothing of this season, unless the user gave them. None with no history."""
+        """The user's parameters, or ones that have seen nothing of this season. None with no history."""
         if ready := self._ready(season):
             return ready.families[target]
         if (season, target) not in self._fitted:
@@ -83,6 +83,6 @@ def _check_scale(family: Family, knowledge: Knowledge) -> None:
         unit = starting_family(results, knowledge.league, "margin").unit
         if not 0.5 < unit / family.unit < 2:
             raise PriorlineError(
-                f"These parameters are for margins of about {family.unit:.1f}, but these games have margins of "
+                f"These parameters are for margins of about {family.unit:.1f}, but these games' are "
                 f"about {unit:.1f}. Fit parameters to this league with `priorline fit`."
             )

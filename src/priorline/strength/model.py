@@ -212,7 +212,7 @@ class StrengthModel:
 
     @staticmethod
     def _game_sd(posterior: Posterior) -> float:
-        """The noise in a result once both teams' strengths are known, even the part that lines do not show."""
+        """The noise in a result once both strengths are known, even the part that lines do not show."""
         regime = posterior.tracker.regime
         hidden = (posterior.weights**2 @ regime.dynamics.hidden[posterior.columns]).mean()
         return float(np.sqrt(max(regime.noise.win_scale**2 - 2 * hidden, regime.noise.win_scale**2 / 2)))

@@ -56,7 +56,7 @@ class Objective:
 
     def _line_losses(self, tracker: Tracker, edges: Edges) -> list[Loss]:
         """Both are on the scale of probits. A total has no win chance, so its scale is a constant."""
-        noise, weight = tracker.regimes[True].noise, self.weight * self.has_line * edges.priced
+        noise, weight = tracker.regimes.priced.noise, self.weight * self.has_line * edges.priced
         scale = noise.win_scale * noise.line_trust if self.target == "margin" else self._usual_scale
         mean, variance = edges.mean / scale, edges.variance / scale**2
         miss = np.sqrt(LINE_WEIGHT * weight) * (_angle(mean / np.sqrt(1 + variance)) - self._market_angle)

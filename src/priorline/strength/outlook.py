@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 class Outlook:
     """The joint posterior of the teams, in the league's unit, and the rules that turn it into games.
 
-    A game's edge is the home side's advantage: for given fixtures `fixture_edges`, and for any other pairing the
-    difference of `ratings` plus `home_advantage`. Each run adds its own draw of the teams' errors to that. The
-    home side then wins if edge + game_sd * z > draw_width, for a standard normal z, and loses if it is below
-    -draw_width (0 in the playoffs).
+    A game's edge is the home side's advantage: for given fixtures `fixture_edges`, and for any other
+    pairing the difference of `ratings` plus `home_advantage`. Each run adds its own draw of the teams'
+    errors to that. The home side then wins if edge + game_sd * z > draw_width, for a standard normal z, and
+    loses if it is below -draw_width (0 in the playoffs).
     """
 
     teams: list[str]

@@ -94,7 +94,7 @@ class Family:
     key_numbers: Mapping[int, float] = field(default_factory=dict)  # how much likelier than a normal
 
     def values(self, diet: Diet) -> Values:
-        """The set for this diet, or else for the richest poorer one. What was not fitted stays at its prior."""
+        """The set for this diet, or else the richest poorer one. Unfitted values stay at the prior's."""
         fitted = next((poorer for poorer in DIETS[DIETS.index(diet) :: -1] if poorer in self.sets), DIETS[0])
         return prior_centre(fitted, self.unit) | dict(self.sets.get(fitted, {}))
 

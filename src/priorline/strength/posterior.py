@@ -59,7 +59,7 @@ class Posterior:
         Lines only follow strength as it drifts, so the drift is that of the parameters fitted to results.
         """
         weights = self.weights - self.weights.mean(axis=0)
-        today, truth = self.tracker.regime.dynamics, self.tracker.regimes[False].dynamics
+        today, truth = self.tracker.regime.dynamics, self.tracker.regimes.unpriced.dynamics
         covariance = self.joint(weights * _mean_persistence(today.decay[self.columns] * days)).covariance
         fading = np.maximum(truth.decay[self.columns] * days, 1e-3)
         renewed = 2 * (1 - _mean_persistence(fading)) / fading - _mean_persistence(fading) ** 2

@@ -109,7 +109,7 @@ class Schedule:
         return (season - first) * len(self.teams) + team
 
     def share_left(self, fixtures: Fixtures, games_before: Integers) -> Floats:
-        """The share of the regular season that follows each side's game. Infinite where that has no meaning."""
+        """The share of the regular season that follows each side's game. Infinite outside of one."""
         if not self.league:
             return np.full(games_before.shape, np.inf)
         seasons, season_of = np.unique(fixtures.season, return_inverse=True)

@@ -1,4 +1,4 @@
-"""The filter's state as it moves through seasons, changes of diet and the user's views."""
+"""The filter's state as it moves through seasons, the coming and going of lines, and the user's views."""
 
 import copy
 from itertools import pairwise
@@ -7,15 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from priorline.strength.arrays import Flags, Floats, Integers
-from priorline.strength.course import Course, Setting
-from priorline.strength.design import EFFECTS, PARTS
-from priorline.strength.evidence import Noise
-from priorline.strength.filter import Dynamics, Moments, Rows, copy_state, filter_rows, initial_state, rescale
+from priorline.strength.course import Course, Openers, Setting
+from priorline.strength.filter import Rows, copy_state, filter_rows, initial_state, rescale
 from priorline.strength.observations import blank
-from priorline.strength.parameters import Family, Target, Values
-
-FIXED = {"venue_days": 3000.0, "stretch_carry": 0.0, "playoff_carry": 0.0}
-LEARNED_EFFECT_DOUBT = 0.4  # the share of its prior sd that an effect keeps once lines have measured it
+from priorline.strength.parameters import Family, Target
+from priorline.strength.regimes import Regime, prior_mean, regimes
 
 
 class Stance(NamedTuple):
@@ -23,14 +19,6 @@ class Stance(NamedTuple):
 
     weight: float = 1.0
     league_average: bool = False
-
-
-class Regime(NamedTuple):
-    """The parameters in force, which depend on whether lines are coming in."""
-
-    values: Values
-    dynamics: Dynamics
-    noise: Noise
 
 
 class Edges(NamedTuple):
@@ -47,56 +35,44 @@ class Edges(NamedTuple):
 class Tracker:
     def __init__(self, setting: Setting, target: Target, family: Family, stance: Stance) -> None:
         self.setting, self.target, self.family, self.stance = setting, target, family, stance
-        self.position = 0  # in the course last played
         self.layout = setting.past.layout
-        self.regimes = (self._regime(priced=False), self._regime(priced=True))
-        self.priced = False
-        self.season: int | None = None
-        self._left_to_lines: Floats | float = (
-            0.0  # the off-season's variance that lines are expected to remove
-        )
-        self._applied: set[tuple[int, int]] = set()  # the user's views, by season and team
-        self._averages: dict[int, float] = {}  # the average team at the start of each season
-        means = {name: effect.mean * family.unit * (target == "margin") for name, effect in EFFECTS.items()}
-        mean = self.layout.spread(means | self._learned_effects)
-        shift = setting.news["shift"] * self.regime.noise.win_scale + setting.news["points"]
-        mean[self.layout.slices["news"]] = shift
+        self.regimes = regimes(setting, family)
+        mean = prior_mean(setting, target, family, self.regimes.unpriced.noise.win_scale)
         self.state = initial_state(mean, self.layout.dense(target))
+        self.position = 0  # in the course last played
+        self._priced = False
+        self._season: int | None = None
+        self._is_team = self.layout.spread({"slow": 1, "form": 1}) == 1
+        # The part of an off-season's variance that the coming lines are expected to remove.
+        self._left_to_lines: Floats | float = 0.0
+        self._applied: frozenset[tuple[int, int]] = frozenset()  # the user's views, by season and team
+        self._average_team: float | None = None  # before any of this season's views
 
     @property
     def regime(self) -> Regime:
-        return self.regimes[self.priced]
+        return self.regimes[self._priced]
 
     def fork(self) -> Self:
         """A copy that can move on without changing this one."""
         other = copy.copy(self)
-        other.state, other._applied, other._averages = (
-            copy_state(self.state),
-            set(self._applied),
-            dict(self._averages),
-        )
+        other.state = copy_state(self.state)
         return other
 
     def value(self, name: str, priced: Flags) -> Floats:
         """The value that a parameter had for each forecast."""
-        return np.where(priced, self.regimes[True].values[name], self.regimes[False].values[name])
+        return np.where(priced, self.regimes.priced.values[name], self.regimes.unpriced.values[name])
 
     def play(self, course: Course, first: int = 0, stop: int | None = None) -> Edges:
         """Forecast and learn from the games from `first` to `stop`, each of which must begin a day."""
         stop = len(course.rows.day) if stop is None else stop
-        season, day = course.design.fixtures.season, course.rows.day
-        priced = np.full(len(day) + 1, self.priced) if course.priced is None else course.priced
-        events = np.flatnonzero((np.diff(np.maximum.accumulate(season)) != 0) | np.diff(priced[:-1])) + 1
-        if course.openers:
-            events = np.append(events, course.openers.game)
-        events = np.searchsorted(day, day[events])
+        priced = np.full(stop + 1, self._priced) if course.priced is None else course.priced
         edges = Edges(np.empty(stop - first), np.empty(stop - first), priced[first:stop])
-        for start, end in pairwise(
-            np.unique([first, *events[(first < events) & (events < stop)], stop]).tolist()
-        ):
+        breaks = course.breaks[(first < course.breaks) & (course.breaks < stop)]
+        for start, end in pairwise(sorted({first, *breaks.tolist(), stop})):
             self._switch(bool(priced[start]))
-            self._enter(int(season[start:end].max()))
-            self._apply_views(course, start, end)
+            self._enter(int(course.design.fixtures.season[start:end].max()))
+            if course.openers and not self.stance.league_average:
+                self._apply_views(course.openers, start, end)
             _, dynamics, noise = self.regime
             moments = filter_rows(self.state, dynamics, course.rows, course.evidence, noise, start, end)
             edges.mean[start - first : end - first], edges.variance[start - first : end - first] = moments
@@ -106,78 +82,44 @@ class Tracker:
         self.position = stop
         return edges
 
-    @property
-    def _learned_effects(self) -> dict[str, float]:
-        return dict(self.family.effects) if self.setting.lines else {}
-
-    def _regime(self, *, priced: bool) -> Regime:
-        unpriced = self.family.values("starters" if self.setting.schedule.starters else "scores")
-        values = FIXED | dict(self.family.values("lines") if priced else unpriced)
-
-        def by_part(suffix: str, default: float) -> dict[str, float]:
-            return {name: values.get(f"{name}_{suffix}", default) for name in self.layout.sizes}
-
-        sd = {part: values.get(f"{part}_sd", 0) for part in PARTS} | {
-            name: effect.sd
-            * self.family.unit
-            * (LEARNED_EFFECT_DOUBT if name in self._learned_effects else 1)
-            for name, effect in EFFECTS.items()
-        }
-        spread = self.layout.spread
-        dynamics = Dynamics(
-            decay=1 / spread(by_part("days", np.inf)),
-            variance=spread(sd) ** 2,
-            first_variance=spread(sd | {"slow": unpriced["slow_sd"]}) ** 2,
-            carry=spread(by_part("carry", 1)),
-            hidden=spread(by_part("hidden", 0)) ** 2,
-        )
-        dynamics.first_variance[self.layout.slices["news"]] = (
-            self.setting.news["widen"] * values["win_scale"]
-        ) ** 2
-        return Regime(values, dynamics, Noise._make(float(values[name]) for name in Noise._fields))
-
     def _switch(self, priced: bool) -> None:
         """When lines stop, what the market did not know joins what we do not know."""
-        if self.priced and not priced:
-            hidden = self.regime.dynamics.hidden * (self.regimes[False].dynamics.variance > 0)
+        if self._priced and not priced:
+            hidden = self.regime.dynamics.hidden * (self.regimes.unpriced.dynamics.variance > 0)
             rescale(self.state, np.ones_like(hidden), hidden + self._left_to_lines)
             self._left_to_lines = 0.0
-        self.priced = priced
+        self._priced = priced
 
     def _enter(self, season: int) -> None:
         """Regress to the mean, once for each season that has passed."""
-        if self.season is None or season <= self.season:
-            self.season = max(season, self.season or season)
+        passed = 0 if self._season is None else season - self._season
+        if passed >= 0:
+            self._season = season
+        if passed <= 0:
             return
-        dynamics = self.regime.dynamics
-        carry, variance = dynamics.carry ** (season - self.season), dynamics.variance
-        teams = self.layout.spread({"slow": 1, "form": 1}) == 1
+        dynamics, unpriced = self.regime.dynamics, self.regimes.unpriced.dynamics
+        carry, variance = dynamics.carry**passed, dynamics.variance
         if self.stance.league_average:
-            carry, variance = np.where(teams, 0, carry), dynamics.first_variance
-        doubt = np.where(teams, 1 / self.stance.weight, 1)
+            carry, variance = np.where(self._is_team, 0, carry), dynamics.first_variance
+        doubt, renewed = np.where(self._is_team, 1 / self.stance.weight, 1), (1 - carry**2) * variance
         self.state.mean[:] *= carry
-        rescale(self.state, carry * np.sqrt(doubt), (1 - carry**2) * variance * doubt)
-        self.season = season
-        unpriced = self.regimes[False].dynamics
-        self._left_to_lines = np.maximum(
-            (1 - unpriced.carry**2) * unpriced.variance - (1 - carry**2) * variance, 0
-        )
+        rescale(self.state, carry * np.sqrt(doubt), renewed * doubt)
+        self._left_to_lines = np.maximum((1 - unpriced.carry**2) * unpriced.variance - renewed, 0)
+        self._average_team = None
 
-    def _apply_views(self, course: Course, start: int, end: int) -> None:
-        if not course.openers or self.stance.league_average:
-            return
-        game, teams, rows = course.openers
-        for opener in range(*np.searchsorted(game, [start, end])):
-            season, team = key = int(course.design.fixtures.season[game[opener]]), int(teams[opener])
+    def _apply_views(self, openers: Openers, start: int, end: int) -> None:
+        """Move each team that opens its season in these games towards the user's view of it."""
+        for opener in range(*np.searchsorted(openers.game, [start, end])):
+            season, team = key = int(openers.season[opener]), int(openers.team[opener])
             if key in self._applied or key not in self.setting.opinions:
                 continue
-            self._applied.add(key)
-            if season not in self._averages:
-                alone = self.setting.season_teams(season, int(rows.day[opener]))
+            self._applied |= {key}
+            if self._average_team is None:
+                alone = self.setting.season_teams(season, int(openers.rows.day[opener]))
                 everyone = self.setting.design(alone, news_items=0).rows("margin")
-                self._averages[season] = float(self._look(everyone, 0, len(everyone.day)).mean.mean())
+                self._average_team = self._mean_edge(everyone, 0, len(everyone.day))
             opinion, scale = self.setting.opinions[key], self.regime.noise.win_scale
-            edge = self._look(rows, opener, opener + 1).mean[0] - self._averages[season]
+            edge = self._mean_edge(openers.rows, opener, opener + 1) - self._average_team
             slow, form = (self.layout.slices[part].start + team for part in ("slow", "form"))
             self.state.mean[slow] += opinion.trust * (opinion.edge * scale - edge)
             if opinion.sd is not None:
@@ -185,7 +127,7 @@ class Tracker:
                 factor[[slow, form]], added[slow] = 0, (opinion.sd * scale) ** 2 / self.stance.weight
                 rescale(self.state, factor, added)
 
-    def _look(self, rows: Rows, first: int, stop: int) -> Moments:
-        """Forecast rows that have no evidence."""
+    def _mean_edge(self, rows: Rows, first: int, stop: int) -> float:
         _, dynamics, noise = self.regime
-        return filter_rows(self.state, dynamics, rows, blank(len(rows.day)), noise, first, stop)
+        moments = filter_rows(self.state, dynamics, rows, blank(len(rows.day)), noise, first, stop)
+        return float(moments.mean.mean())

@@ -52,8 +52,8 @@ def _stretches(knowledge: Knowledge, library: Library, first: int, last: int) ->
     scoring = results.filter(pl.col("season").is_between(first, last))
     if library.given and library.given.last_game >= scoring["date"][0]:
         warn(
-            f"These parameters were fitted on games to {library.given.last_game}, so they have seen games that "
-            f"are scored here, and flatter them. For a fair test, fit them with --as-of {scoring['date'][0]}."
+            f"These parameters were fitted on games to {library.given.last_game}, so they have seen games "
+            f"that are scored here. For a fair test, fit them with --as-of {scoring['date'][0]}."
         )
     for season in with_progress(scoring["season"].unique().sort().to_list(), "Forecasting seasons"):
         this_season = pl.col("season") == season
