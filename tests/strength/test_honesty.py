@@ -107,7 +107,7 @@ def test_a_bigger_win_never_lowers_a_rating(league, params, inputs, position):
     assert ratings[7] - ratings[6] < ratings[5] - ratings[3]
 
 
-@pytest.mark.parametrize("teams", [6, 70])
+@pytest.mark.parametrize("teams", [6, 70, 510])
 @pytest.mark.parametrize("winner_only", [False, True])
 def test_names_and_order_within_a_day_change_nothing(params, teams, winner_only):
     # Three rounds share each day, so that teams play more than once in it.

@@ -64,6 +64,7 @@ class Setting:
     schedule: Schedule
     views: Views
     lines: bool
+    fitting: bool = False
 
     @classmethod
     def of(cls, games: pl.DataFrame, knowledge: Knowledge) -> Self:

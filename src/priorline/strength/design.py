@@ -16,7 +16,9 @@ from priorline.strength.parameters import Target
 from priorline.strength.schedule import NOBODY, Fixtures, Schedule
 from priorline.strength.starters import by_side, lineups, starter_covariates
 
-DENSE_TEAMS = 64  # with more teams than this, each has its own variance and no covariance
+# In a small league all of the teams' strength shares a covariance. In a large one only its slow part does,
+# and not in a fit's many passes. Beyond that, teams are independent.
+SMALL_LEAGUE, LARGE_LEAGUE = 64, 500
 
 
 class Effect(NamedTuple):
@@ -79,9 +81,12 @@ class Layout:
         bounds = pairwise(accumulate(self.sizes.values(), initial=0))
         return {name: slice(*bound) for name, bound in zip(self.sizes, bounds, strict=True)}
 
-    def dense(self, target: Target) -> int:
-        """How many of the first entries share a covariance."""
-        return int(self.slices["form" if self.teams <= DENSE_TEAMS and target == "margin" else "drift"].stop)
+    def dense(self, target: Target, *, fitting: bool) -> int:
+        """How many of the first entries share a covariance. Each game costs the square of this."""
+        if target == "margin" and self.teams <= SMALL_LEAGUE:
+            return int(self.slices["form"].stop)
+        linked = target == "margin" and self.teams <= LARGE_LEAGUE and not fitting
+        return int(self.slices["slow" if linked else "drift"].stop)
 
     def spread(self, values: Mapping[str, float], default: float = 0.0) -> Floats:
         """An array over the state, from one value for each effect or part."""

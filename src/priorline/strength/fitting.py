@@ -59,7 +59,7 @@ def fit_family(
         return family
 
     def objective(schedule: Schedule, *, lines: bool) -> Objective:
-        return Objective(Setting(schedule, Views(), lines), target, prior, weight)
+        return Objective(Setting(schedule, Views(), lines, fitting=True), target, prior, weight)
 
     by_scores = objective(Schedule(results, league, starters=False), lines=False)
     family = _with_set("scores", by_scores, family, prior, start)

@@ -38,7 +38,7 @@ class Tracker:
         self.layout = setting.past.layout
         self.regimes = regimes(setting, family)
         mean = prior_mean(setting, target, family, self.regimes.unpriced.noise.win_scale)
-        self.state = initial_state(mean, self.layout.dense(target))
+        self.state = initial_state(mean, self.layout.dense(target, fitting=setting.fitting))
         self.position = 0  # in the course last played
         self._priced = False
         self._season: int | None = None
