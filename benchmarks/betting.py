@@ -11,6 +11,7 @@ from harness import DATA, Row, best_time
 from pages import Table, write_tables
 
 import priorline
+from priorline.arrays import Floats
 from priorline.evaluation.scoring import Estimate, log_loss, mean_of
 from priorline.games.schema import MARGIN
 from priorline.leagues import LEAGUE_CODES
@@ -18,7 +19,6 @@ from priorline.market.blend import BLEND_ODDS, past_offers
 from priorline.market.offers import chance
 from priorline.market.weights import SHIPPED, with_weights
 from priorline.odds.margin import METHODS, fair_chances, remove_margin
-from priorline.odds.prices import Floats
 
 FIRST = 2016
 CASES = [*((league, "close") for league in LEAGUE_CODES), ("nhl", "open"), ("mlb", "open")]

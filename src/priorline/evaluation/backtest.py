@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 
+from priorline.arrays import Floats
 from priorline.evaluation import scoring
-from priorline.evaluation.scoring import Estimate, Floats, Outcomes, mean_of, root_mean_square
+from priorline.evaluation.scoring import Estimate, Outcomes, mean_of, root_mean_square
 from priorline.games.schema import MARGIN
 from priorline.odds.prices import implied_chance
 

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, logit
 
-Floats = NDArray[np.float64]
+from priorline.arrays import Floats
+
 Outcomes = NDArray[np.int64]
 
 LEAST_CHANCE = 1e-9  # so that one false certainty has a large loss and not an infinite one

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import polars as pl
 
+from priorline.arrays import Floats
 from priorline.errors import PriorlineError, warn
 from priorline.evaluation.periods import played_seasons
 from priorline.evaluation.scoring import mean_of
 from priorline.forecaster import Forecaster, Knowledge
 from priorline.games.schema import LINES, PLAYED, Views
-from priorline.record.beta import Beta, Floats, worth_of
+from priorline.record.beta import Beta, worth_of
 from priorline.record.league_prior import luck_variance, talent_variance, talent_variance_interval
 from priorline.record.model import RecordModel
 from priorline.record.parameters import fit_prior_games

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from priorline.arrays import Floats
 from priorline.errors import PriorlineError
 from priorline.progress import with_progress
-from priorline.record.beta import Beta, ChanceBelow, Floats, tail_of
+from priorline.record.beta import Beta, ChanceBelow, tail_of
 
 TEAM_SEASONS_AT_ONCE = 20_000
 LIMITS = {"teams": 10_000, "games": 1_000, "seasons": 10_000_000}

@@ -10,10 +10,10 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 import polars as pl
 
+from priorline.arrays import Floats
 from priorline.forecaster import Forecaster
 from priorline.market.offers import MARKET_KEY, OPENERS, chance, offers_of
 from priorline.market.settle import past_line
-from priorline.odds.prices import Floats
 
 Moment: TypeAlias = Literal["open", "close"]
 

@@ -12,7 +12,7 @@ and E exp(-t W) is a product with one factor for each quantity. So its cost is l
 import numpy as np
 from numpy.typing import NDArray
 
-from priorline.odds.prices import Floats
+from priorline.arrays import Floats
 
 # The trapezoid rule in log t. It is good to about 1e-9 while wealth stays above 1 - MOST_AT_RISK.
 STEP = 0.4

@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from priorline.arrays import Floats
 from priorline.errors import PriorlineError
-from priorline.odds.prices import Floats, implied_chance
+from priorline.odds.prices import implied_chance
 
 Method = Literal["proportional", "additive", "power", "shin"]
 DEFAULT_METHOD: Method = "shin"

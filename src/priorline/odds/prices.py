@@ -6,11 +6,10 @@ a Polars series or expression, and answers in kind. Missing prices stay missing.
 
 from typing import TypeVar
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from priorline.arrays import Floats
+
 Numbers = TypeVar("Numbers", float, Floats, pl.Series, pl.Expr)
 
 

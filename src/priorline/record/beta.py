@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import betainc, betaincinv, betaln, xlog1py, xlogy
 
+from priorline.arrays import Floats
 from priorline.errors import check_level
-
-Floats = NDArray[np.float64]
 
 # A revised belief keeps clear of certainty, and is worth at least this many games.
 EXTREME_RATE = 0.01

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import digamma, expit, logit, ndtri, polygamma
 
-from priorline.record.beta import Beta, Floats
+from priorline.arrays import Floats
+from priorline.record.beta import Beta
 
 # A logistic curve averaged over a normal error of variance v is close to the curve at x / sqrt(1 + v pi / 8).
 FLATTENING = np.pi / 8

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from priorline.record.beta import Beta, Floats, tail_of
+from priorline.arrays import Floats
+from priorline.record.beta import Beta, tail_of
 
 BOOTSTRAP_DRAWS = 4000
 DRAWS_AT_ONCE = 100  # bounds the memory that a league of hundreds of teams needs
