@@ -50,7 +50,7 @@ def chart(table: pl.DataFrame, *, league: str | None = None, title: str = "") ->
     if league:
         known = get_league(league)
         names = {code: known.team_name(code) for code in (*known.teams, *known.defunct)}
-        table = table.with_columns(pl.col("^(team|home|away)$").replace(names))
+        table = table.with_columns(pl.col("^(team|home|away)$").cast(pl.String).replace(names))
     panels = table["team"].n_unique() if draw in OF_ONE_TEAM else 1
     if panels > MOST_PANELS:
         raise PriorlineError(f"A chart has room for {MOST_PANELS} teams, not {panels:,}. Choose a team.")

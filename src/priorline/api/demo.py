@@ -4,7 +4,7 @@ import datetime
 from dataclasses import replace
 from pathlib import Path
 
-from priorline.api.report import check_page_name, gather_contents, write_page
+from priorline.api.report import gather_contents, page_path, write_page
 from priorline.errors import PriorlineError
 from priorline.report.contents import Contents
 from priorline.strength.synthetic import Truth, simulated_league
@@ -14,17 +14,17 @@ TEAMS = (
     *("Ibexes", "Jackals", "Kestrels", "Lynxes", "Martens", "Narwhals", "Otters", "Puffins"),
 )
 FIRST_DAY, TODAY = datetime.date(2021, 9, 5), datetime.date(2025, 11, 30)
-# A market this careless leaves the model some bets to show. Real ones are far sharper.
-WORLD = Truth(market_error=3.0)
+# A market this careless and cheap leaves the model some bets to show. Real ones are far sharper.
+WORLD = Truth(market_error=4.0, book_margin=0.02)
 
 
 def demo(output: str | Path = "priorline-demo.html", *, seed: int = 0) -> Contents:
     """Write the page of a simulated league in mid-season, and give the tables behind it."""
-    check_page_name(Path(output))
+    path = page_path(output)
     if seed < 0:
         raise PriorlineError(f"The seed is {seed}. Use a whole number from 0 up.")
     league = simulated_league(list(TEAMS), seasons=5, rounds=30, seed=seed, first_day=FIRST_DAY, truth=WORLD)
-    contents = gather_contents(league.games, as_of=TODAY, seed=seed)
+    contents = gather_contents(league.games, {"as_of": TODAY, "seed": seed, "title": "A simulated league"})
     truth = league.strengths.select("date", "team", truth="strength")
     contents = replace(
         contents,
@@ -33,5 +33,5 @@ def demo(output: str | Path = "priorline-demo.html", *, seed: int = 0) -> Conten
         ),
         history=contents.history.join(truth, on=["date", "team"], maintain_order="left"),
     )
-    write_page(contents, output)
+    write_page(contents, path)
     return contents

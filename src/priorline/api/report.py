@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Unpack, cast
 
@@ -14,7 +15,7 @@ from priorline.api.inputs import Options, stored_league, warn_if_stale
 from priorline.api.ledger import Ledger
 from priorline.api.model import Model, fit
 from priorline.api.record import track_of
-from priorline.api.season import RUNS, SeasonOptions, simulation_of
+from priorline.api.season import SeasonOptions, simulation_of
 from priorline.errors import PriorlineError, check_level, warn
 from priorline.forecaster import Knowledge
 from priorline.games.read import Source
@@ -25,96 +26,81 @@ from priorline.record.results import REGULAR, last_completed_season
 from priorline.report import history
 from priorline.report.contents import LEVEL, Contents
 from priorline.season.schedule import TableOptions
+from priorline.season.simulate import MAX_RUNS
 from priorline.season.simulation import Simulation
 from priorline.strength.model import StrengthModel
 
+RUNS = 20_000  # enough for whole percentages
 MOST_PAIRED = 100  # teams in the matchup calculator, whose size grows with their square
 
 
-def write_report(
-    source: Source,
-    output: str | Path | None = None,
-    *,
-    days: int | None = None,
-    odds: Source | None = None,
-    rules: Rules = Rules(),  # noqa: B008
-    ledger: bool = False,
-    runs: int = RUNS,
-    seed: int = 0,
-    **options: Unpack[SeasonOptions],
-) -> Path:
-    """Write the page, by default to priorline-LEAGUE.html, and say where it is.
+class ReportOptions(SeasonOptions, total=False):
+    days: int | None  # of coming games; by default the next round
+    odds: Source | None  # prices to look for bets in
+    rules: Rules  # stakes are shares of a bankroll, unless these give one
+    ledger: bool  # show the summary of your own bets
+    title: str
+    credit: str  # for the publishers of your files
+    runs: int
+    seed: int
 
-    Stakes are shares of a bankroll unless `rules` give one, and your own bets appear only with `ledger`.
-    """
-    if output is not None:
-        check_page_name(Path(output))
-    contents = gather_contents(
-        source, days=days, odds=odds, rules=rules, ledger=ledger, runs=runs, seed=seed, **options
-    )
+
+def write_report(source: Source, output: str | Path | None = None, **options: Unpack[ReportOptions]) -> Path:
+    """Write the page, by default to priorline-LEAGUE.html, and say where it is."""
+    path = None if output is None else page_path(output)
+    contents = gather_contents(source, options)
     league = contents.knowledge.league
-    return write_page(contents, output or f"priorline-{league.code if league else 'report'}.html")
+    return write_page(contents, path or Path(f"priorline-{league.code if league else 'report'}.html"))
 
 
 def rating_history(model: Model, *, level: float = 0.9) -> pl.DataFrame:
-    """Each team's rating as it stood on some mornings of the last five seasons."""
+    """Each team's rating as it stood on some mornings of the last few seasons."""
     check_level(level)
     if not isinstance(model.forecaster, StrengthModel):
         raise PriorlineError("A history of ratings needs the model 'strength'. For the other, see `track`.")
     return history.rating_history(model.forecaster, level)
 
 
-def check_page_name(path: Path) -> None:
+def page_path(output: str | Path) -> Path:
     """A slip such as `--output games.csv` must not overwrite the games."""
+    path = Path(output).expanduser()
     if path.suffix.lower() not in (".html", ".htm"):
         raise PriorlineError(
             f"The report is a web page, so it cannot be {path.name!r}. End its name in .html."
         )
+    return path
 
 
-def write_page(contents: Contents, output: str | Path) -> Path:
+def write_page(contents: Contents, path: Path) -> Path:
     from priorline.report.files import write_whole
     from priorline.report.page import render
 
-    path = Path(output).expanduser()
-    check_page_name(path)
     write_whole(path, render(contents))
     return path
 
 
-def gather_contents(
-    source: Source,
-    *,
-    days: int | None = None,
-    odds: Source | None = None,
-    rules: Rules = Rules(),  # noqa: B008
-    ledger: bool = False,
-    runs: int = RUNS,
-    seed: int = 0,
-    **options: Unpack[SeasonOptions],
-) -> Contents:
+def gather_contents(source: Source, options: ReportOptions) -> Contents:
     if options.get("model", "strength") != "strength":
         raise PriorlineError("The report shows both models, each where it serves. Leave out the model.")
-    table = cast(
-        TableOptions, {name: value for name, value in options.items() if name in TableOptions.__annotations__}
-    )
-    shared, stored = cast(Options, options), stored_league(source) is not None
-
-    def every_side(source: Source, options: Options) -> pl.DataFrame:
-        return bets(source, odds=odds, days=days, every_side=True, **asdict(rules), **options)
+    shared, stored = cast(Options, _those_of(Options, options)), stored_league(source) is not None
+    days, odds, rules = options.get("days"), options.get("odds"), options.get("rules", Rules())
+    every_side = partial(bets, source, odds=odds, days=days, every_side=True, **asdict(rules), **shared)
 
     # Fetching a league's prices also refreshes its starters, so it comes before the model.
-    sides = every_side(source, shared) if stored else None
+    sides = every_side() if stored else None
     model = fit(source, **shared)
     known, coming = model.knowledge, model.forecast(days=days)
     if not stored and (odds is not None or _has_prices(known.games.join(coming, on=GAME_KEY, how="semi"))):
-        sides = every_side(source, shared)
+        sides = every_side()
     ratings = model.ratings(level=LEVEL)
-    simulation, why_not = _simulation(model, runs, seed, table)
+    given = cast(StrengthModel, model.forecaster).library.given
+    simulation, why_not = _simulation(model, options)
     return Contents(
         knowledge=known,
+        title=options.get("title", ""),
         unit=model.unit,
         stored=stored,
+        credit=options.get("credit", ""),
         notices=_staleness(known),
         ratings=ratings,
         history=rating_history(model, level=LEVEL),
@@ -128,9 +114,14 @@ def gather_contents(
         simulation=simulation,
         why_no_simulation=why_not,
         backtest=_backtest(model),
+        fitted_to=given.last_game if given else None,
         frozen=frozen_forecasts(known.games).filter(PLAYED) if stored else None,
-        ledger=Ledger(offline=options.get("offline", False)).summary() if ledger else None,
+        ledger=Ledger(offline=options.get("offline", False)).summary() if options.get("ledger") else None,
     )
+
+
+def _those_of(kind: type, options: ReportOptions) -> dict[str, object]:
+    return {name: value for name, value in options.items() if name in kind.__annotations__}
 
 
 def _has_prices(games: pl.DataFrame) -> bool:
@@ -166,13 +157,16 @@ def _tracks(known: Knowledge, *, hindsight: bool) -> pl.DataFrame | None:
 
 
 def _backtest(model: Model) -> pl.DataFrame | None:
-    seasons = model.knowledge.results["season"].unique().sort().tail(history.SEASONS)
+    seasons = model.knowledge.results["season"].unique().sort().tail(history.seasons_shown(model.knowledge))
     return model.forecaster.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
 
 
-def _simulation(model: Model, runs: int, seed: int, table: TableOptions) -> tuple[Simulation | None, str]:
+def _simulation(model: Model, options: ReportOptions) -> tuple[Simulation | None, str]:
     """A season that cannot be played out costs the page only its odds."""
-    known = model.knowledge
+    known, table = model.knowledge, cast(TableOptions, _those_of(TableOptions, options))
+    runs, seed = options.get("runs", RUNS), options.get("seed", 0)
+    if not 1 <= runs <= MAX_RUNS or seed < 0:
+        raise PriorlineError(f"Give 1 to {MAX_RUNS:,} runs, and a seed from 0 up.")
     if known.league is None and not table.get("round_robin") and known.games.filter(~PLAYED).is_empty():
         return None, ""
     try:

@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 import polars as pl
 from cyclopts import Parameter
 
-from priorline.cli.options import DEFAULTS, Shared, Sources, one_or_many
+from priorline.cli.options import DEFAULTS, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import Column, show, table
+from priorline.cli.plots import draw
 from priorline.cli.tickets import TICKET, with_tickets
 from priorline.market.rules import Rules
 
@@ -142,7 +143,14 @@ SUMMARY_NOTES = (
 
 
 def show_bet_backtest(
-    source: str | list[str], *, first: int, last: int | None, games: bool, replay: Replay, shared: Shared
+    source: str | list[str],
+    *,
+    first: int,
+    last: int | None,
+    games: bool,
+    replay: Replay,
+    shared: Shared,
+    plot: Plot = None,
 ) -> None:
     from priorline.api.bets import backtest_bets
 
@@ -154,6 +162,7 @@ def show_bet_backtest(
     )
     rule = [Column("rule", "Rule")] if replay.naive else []
     title = f"Bets at the {replay.at}, by the {shared.model} model"
+    draw(report if games else report.filter(pl.col("bets") > 0), plot, title)
     if games:
         money = ".4f" if replay.bankroll == 1 else ",.2f"
         outcome = (

@@ -7,12 +7,22 @@ import polars as pl
 
 import priorline
 from priorline.api.model import Model
-from priorline.cli.options import DEFAULTS, Level, Shared, Sources, one_or_many
+from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import Column, chance, show
+from priorline.cli.plots import draw
+from priorline.errors import PriorlineError
+from priorline.games.names import resolve_team
 
 
 def ratings(
-    source: Sources, /, *, starters: bool = False, level: Level = 0.9, shared: Shared = DEFAULTS
+    source: Sources,
+    /,
+    *,
+    starters: bool = False,
+    history: str | None = None,
+    level: Level = 0.9,
+    plot: Plot = None,
+    shared: Shared = DEFAULTS,
 ) -> None:
     """How good is each team?
 
@@ -20,11 +30,21 @@ def ratings(
     ----------
     starters
         List the starting quarterbacks or pitchers instead.
+    history
+        List this team's rating over the seasons instead.
     """
+    if starters and history:
+        raise PriorlineError("Starters and a team's history are separate tables. Ask for one at a time.")
     model = priorline.fit(one_or_many(source), **shared.options())
-    frame = model.starters(level=level) if starters else model.ratings(level=level)
+    known, title = model.knowledge, _title("ratings", model)
+    if history:
+        chosen = resolve_team(history, known.teams, known.league)
+        frame = priorline.rating_history(model, level=level).filter(team=chosen)
+        title = f"{known.team_name(chosen)}: rating over the seasons"
+    else:
+        frame = model.starters(level=level) if starters else model.ratings(level=level)
     style = ".3f" if model.unit == "win share" else "+z.1f" if (frame["high"] > 4).any() else "+z.2f"
-    team = Column("team", "Team", model.knowledge.team_name)
+    team = Column("team", "Team", known.team_name)
     estimate = [
         Column("rating", "Rating", style),
         Column("low", f"{100 * level:g}% low", style),
@@ -36,12 +56,20 @@ def ratings(
     else:
         against = "an average team at a neutral site"
         beats = Column("p_beat_average", "Beats average", chance)
-        columns = [team, Column("won_lost", "Record"), *estimate, beats]
+        columns = [
+            Column("date", "Morning") if history else team,
+            Column("won_lost", "Record"),
+            *estimate,
+            beats,
+        ]
     note = f"A rating is in {model.unit}, against {against}."
-    show(frame, shared.format, columns, title=_title("ratings", model), notes=[note])
+    draw(frame, plot, title, known.league)
+    show(frame, shared.format, columns, title=title, notes=[note])
 
 
-def forecast(source: Sources, /, *, days: int | None = None, shared: Shared = DEFAULTS) -> None:
+def forecast(
+    source: Sources, /, *, days: int | None = None, plot: Plot = None, shared: Shared = DEFAULTS
+) -> None:
     """What happens in the next games?
 
     Parameters
@@ -54,7 +82,9 @@ def forecast(source: Sources, /, *, days: int | None = None, shared: Shared = DE
     notes = (
         _forecast_notes(frame) if frame.height else ["No games are scheduled. Try `matchup` for any pairing."]
     )
-    show(frame, shared.format, _forecast_columns(model), title=_title("forecast", model), notes=notes)
+    title = _title("forecast", model)
+    draw(frame, plot, title, model.knowledge.league)
+    show(frame, shared.format, _forecast_columns(model), title=title, notes=notes)
 
 
 def matchup(
@@ -68,6 +98,7 @@ def matchup(
     away_starter: str | None = None,
     spread: float | None = None,
     total: float | None = None,
+    plot: Plot = None,
     shared: Shared = DEFAULTS,
 ) -> None:
     """What happens in any pairing, and why?
@@ -92,6 +123,8 @@ def matchup(
     model = priorline.fit(one_or_many(source), **shared.options())
     starters = {"home_starter": home_starter, "away_starter": away_starter}
     frame = model.matchup(home, away, neutral=neutral, spread=spread, total=total, **starters)
+    headline = f"{model.knowledge.team_name(frame['home'][0])}: {chance(frame['p_home'][0])} to win"
+    draw(frame, plot, headline, model.knowledge.league)
     show(
         frame,
         shared.format,

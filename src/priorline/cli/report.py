@@ -8,7 +8,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import priorline
-from priorline.api.season import RUNS
+from priorline.api.report import RUNS
 from priorline.cli.bets import USUAL_RULES, Staking
 from priorline.cli.options import DEFAULTS, Format, Shared, Sources, one_or_many
 from priorline.cli.output import Column, chance, show, table
@@ -47,6 +47,8 @@ def report(
     days: int | None = None,
     odds: str | None = None,
     ledger: bool = False,
+    title: str = "",
+    credit: str = "",
     runs: int = RUNS,
     show_page: Open = True,
     rules: Staking = USUAL_RULES,
@@ -65,6 +67,10 @@ def report(
         A file of prices to look for bets in, instead of the stored ones or the games' own.
     ledger
         Also put the summary of your own bets on the page.
+    title
+        The page's heading, such as the name of your league.
+    credit
+        A line for the foot of the page, naming the publishers of your files.
     runs
         How many times to play out the season.
     """
@@ -75,6 +81,8 @@ def report(
         odds=odds,
         rules=rules,
         ledger=ledger,
+        title=title,
+        credit=credit,
         runs=runs,
         seed=shared.seed,
         **plain.options(),

@@ -1,5 +1,6 @@
 """What a page is made from."""
 
+import datetime
 from dataclasses import dataclass
 
 import polars as pl
@@ -16,8 +17,10 @@ class Contents:
     """The tables of the API, with teams as codes. One that is None has no place on this page."""
 
     knowledge: Knowledge
+    title: str
     unit: str
     stored: bool  # whether the games are from the store, and not from the user's files
+    credit: str  # for the publishers of those files
     notices: list[str]
     ratings: pl.DataFrame  # with `truth` in a simulated league, as is `history`
     history: pl.DataFrame
@@ -31,6 +34,7 @@ class Contents:
     simulation: Simulation | None
     why_no_simulation: str
     backtest: pl.DataFrame | None
+    fitted_to: datetime.date | None  # the last game that the user's own parameters have seen
     frozen: pl.DataFrame | None
     ledger: pl.DataFrame | None
 

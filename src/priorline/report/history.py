@@ -8,9 +8,8 @@ import polars as pl
 from priorline.forecaster import Knowledge
 from priorline.strength.model import StrengthModel
 
-SEASONS = 5
 WEEK = datetime.timedelta(days=7)
-MORNINGS_THIS_SEASON, MORNINGS_A_SEASON = 14, 8
+MORNINGS_THIS_SEASON, MORNINGS_A_SEASON = 12, 7
 
 
 def rating_history(model: StrengthModel, level: float) -> pl.DataFrame:
@@ -26,8 +25,13 @@ def rating_history(model: StrengthModel, level: float) -> pl.DataFrame:
     ).sort("team", "date")
 
 
+def seasons_shown(known: Knowledge) -> int:
+    """Each season of a user's own league costs a fit."""
+    return 5 if known.league else 3
+
+
 def _mornings(known: Knowledge) -> list[datetime.date]:
-    recent = known.results.filter(pl.col("season") > known.season - SEASONS)
+    recent = known.results.filter(pl.col("season") > known.season - seasons_shown(known))
     mornings = {known.day - WEEK} if recent.height and recent["date"][-1] >= known.day - WEEK else set()
     for (season,), games in recent.group_by("season"):
         days = games["date"].unique().sort()

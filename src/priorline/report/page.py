@@ -20,7 +20,7 @@ Row = dict[str, Any]
 
 
 class Axis(NamedTuple):
-    """The scale that intervals are drawn on in the table of ratings."""
+    """The scale that intervals are drawn on in tables and cards."""
 
     low: float
     high: float
@@ -50,8 +50,10 @@ def render(contents: Contents) -> str:
         "matchups": calculators.matchups(contents.pairings),
         "records": calculators.records(known, contents.prior_games, LEVEL, ties=ties),
     }
-    played = contents.backtest
+    played = None if contents.backtest is None else contents.backtest.filter(season=pl.last("season"))
     remaining = pl.concat([contents.coming, contents.later], how="diagonal")
+    games = tables.coming(contents)
+    widest = abs(games.select("margin_low", "margin_high").to_numpy()).max(initial=1)
     environment = templates()
     environment.filters.update(wording.FILTERS)
     return environment.get_template("page.html").render(
@@ -65,10 +67,12 @@ def render(contents: Contents) -> str:
         ratings=ratings,
         team_rows=_keyed(ratings, ["team"]),
         axis=Axis.spanning(ratings.select(pl.col("^(low|high|truth)$"))),
-        games=tables.coming(contents).to_dicts(),
+        games=games.to_dicts(),
+        margins=Axis(-widest, widest, []),
         bets={} if contents.sides is None else _keyed(contents.sides.filter(verdict="bet"), GAME_KEY),
         latest=tables.latest_results(contents),
-        results={} if played is None else _by_team(played.filter(season=played["season"][-1])),
+        results={} if played is None else _by_team(played),
+        season_played=played,
         remaining=_by_team(remaining),
         odds=odds,
         team_odds=_keyed(odds.rows, ["team"]) if odds else {},

@@ -9,12 +9,12 @@ from scipy.special import ndtri
 from priorline.evaluation.backtest import calibration, summarise
 from priorline.games.schema import GAME_KEY, MARGIN, PLAYED
 from priorline.record.results import REGULAR, by_team
+from priorline.report.charts.teams import MOST_PLACES
 from priorline.report.contents import OUTCOME_LEVEL, Contents
 from priorline.report.history import WEEK
 from priorline.season.simulation import ROUNDS, Simulation
 
-MOST_PLACES = 20
-MOST_RESULTS = 16
+FEWEST_RESULTS, MOST_RESULTS = 4, 16
 
 
 def ratings(contents: Contents) -> pl.DataFrame:
@@ -56,9 +56,8 @@ def latest_results(contents: Contents) -> pl.DataFrame | None:
         return None
     span = datetime.timedelta(days=league.slate_days) if league else WEEK
     given = pl.when(MARGIN > 0).then("p_home").when(MARGIN < 0).then("p_away").otherwise("p_tie")
-    return (
-        played.filter(pl.col("date") > played["date"][-1] - span).tail(MOST_RESULTS).with_columns(given=given)
-    )
+    last_round = played.filter(pl.col("date") > played["date"][-1] - span).height
+    return played.tail(min(max(last_round, FEWEST_RESULTS), MOST_RESULTS)).with_columns(given=given)
 
 
 def team_games(forecasts: pl.DataFrame) -> pl.DataFrame:
@@ -91,6 +90,7 @@ def odds(simulation: Simulation, *, draws: bool) -> Odds:
         stages = ["Playoffs", *(round.name for round in format.rounds[1:]), "Title"]
         headings = {"division": "Division"} | ({"play_in": "Play-in"} if format.play_in else {})
         headings |= dict(zip(ROUNDS, stages, strict=True))
+        rows = rows.sort(ROUNDS[::-1], descending=True, maintain_order=True)
     else:
         headings = {f"place_{place}": str(place) for place in range(1, min(format.seeds, MOST_PLACES) + 1)}
         rows = rows.sort("points", descending=True, maintain_order=True)

@@ -37,7 +37,7 @@ def backtest(table: pl.DataFrame) -> alt.LayerChart:
         return intervals(rows, "Log loss (lower is better)", ".3f")
     rival = compared["against"][0]
     rows = compared.filter(against=rival).select(label="period", value="gap", **_two_errors("gap", "gap_se"))
-    return intervals(rows, f"Log loss above {rival} (lower is better)", "+.3f", at=0)
+    return intervals(rows, f"Log loss above {rival} (lower is better)", ".4~f", at=0)
 
 
 def returns(table: pl.DataFrame) -> alt.LayerChart:
@@ -45,7 +45,7 @@ def returns(table: pl.DataFrame) -> alt.LayerChart:
     group = pl.nth(1) if table["rule"].n_unique() == 1 else pl.format("{}: {}", "rule", pl.nth(1))
     rows = table.select(label=group, value="roi", low="roi_low", high="roi_high", other="claimed_ev")
     return intervals(
-        rows.drop_nulls("value"), "Return on each unit staked", "+.0%", at=0, names=("Paid", "Claimed")
+        rows.drop_nulls("value"), "Return on each unit staked", ".0%", at=0, names=("Paid", "Claimed")
     )
 
 
@@ -55,7 +55,9 @@ def bankroll(table: pl.DataFrame) -> alt.LayerChart:
     return layered(
         table.select("rule", "date", "bankroll").unique(maintain_order=True),
         line.encode(
-            alt.X("date:T", title=None, scale=alt.Scale(type="utc")),
+            alt.X(
+                "date:T", title=None, scale=alt.Scale(type="utc"), axis=alt.Axis(format="%b %Y", tickCount=6)
+            ),
             alt.Y("bankroll:Q", title="Bankroll", scale=alt.Scale(zero=False)),
             color="rule:N",
         ),

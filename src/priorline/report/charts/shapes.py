@@ -1,6 +1,6 @@
 """The look that all charts share, and the plain shapes that several are made of."""
 
-from typing import Any
+from typing import Any, cast
 
 import altair as alt
 import polars as pl
@@ -32,7 +32,7 @@ THEME: dict[str, Any] = {
         "ticks": False,
         "gridColor": RULE,
         "labelPadding": 6,
-        "labelLimit": 300,
+        "labelLimit": 420,
     },
     "axisQuantitative": {"tickCount": 6},
 }
@@ -44,9 +44,9 @@ def layered(frame: pl.DataFrame, *layers: alt.Chart, rows: int | None = None) ->
         name: "number" if dtype.is_numeric() else "date" if dtype == pl.Date else "string"
         for name, dtype in frame.schema.items()
     }
-    text = frame.with_columns(pl.col(pl.Float64).round_sig_figs(4)).write_csv()
-    data = alt.InlineData(values=text, format=alt.CsvDataFormat(type="csv", parse=alt.Parse(**types)))
-    return alt.LayerChart(data, layer=list(layers), width=WIDTH, height=ROW * rows if rows else HEIGHT)
+    text = frame.with_columns(pl.col(pl.Float64).round(4)).write_csv()
+    data = alt.InlineData(values=text, format=alt.CsvDataFormat(type="csv", parse=types))
+    return alt.LayerChart(data=data, layer=list(layers), width=WIDTH, height=ROW * rows if rows else HEIGHT)
 
 
 def series(label: str) -> alt.ColorDatum:
@@ -57,7 +57,8 @@ def series(label: str) -> alt.ColorDatum:
 def guide(**position: Any) -> alt.Chart:
     """A line across the chart at one `x` or `y`."""
     once = alt.Chart().transform_aggregate(rows="count()")
-    return once.mark_rule(color=GREY).encode(**{axis: alt.datum(at) for axis, at in position.items()})
+    line: alt.Chart = once.mark_rule(color=GREY)
+    return line.encode(**{axis: alt.datum(at) for axis, at in position.items()})
 
 
 def by_label() -> alt.Chart:
@@ -117,4 +118,6 @@ def for_each_team(chart: alt.LayerChart, teams: int) -> Chart:
 
 def finished(chart: Chart, title: str = "", subtitle: str = "") -> Chart:
     themed = chart.configure(**THEME)
-    return themed.properties(title=alt.Title(title, subtitle=subtitle), padding=16) if title else themed
+    return cast(
+        Chart, themed.properties(title=alt.Title(title, subtitle=subtitle), padding=16) if title else themed
+    )

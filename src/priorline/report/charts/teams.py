@@ -7,7 +7,9 @@ import polars as pl
 from priorline.record.beta import Beta
 from priorline.report.charts.shapes import bars, by_label, guide, intervals, layered, series, tip
 from priorline.report.palette import BLUE, CARD
+from priorline.report.wording import percent
 
+MOST_PLACES = 20
 RATING = "Rating against the average"
 GAME = pl.format("{} at {}, {}", "away", "home", pl.col("date").dt.strftime("%b %-d")) + (
     pl.when(pl.col("game_number") > 1).then(pl.format(" ({})", "game_number")).otherwise(pl.lit(""))
@@ -30,33 +32,44 @@ def ratings(table: pl.DataFrame) -> alt.LayerChart:
     )
     if "prior_games" in table:
         return intervals(rows, "True win rate", ".0%", at=0.5)
-    return intervals(rows, RATING, "+.3~r", at=0, names=("Estimate", "Truth") if truth else None)
+    return intervals(rows, RATING, ".3~r", at=0, names=("Estimate", "Truth") if truth else None)
 
 
 def history(table: pl.DataFrame) -> alt.LayerChart:
     """The rating over the seasons, with its credible interval."""
-    dates = alt.Axis(grid=False, tickCount=5, labelOverlap=True)
-    when = alt.Chart().encode(alt.X("date:T", title=None, scale=alt.Scale(type="utc"), axis=dates))
-    seasons = when.encode(detail="season:N")
-    y = alt.Y("rating:Q", title=RATING, axis=alt.Axis(format="+~f"))
+    seasons = table["season"].unique().sort().to_list()
+    if len(seasons) == 1:
+        x = alt.X(
+            "date:T", scale=alt.Scale(type="utc"), axis=alt.Axis(grid=False, tickCount=5, format="%b %-d")
+        )
+    else:
+        # Each season gets the same room, and the off-seasons next to none.
+        axis = alt.Axis(grid=False, values=seasons, format="d", labelFlush=False)
+        x = alt.X("place:Q", scale=alt.Scale(zero=False, nice=False), axis=axis)
+    elapsed = (pl.col("date") - pl.col("date").min().over("season")).dt.total_days()
+    span = pl.max_horizontal(elapsed.max().over("season"), 0.8 * elapsed.max(), 1)
+    rows = table.select(
+        pl.col("^(team|season|date|rating|low|high|truth)$"),
+        place=pl.col("season") + 0.9 * (elapsed / span - 0.5),
+    )
+    when = alt.Chart().encode(x.title(None))
+    lines, y = when.encode(detail="season:N"), alt.Y("rating:Q", title=RATING)
     tips = [
         alt.Tooltip("utcyearmonthdate(date):T", title="Morning of"),
         *(tip(name, name.title(), "+.2f") for name in ("rating", "low", "high")),
     ]
     today = when.transform_joinaggregate(last="max(date)").transform_filter("+datum.date == +datum.last")
     layers = [
-        seasons.mark_area(opacity=0.18).encode(y="low:Q", y2="high:Q"),
+        lines.mark_area(opacity=0.18).encode(y="low:Q", y2="high:Q"),
         guide(y=0),
-        seasons.mark_line(strokeWidth=2).encode(y, color=series("Rating")),
-        today.mark_rule(strokeWidth=5, strokeCap="round", opacity=0.3, color=BLUE).encode(
-            y="low:Q", y2="high:Q"
-        ),
-        today.mark_circle(size=50, opacity=1).encode(y),
+        lines.mark_line(strokeWidth=2.5).encode(y, color=series("Rating")),
+        today.mark_rule(strokeWidth=3, opacity=0.3, color=BLUE).encode(y="low:Q", y2="high:Q"),
+        today.mark_circle(size=60, opacity=1).encode(y),
         when.mark_circle(size=250, opacity=0).encode(y, tooltip=tips),
     ]
     if "truth" in table:
-        layers.append(seasons.mark_line(strokeDash=[4, 3]).encode(y="truth:Q", color=series("Truth")))
-    return layered(table.select(pl.col("^(team|season|date|rating|low|high|truth)$")), *layers)
+        layers.append(lines.mark_line(strokeDash=[4, 2]).encode(y="truth:Q", color=series("Truth")))
+    return layered(rows, *layers)
 
 
 def track(table: pl.DataFrame) -> alt.LayerChart:
@@ -81,7 +94,7 @@ def track(table: pl.DataFrame) -> alt.LayerChart:
 
 
 def shrink(table: pl.DataFrame) -> alt.LayerChart:
-    """What was believed of the true win rate before a record, and after it."""
+    """The belief before a record and after it, with the credible interval shaded."""
     row = table.row(0, named=True)
     prior = Beta.of(row["prior_mean"], row["prior_games"])
     beliefs = {"before": prior, "after": prior.after(np.array(row["wins"] + row["ties"] / 2), row["games"])}
@@ -137,22 +150,17 @@ def odds(table: pl.DataFrame) -> alt.LayerChart:
     if "playoffs" in table and table["playoffs"].count():
         headings = STAGES
     else:
-        places = table.select(pl.col(r"^(seed|place)_\d+$")).columns
+        places = table.select(pl.col(r"^(seed|place)_\d+$")).columns[:MOST_PLACES]
         headings = {name: name.partition("_")[2] for name in places}
     cells = table.rename(headings).unpivot(list(headings.values()), index="team").rename({"team": "label"})
     grid = by_label().encode(
         alt.X("variable:N", sort=None, title=None, axis=alt.Axis(orient="top", labelAngle=0))
     )
     shade = alt.Opacity("value:Q", scale=alt.Scale(domain=[0, 1], range=[0, 0.6]), legend=None)
-    figure = (
-        "datum.value == 0 ? '' : datum.value < 0.01 ? '<1' : datum.value > 0.99 && datum.value < 1 ? '>99' : "
-    )
     return layered(
-        cells,
+        cells.with_columns(figure=pl.Series([percent(chance or None) for chance in cells["value"]])),
         grid.mark_rect(color=BLUE, stroke=CARD).encode(shade),
-        grid.transform_calculate(figure=figure + "round(100 * datum.value)")
-        .mark_text()
-        .encode(text="figure:N"),
+        grid.mark_text().encode(text="figure:N"),
         rows=table["team"].n_unique(),
     )
 
@@ -196,5 +204,5 @@ def swings(table: pl.DataFrame) -> alt.LayerChart:
 def _density(belief: Beta, rates: np.ndarray) -> np.ndarray:
     wins, losses = belief.mean * belief.worth, (1 - belief.mean) * belief.worth
     logs = (wins - 1) * np.log(rates) + (losses - 1) * np.log1p(-rates)
-    heights: np.ndarray = np.exp(logs - logs.max())
-    return heights / heights.mean()
+    heights = np.exp(logs - logs.max())
+    return np.asarray(heights / heights.mean())

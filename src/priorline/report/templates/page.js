@@ -106,9 +106,9 @@ for (const link of all("a[data-team]")) {
     chooser.focus({ preventScroll: true });
   });
 }
-for (const time of all("time")) {
-  const clock = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
-  time.textContent = ` · ${new Date(time.dateTime).toLocaleTimeString([], clock)}`;
+for (const time of all("time[data-start]")) {
+  const local = { weekday: "short", month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };
+  time.textContent = new Date(time.dateTime).toLocaleString("en", local);
 }
 chooser.addEventListener("change", showTeam);
 calculator("matchup", matchup);

@@ -1,0 +1,241 @@
+import datetime
+import html
+import json
+import re
+from itertools import product
+
+import polars as pl
+import pytest
+from report.leagues import SCRIPT, nfl_season
+
+import priorline
+from priorline.report import wording
+from priorline.report.palette import PALETTE
+from priorline.store.frozen import append_frozen
+
+OPENING = datetime.date(2025, 9, 7)
+MIDWAY = "2025-11-02"
+
+pytestmark = pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
+
+
+def words(path):
+    """What a reader sees."""
+    body = re.sub(r"<(script|style).*?</\1>", "", path.read_text("utf-8"), flags=re.DOTALL)
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
+
+
+def data(path):
+    return json.loads(re.search(r'id="data">(.*?)</script>', path.read_text("utf-8"))[1])
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(source, **options):
+        return priorline.write_report(source, tmp_path / "page.html", **{"runs": 500} | options)
+
+    return write
+
+
+@pytest.fixture
+def season():
+    return nfl_season(OPENING)
+
+
+def test_a_league_with_no_lines_or_playoffs_claims_neither(own_page):
+    text = words(own_page)
+    assert "Where will each team finish?" in text
+    assert "no closing lines to compare with" in text
+    assert not re.search("Market|Playoff|No bets|None(?!:)|nan", text)
+    assert "this backtest flatters it" in text
+    assert SCRIPT in text
+    assert SCRIPT not in own_page.read_text("utf-8")
+
+
+def test_the_page_shows_the_figures_of_the_api(write, season):
+    page, model = write(season, as_of=MIDWAY), priorline.fit(season, as_of=MIDWAY)
+    text, best = words(page), model.ratings().row(0, named=True)
+    assert "November 2, 2025 Results through Oct 26, 2025" in text
+    week_ago = priorline.fit(season, as_of="2025-10-26").ratings().filter(team=best["team"])["rating"][0]
+    ratings = dict(model.ratings().select("team", "rating").rows())
+    own = season.filter(pl.any_horizontal(pl.col("home", "away") == best["team"]))
+    opponents = [
+        ratings[home] + ratings[away] - best["rating"] for home, away in own.select("home", "away").rows()
+    ]
+    figures = (best["rating"] - week_ago, sum(opponents[:8]) / 8, sum(opponents[8:]) / 9)
+    row = [wording.signed(best["rating"]), wording.dashed(best["won_lost"]), *map(wording.signed, figures)]
+    assert " ".join(row) in text
+    for game in model.forecast().iter_rows(named=True):
+        assert f"{game['home_projected']:.1f} {game['p_home']:.0%}" in text
+        assert f"Market {game['p_market']:.0%} \N{MINUS SIGN}115" in text
+    favourite = model.simulate(runs=500)["title"][0]
+    assert f"{favourite:.0%} to win it all" in text
+    scores = priorline.backtest(season, first=2025, as_of=MIDWAY).row(-1, named=True)
+    assert f"{wording.signed(scores['gap'], '.4f')} ± {scores['gap_se']:.4f}" in text
+
+
+def test_a_look_back_holds_nothing_of_later_games(write, season):
+    later = pl.col("date") >= datetime.date.fromisoformat(MIDWAY)
+    other_results = season.with_columns(home_score=pl.when(later).then(99).otherwise("home_score"))
+    playoff = season.tail(1).with_columns(date=datetime.date(2026, 1, 11), stage=pl.lit("playoff"))
+    page = words(write(season, as_of=MIDWAY))
+    assert words(write(pl.concat([other_results, playoff]), as_of=MIDWAY)) == page
+
+
+def test_the_record_table_is_shrink_with_ties(write, season):
+    records = data(write(season))["records"]["answers"]
+    prior_games = priorline.track(season)["prior_games"][0]
+    for wins, losses, ties in product((0, 4, 10), (0, 6), (0, 1)):
+        answer = priorline.shrink(f"{wins}-{losses}-{ties}", prior_games=prior_games)
+        expected = 1000 * answer.select("estimate", "low", "high", "prior_weight").to_numpy()[0]
+        assert records[wins + losses + ties][2 * wins + ties] == pytest.approx(expected, abs=0.5)
+
+
+def test_opening_day_has_no_records_and_no_accuracy(write, season):
+    text = words(write(season, as_of=OPENING))
+    assert "No game of this season has been played" in text
+    assert "no results to check them against" in text
+    assert "Strongest team" not in text
+    assert "0\N{EN DASH}0" not in text
+
+
+def test_a_season_that_cannot_be_simulated_costs_only_the_odds(write, season):
+    text = words(write(season.head(100)))
+    assert "There are none for this season. 172 games" in text
+    assert "No games are scheduled" in text
+
+
+def test_missing_results_are_named_on_the_page(write, season):
+    behind = season.with_columns(
+        pl.when(pl.col("date") < datetime.date(2025, 10, 1)).then(pl.col("^.*_score$"))
+    )
+    text = words(write(behind, as_of=MIDWAY))
+    assert "64 games scheduled since then have no result" in text
+    assert "No bets: recent results are missing" in text
+
+
+def test_bankroll_and_ledger_appear_only_when_asked_for(run, season, tmp_path):
+    games, odds, page = (tmp_path / name for name in ("games.csv", "odds.csv", "page.html"))
+    season.write_csv(games)
+    game = season.filter(date=datetime.date.fromisoformat(MIDWAY)).head(1).select("date", "home", "away")
+    prices = {
+        "book": ["one", "two", "soft"],
+        "home_moneyline": [-110, -110, 115],
+        "away_moneyline": [-110, -110, -140],
+    }
+    game.join(pl.DataFrame(prices), how="cross").write_csv(odds)
+    priorline.Ledger().add(games, side=game["home"][0], date=MIDWAY, price=-110, stake=4321)
+    command = ("report", games, "--as-of", MIDWAY, "--odds", odds, "--runs", 500, "--output", page)
+
+    assert run(*command).out == f"{page}\n"
+    bet = priorline.bets(games, as_of=MIDWAY, odds=odds, bankroll=70_000).row(0, named=True)
+    assert "at +115 (soft)" in words(page)
+    assert f"expected profit of {bet['ev']:+.1%}" in words(page)
+    assert f"Stake {bet['share']:.2%} of a bankroll" in words(page)
+    assert "4,321" not in words(page)
+    assert str(tmp_path) not in page.read_text("utf-8")
+
+    run(*command, "--bankroll", 70_000, "--ledger", "--credit", "Scores: <the club>.")
+    assert f"Stake {bet['stake']:,.2f}" in words(page)
+    assert "4,321.00" in words(page)
+    assert "Scores: <the club>." in words(page)
+
+
+def test_live_forecasts_are_scored_apart_from_the_backtest(write, season, monkeypatch):
+    games = priorline.load(season)
+    monkeypatch.setattr("priorline.sources.current.current_games", lambda *_, **__: games)
+    assert "None has been settled yet" in words(write("nfl", as_of=MIDWAY))
+    coin_tosses = {"p_home": 0.5, "p_away": 0.5, "p_tie": 0.0, "margin": 0.0, "p_market": 0.5}
+    kept = {
+        "model": pl.lit("strength"),
+        "inputs": pl.lit("all"),
+        "frozen_at": datetime.datetime.now(datetime.UTC),
+    }
+    append_frozen(games.head(32).with_columns(**coin_tosses, **kept))
+    page = write("nfl", as_of=MIDWAY)
+    assert re.search(
+        r"Backtest Sep 2025 to Oct 2025 128 .* Live, frozen .* 32 50.0% ± 0.0% 0.693", words(page)
+    )
+    assert "nflverse (CC BY 4.0)" in words(page)
+    assert {"backtest-calibration", "live-calibration"} <= set(data(page)["charts"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("--output", "games.csv"), "End its name in .html"),
+        (("--output", "no/where.html"), "folder that exists"),
+        (("--model", "record"), "both models"),
+        (("--runs", "0"), "runs"),
+    ],
+)
+def test_a_mistake_is_named_and_nothing_is_lost(run, season, tmp_path, monkeypatch, arguments, cause):
+    monkeypatch.chdir(tmp_path)
+    season.write_csv("games.csv")
+    outcome = run("report", "games.csv", *arguments)
+    assert outcome.failed
+    assert cause in outcome.err
+    assert [path.name for path in tmp_path.iterdir()] == ["games.csv"]
+    assert pl.read_csv("games.csv").height == season.height
+
+
+def test_the_page_opens_only_from_a_terminal(run, season, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    season.write_csv("games.csv")
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    run("report", "games.csv", "--runs", 100)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    run("report", "games.csv", "--runs", 100, "--no-open")
+    assert opened == []
+    run("report", "games.csv", "--runs", 100)
+    assert opened == [(tmp_path / "priorline-nfl.html").as_uri()]
+
+
+def test_the_demo_is_labelled_and_its_estimates_follow_the_truth(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    outcome = run("demo")
+    assert outcome.out.startswith("A simulated league")
+    rows = re.findall(r"^\w+ +\d+-\d+ +(\S+) +\S+ +\S+ +(\S+)", outcome.out, re.MULTILINE)
+    table = pl.DataFrame(rows, ["rating", "truth"], orient="row").cast(pl.Float64)
+    assert table.height == 16
+    assert table.select(pl.corr("rating", "truth")).item() > 0.8
+    text = words(tmp_path / "priorline-demo.html")
+    assert "Every team, game and price on this page is simulated" in text
+    assert all(wording.signed(truth) in text for truth in table["truth"])
+    assert [path.name for path in tmp_path.iterdir()] == ["priorline-demo.html"]
+
+
+@pytest.mark.parametrize(
+    ("league", "day", "phrase"),
+    [
+        ("mlb", "2025-07-20", "Reach World Series"),
+        ("nhl", "2025-05-10", "Decided by games already played"),
+        ("nba", None, "Champions Thunder"),
+        ("nfl", "2026-05-01", "The next games are 131 days away"),
+    ],
+)
+def test_real_pages_suit_their_time_of_year_and_can_be_mailed(write, shared, league, day, phrase):
+    page = write(shared / "data" / "games" / f"{league}.csv", as_of=day)
+    assert phrase in words(page)
+    assert page.stat().st_size < 3e6
+
+
+@pytest.mark.parametrize(
+    ("chance", "text"),
+    [(0, "0%"), (1e-12, "<1%"), (0.0149, "1%"), (0.99, "99%"), (0.996, ">99%"), (1, "100%")],
+)
+def test_only_a_certainty_reads_as_one(chance, text):
+    assert wording.percent(chance) == text
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_text_has_the_contrast_that_wcag_asks_for(scheme):
+    def luminance(name):
+        channels = (value / 255 for value in bytes.fromhex(getattr(PALETTE[name], scheme)[1:]))
+        linear = (it / 12.92 if it <= 0.04045 else ((it + 0.055) / 1.055) ** 2.4 for it in channels)
+        return sum(weight * it for weight, it in zip((0.2126, 0.7152, 0.0722), linear, strict=True))
+
+    for pair in product(("ink", "muted", "blue", "orange"), ("paper", "card")):
+        darker, lighter = sorted(map(luminance, pair))
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5, pair
