@@ -8,8 +8,9 @@ from cyclopts import Parameter
 
 from priorline.api.backtest import Backtest, run_backtest, table_of
 from priorline.cli.bets import Replay, show_bet_backtest
-from priorline.cli.options import DEFAULTS, Shared, Sources, one_or_many
+from priorline.cli.options import DEFAULTS, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import Column, show, table
+from priorline.cli.plots import draw
 from priorline.errors import PriorlineError
 from priorline.evaluation.backtest import has_draws
 
@@ -66,6 +67,7 @@ def backtest(
     against: str | None = None,
     refit: bool = False,
     bets: bool = False,
+    plot: Plot = None,
     betting: Replay = REPLAY,
     shared: Shared = DEFAULTS,
 ) -> None:
@@ -94,7 +96,7 @@ def backtest(
                 "--calibration, --against and --refit do not go with --bets. Leave them out."
             )
         show_bet_backtest(
-            one_or_many(source), first=first, last=last, games=games, replay=betting, shared=shared
+            one_or_many(source), first=first, last=last, games=games, replay=betting, shared=shared, plot=plot
         )
         return
     if betting != REPLAY:
@@ -104,6 +106,7 @@ def backtest(
     result = run_backtest(one_or_many(source), first, last, against, options)
     frame = table_of(result, games, calibration)
     title = f"Forecasts of the {shared.model} model, each as it stood on the morning of the game"
+    draw(result.calibration() if games else frame, plot, title)
     if games or calibration or shared.format != "table":
         show(frame, shared.format, _game_columns(result) if games else BINS, title=title)
     else:

@@ -150,7 +150,7 @@ def show_bet_backtest(
     games: bool,
     replay: Replay,
     shared: Shared,
-    plot: Plot = None,
+    plot: Plot,
 ) -> None:
     from priorline.api.bets import backtest_bets
 

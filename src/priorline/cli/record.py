@@ -2,8 +2,9 @@
 
 from priorline.api.inputs import gather
 from priorline.api.record import track_of
-from priorline.cli.options import DEFAULTS, Level, Shared, Sources, one_or_many
+from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import Column, show
+from priorline.cli.plots import draw
 from priorline.cli.shrink import ESTIMATE, legend, share
 
 
@@ -15,6 +16,7 @@ def track(
     team: str | None = None,
     carry_over: bool = False,
     level: Level = 0.9,
+    plot: Plot = None,
     shared: Shared = DEFAULTS,
 ) -> None:
     """Each team's record against its estimate, game by game.
@@ -29,7 +31,7 @@ def track(
         Start each team from its last season, and not from .500.
     """
     knowledge = gather(one_or_many(source), shared.options())
-    frame = track_of(knowledge, season, team, carry_over, level, hindsight=shared.as_of is None)
+    frame = every_game = track_of(knowledge, season, team, carry_over, level, hindsight=shared.as_of is None)
     name, start = knowledge.team_name, frame.row(0, named=True)
     if team is None:
         title = f"Records and true win rates, {start['season']}"
@@ -42,4 +44,5 @@ def track(
         note = f"The prior is {share(start['prior_mean'])} and worth {start['prior_games']:.4g} games."
         columns = [Column("games", "Game"), Column("date", "Date"), Column("opponent", "Opponent", name)]
     columns += [Column("won_lost", "W-L"), *ESTIMATE]
+    draw(every_game, plot, title, knowledge.league)
     show(frame, shared.format, columns, title=title, notes=[note, *legend(level)])

@@ -5,8 +5,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from priorline.api import shrink as api
-from priorline.cli.options import Format, Level
+from priorline.cli.options import Format, Level, Plot
 from priorline.cli.output import Column, show
+from priorline.cli.plots import draw
 
 # For commands that read no data, so that a script can pass it to every command alike.
 Offline = Annotated[bool, Parameter(name="--offline", show=False)]
@@ -38,6 +39,7 @@ def shrink(
     prior_games: float | None = None,
     level: Level = 0.9,
     format: Format = "table",
+    plot: Plot = None,
     offline: Offline = False,
 ) -> None:
     """What does a record such as 4-1 mean?
@@ -61,6 +63,7 @@ def shrink(
         f"({wins:g} + {prior_mean * worth:.4g}) / ({games} + {worth:.4g}) = {share(row['estimate'])}."
     )
     title = f"The true win rate behind {record.strip()}"
+    draw(frame, plot, title)
     show(frame, format, ESTIMATE, title=title, notes=[working, *legend(level)])
 
 

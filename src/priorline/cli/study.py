@@ -8,8 +8,9 @@ import polars as pl
 from cyclopts import App, Parameter
 
 from priorline.api import studies
-from priorline.cli.options import DEFAULTS, Format, Level, Shared, Sources, one_or_many
+from priorline.cli.options import DEFAULTS, Format, Level, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import Column, show, table
+from priorline.cli.plots import draw
 from priorline.cli.shrink import Offline, share
 from priorline.evaluation.studies import SMALL_GROUP
 from priorline.evaluation.synthetic import World
@@ -83,6 +84,7 @@ def prior(
     first: First = None,
     last: Last = None,
     level: Level = 0.9,
+    plot: Plot = None,
     shared: Shared = DEFAULTS,
 ) -> None:
     """How many games is the league's prior worth?"""
@@ -94,27 +96,45 @@ def prior(
         "Spread, luck and talent are standard deviations of full-season win shares.",
         f"The worth is in games of .500. Low and High are a {100 * level:g}% bootstrap interval for it.",
     ]
+    draw(frame, plot, title)
     show(frame, shared.format, PRIOR, title=title, notes=notes)
 
 
 @app.command
 def starts(
-    source: Sources, /, *, after: After, first: First = None, last: Last = None, shared: Shared = DEFAULTS
+    source: Sources,
+    /,
+    *,
+    after: After,
+    first: First = None,
+    last: Last = None,
+    plot: Plot = None,
+    shared: Shared = DEFAULTS,
 ) -> None:
     """What became of each start?"""
     frame = studies.study_starts(one_or_many(source), after=after, first=first, last=last, **shared.options())
     note = "Afterwards is the teams' mean win share in the rest of the season."
-    show(frame, shared.format, STARTS, title=f"Starts of {after} games, and what followed", notes=[note])
+    title = f"Starts of {after} games, and what followed"
+    draw(frame, plot, title)
+    show(frame, shared.format, STARTS, title=title, notes=[note])
 
 
 @app.command
 def misses(
-    source: Sources, /, *, after: After, first: First = None, last: Last = None, shared: Shared = DEFAULTS
+    source: Sources,
+    /,
+    *,
+    after: After,
+    first: First = None,
+    last: Last = None,
+    plot: Plot = None,
+    shared: Shared = DEFAULTS,
 ) -> None:
     """Which estimate predicts the rest of a season?"""
     frame = studies.study_misses(one_or_many(source), after=after, first=first, last=last, **shared.options())
     title = f"The rest of a season after {after} games, for {frame['team_seasons'][0]:,} team-seasons"
     note = "The miss is the mean absolute difference from the team's win share in its remaining games."
+    draw(frame, plot, title)
     show(frame, shared.format, MISSES, title=title, notes=[note])
 
 
@@ -127,6 +147,7 @@ def synthetic(
     level: Level = 0.9,
     seed: int = 0,
     format: Format = "table",
+    plot: Plot = None,
     offline: Offline = False,
 ) -> None:
     """Which estimate is nearer, in made-up seasons where the truth is known?
@@ -143,7 +164,9 @@ def synthetic(
     play = partial(studies.study_synthetic, seasons=seasons, level=level, seed=seed, **asdict(world))
     frame = play(stories=stories)
     if stories:
-        show(frame, format, STORIES, title="Each team's simulated season", notes=[MADE_UP])
+        title = "Each team's simulated season"
+        draw(frame, plot, title)
+        show(frame, format, STORIES, title=title, notes=[MADE_UP])
         return
     notes = [
         f"Errors are from the true win rate. Covered is how often the {100 * level:g}% interval holds it.",
@@ -154,4 +177,5 @@ def synthetic(
         endings = play(stories=True).filter(pl.col("week") == world.games)
         notes += ["\nHow each team ended (--stories gives every week)\n", table(endings, STORIES)]
     title = f"The estimate against the raw record, in {seasons:,} simulated season{'s' * (seasons > 1)}"
+    draw(frame, plot, title)
     show(frame, format, WEEKS, title=title, notes=notes)
