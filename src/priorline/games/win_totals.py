@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, ndtri
 
+from priorline.arrays import Floats
 from priorline.errors import PriorlineError
 from priorline.odds.margin import fair_chances
-from priorline.odds.prices import Floats
 
 # The sd of true win shares about their win totals, as a part of their sd about .500 (NFL, 2003-2015).
 UNEXPLAINED = 0.84
