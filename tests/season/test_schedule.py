@@ -42,6 +42,18 @@ def test_an_nba_schedule_of_80_games_is_filled_to_82():
     assert schedule.fixtures.filter(pl.col("home") == pl.col("away")).is_empty()
 
 
+def test_postponed_games_with_no_new_date_are_still_played():
+    pairs = full_season("nhl")
+    with pytest.warns(PriorlineWarning, match="5 games of 2025 have no date yet"):
+        odds = played_out(knowing(pairs[5:], "nhl"), 10).odds()
+    assert (odds["wins"] + odds["losses"]).to_list() == pytest.approx([82] * 32)
+
+
+def test_playoff_games_that_are_not_marked_are_refused():
+    with pytest.raises(PriorlineError, match="18 regular-season games"):
+        table_of(knowing(decided([*full_season("nfl"), ("KC", "BUF")]), "nfl"))
+
+
 def test_the_nhl_plays_84_games_from_2027():
     odds = played_out(knowing(full_season("nhl", 2027), "nhl", 2027), 10).odds()
     assert odds["wins"].sum() == pytest.approx(1344)

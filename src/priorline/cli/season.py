@@ -142,7 +142,7 @@ def simulate(
         case "wins":
             shown = _distribution(simulation, total)
         case "totals":
-            shown = _totals(simulation, _lines(simulation, knowledge, line, total), total)
+            shown = _totals(simulation, knowledge, line, total)
         case "swings":
             shown = _swings(simulation, knowledge, days, for_people=shared.format == "table")
 
@@ -204,19 +204,11 @@ def _distribution(simulation: Simulation, total: Total) -> View:
     return View(simulation.distribution(total), columns, f"final {total}", [])
 
 
-def _lines(
-    simulation: Simulation, knowledge: Knowledge, line: float | None, total: Total
-) -> pl.DataFrame | None:
-    if line is not None:
-        return pl.DataFrame({"team": simulation.schedule.format.teams}).with_columns(
-            line=pl.lit(line, pl.Float64)
-        )
+def _totals(simulation: Simulation, knowledge: Knowledge, line: float | None, total: Total) -> View:
     posted = knowledge.views.win_totals.filter(season=simulation.schedule.season).drop("season")
-    return posted if posted.height and total == "wins" else None
-
-
-def _totals(simulation: Simulation, lines: pl.DataFrame | None, total: Total) -> View:
-    frame = simulation.over_under(lines, total)
+    frame = simulation.over_under(
+        posted if line is None and total == "wins" and posted.height else line, total
+    )
     columns = [
         Column("line", "Line", "g"),
         Column(total, "Expected", ".1f"),
@@ -240,7 +232,7 @@ def _swings(simulation: Simulation, knowledge: Knowledge, days: int | None, *, f
         knowledge.day + datetime.timedelta(days=days - 1) if days else datetime.date.max
     )
     if for_people:
-        frame = frame.filter(pl.col("swing") > 3 * pl.col("swing_se")).head(MOST_SWINGS)
+        frame = frame.filter(pl.col("swing") > 4 * pl.col("swing_se")).head(MOST_SWINGS)
     columns = [
         Column("date", "Date"),
         Column("home", "Home", knowledge.team_name),
@@ -272,14 +264,11 @@ def _unsettled(simulation: Simulation, **headings: str) -> list[Column]:
 
 
 def _run_notes(simulation: Simulation, forced: list[str]) -> list[str]:
-    schedule = simulation.schedule
     notes = [
         f"{simulation.runs:,} runs: a chance's Monte Carlo error is at most {0.5 / simulation.runs**0.5:.2%}."
     ]
     if forced:
         notes.append(f"Given: {'; '.join(forced)}.")
-    if schedule.stand_ins:
-        notes.append(f"{schedule.stand_ins} games that are not on the schedule were added to complete it.")
     return notes
 
 

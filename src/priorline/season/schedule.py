@@ -14,8 +14,10 @@ from priorline.forecaster import Knowledge
 from priorline.games.schema import GAMES, MARGIN, PLAYED
 from priorline.season.formats import Format, league_format, plain_format
 
-# A league leaves up to this share of its games unplayed, or one game. More than that is a gap in the data.
+# A league leaves up to this share of its games unplayed, or one game.
 CANCELLED_SHARE = 0.002
+POSTPONED_SHARE = 0.01  # up to this share can be waiting for a new date
+MOST_EXTRA_GAMES = 3  # a team's replayed draws and tiebreak games, where the league has them
 MAX_STAND_INS = 10_000
 
 
@@ -95,21 +97,32 @@ def season_schedule(knowledge: Knowledge, season: int, **table: Unpack[TableOpti
 
 
 def _against_full_season(schedule: Schedule, length: int) -> Schedule:
-    """The schedule without games that will not be played, and with those that are announced late."""
+    """The schedule without games that will not be played, and with those that have no date yet."""
     format, played, fixtures = schedule.format, schedule.played, schedule.fixtures
+    full = length * len(format.teams) // 2
     all_overtaken = played.height and (fixtures["date"] < played["date"][-1]).all()
-    if all_overtaken and fixtures.height <= _cancelled_at_most(length * len(format.teams) // 2):
-        schedule = replace(schedule, fixtures=fixtures.clear())
+    if all_overtaken and fixtures.height <= _cancelled_at_most(full):
+        fixtures = fixtures.clear()
     elif format.tiebreak_games:
-        schedule = replace(schedule, fixtures=_without_unforeseen_tiebreak_games(played, fixtures, length))
-    elif format.late_games and fixtures.height:
-        schedule = _with_late_games(schedule, length)
+        fixtures = _without_unforeseen_tiebreak_games(played, fixtures, length)
+    schedule = replace(schedule, fixtures=fixtures)
+
     booked = schedule.games_each
-    return replace(
-        schedule,
-        played=played if format.draws_count else played.filter(MARGIN != 0),
-        missing=sum(max(length - booked[team], 0) for team in format.teams) // 2,
-    )
+    team, most = booked.most_common(1)[0]
+    if most > length + (0 if format.draws_count else MOST_EXTRA_GAMES):
+        raise PriorlineError(
+            f"{team} has {most} regular-season games in {schedule.season}, not {length}. Look for a "
+            "repeated game, or for playoff and cup games that lack 'playoff' in a column `stage`."
+        )
+    short = Counter({team: length - booked[team] for team in format.teams if booked[team] < length})
+    missing = short.total() // 2
+    postponed = _cancelled_at_most(full) < missing <= POSTPONED_SHARE * full
+    if fixtures.height and (postponed or max(short.values(), default=0) <= format.late_games):
+        schedule = _with_stand_ins(
+            schedule, _pair_off(schedule, short), fixtures["date"][fixtures.height // 2]
+        )
+    counted = played if format.draws_count else played.filter(MARGIN != 0)
+    return replace(schedule, played=counted, missing=missing - schedule.stand_ins)
 
 
 def _cancelled_at_most(games: int) -> int:
@@ -117,7 +130,7 @@ def _cancelled_at_most(games: int) -> int:
 
 
 def _games_each(games: pl.DataFrame) -> Counter[str]:
-    return Counter([*games["home"], *games["away"]])
+    return Counter(games["home"].to_list() + games["away"].to_list())
 
 
 def _require_overtime_marks(format: Format, played: pl.DataFrame) -> None:
@@ -145,21 +158,19 @@ def _without_unforeseen_tiebreak_games(
     return fixtures.filter(foreseen) if any(foreseen) else fixtures
 
 
-def _with_late_games(schedule: Schedule, length: int) -> Schedule:
-    """Opponents for the games not yet announced, from a team's own conference where they can be."""
-    format, booked = schedule.format, schedule.games_each
-    hosted = Counter([*schedule.played["home"], *schedule.fixtures["home"]])
-    conference = {team: conference for conference, _, team in format.alignment}
-    short = Counter({team: length - booked[team] for team in format.teams})
+def _pair_off(schedule: Schedule, short: Counter[str]) -> list[tuple[str, str]]:
+    """Hosts and guests for teams that are short of games, from one conference where they can be."""
+    hosted = Counter(schedule.games["home"])
+    conference = {team: conference for conference, _, team in schedule.format.alignment}
     pairs = []
-    while max(short.values()) <= format.late_games and len(+short) > 1:
-        team, *others = (team for team, _ in (+short).most_common())
+    while len(short) > 1:
+        team, *others = (team for team, _ in short.most_common())
         other = max(others, key=lambda other: (short[other], conference[other] == conference[team]))
         home, away = sorted((team, other), key=hosted.__getitem__)
         pairs.append((home, away))
         hosted[home] += 1
-        short.subtract((home, away))
-    return _with_stand_ins(schedule, pairs, schedule.fixtures["date"][schedule.fixtures.height // 2])
+        short = short - Counter((home, away))
+    return pairs
 
 
 def _with_round_robin(schedule: Schedule, today: datetime.date) -> Schedule:

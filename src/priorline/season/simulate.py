@@ -67,6 +67,8 @@ def _require_whole(schedule: Schedule) -> None:
         )
     if schedule.missing and schedule.playoffs.is_empty():
         warn(f"The {schedule.season} season lacks {schedule.missing} of its games, taken to be cancelled.")
+    if schedule.stand_ins and schedule.format.rounds:
+        warn(f"{schedule.stand_ins} games of {schedule.season} have no date yet, so pairings are made up.")
     if schedule.is_over and not schedule.format.rounds:
         remedy = (
             f"No game of {schedule.season} is left in these data. If the season goes on, add its schedule as "

@@ -93,8 +93,8 @@ class Simulation:
             {"team": teams, total: count, "p": shares[team, count], "p_at_least": at_least[team, count]}
         )
 
-    def over_under(self, lines: pl.DataFrame | None = None, total: Total = "wins") -> pl.DataFrame:
-        """The chances and fair prices at each `team` and `line`, or at each team's most even half line.
+    def over_under(self, lines: float | pl.DataFrame | None = None, total: Total = "wins") -> pl.DataFrame:
+        """The chances and fair prices at one line, at a frame's `team` and `line`, or at the most even ones.
 
         A push returns the stake, so the prices are those of the runs that are not one.
         """
@@ -105,6 +105,12 @@ class Simulation:
                 distribution.group_by("team")
                 .agg(line=pl.col(total).get(most_even) - 0.5)
                 .sort("line", "team", descending=[True, False])
+            )
+        elif not isinstance(lines, pl.DataFrame):
+            lines = pl.DataFrame({"team": self.schedule.format.teams, "line": float(lines)})
+        if not (lines["team"].is_in(self.schedule.format.teams) & lines["line"].is_finite()).all():
+            raise PriorlineError(
+                "Each total needs the code of a team of this season, and a number as its line."
             )
         count, line, chance = pl.col(total), pl.col("line"), pl.col("p")
         priced = (

@@ -1,10 +1,10 @@
 """From a schedule and a model's outlook to the arrays that a run is played on."""
 
 import datetime
-from statistics import NormalDist
 
 import numpy as np
 import polars as pl
+from scipy.special import ndtr
 
 from priorline.forecaster import Knowledge
 from priorline.games.schema import MARGIN
@@ -96,7 +96,7 @@ def _leads() -> Floats:
 
 
 def _share_within(sds: Floats) -> Floats:
-    return 2 * np.array(list(map(NormalDist().cdf, sds.tolist()))) - 1
+    return 2 * ndtr(sds) - 1
 
 
 def _bracket(schedule: Schedule, outlook: Outlook, table: Table) -> Bracket:
