@@ -21,7 +21,7 @@ def run_filter(matrix, days, scores, variance, decay, dense):
     game, column = np.nonzero(matrix)
     rows = Rows(days, np.searchsorted(game, np.arange(len(days) + 1)), column.copy(), matrix[game, column])
     size = matrix.shape[1]
-    dynamics = Dynamics(decay, variance, variance, np.ones(size), np.zeros(size))
+    dynamics = Dynamics(decay, variance, variance, np.ones(size), np.zeros(size), np.zeros(size))
     evidence = blank(len(days))._replace(score=scores)
     return filter_rows(initial_state(np.zeros(size), dense), dynamics, rows, evidence, GAUSSIAN, 0, len(days))
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
+from priorline.arrays import Flags, Floats, Integers
 from priorline.compiled import compiled
-from priorline.strength.arrays import Flags, Floats, Integers
 
 REACH = 6.5  # standard deviations over which a score's chances are summed
 MOST_STEPS = 2000  # wider distributions are summed over every few numbers

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorline.strength.arrays import Floats
+from priorline.arrays import Floats
 from priorline.strength.schedule import Fixtures, Schedule
 from priorline.strength.stakes import stakes
 

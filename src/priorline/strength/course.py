@@ -7,14 +7,14 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 
+from priorline.arrays import Flags, Integers
 from priorline.forecaster import Knowledge
 from priorline.games.schema import PLAYED, Views
 from priorline.strength import views as user_views
-from priorline.strength.arrays import Flags, Integers
 from priorline.strength.design import Design
 from priorline.strength.evidence import Evidence
 from priorline.strength.filter import Rows
-from priorline.strength.observations import blank, observe
+from priorline.strength.observations import blank, excess_scoring, observe
 from priorline.strength.parameters import Family, Target
 from priorline.strength.schedule import NOBODY, Fixtures, Schedule
 
@@ -107,6 +107,8 @@ class Setting:
             late=self.past.late.sum(axis=1) / 2,
             has_line=np.isfinite(evidence.moneyline) | np.isfinite(evidence.point_line),
         )
+        if self.schedule.starters:
+            evidence.excess_scoring[:] = excess_scoring(self.results, self.past.fixtures, family.unit)
         priced = _lines_are_coming(self.past.fixtures.day, evidence.has_line)
         return Course(self.past, self.past.rows(target), evidence, priced, self._openers(self.past, target))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from priorline.strength.arrays import Floats, Integers
+from priorline.arrays import Floats, Integers
 from priorline.strength.circumstances import circumstances
 from priorline.strength.filter import Rows
 from priorline.strength.parameters import Target

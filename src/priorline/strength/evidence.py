@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
+from priorline.arrays import Flags, Floats
 from priorline.compiled import inlined
-from priorline.strength.arrays import Flags, Floats
 
 WILDEST_SURPRISE = 6.0  # in game sds; a score beyond it is read as if it were there
 
@@ -13,6 +13,7 @@ class Evidence(NamedTuple):
     """One value for each row, NaN where there is none."""
 
     score: Floats  # the margin, or the total
+    excess_scoring: Floats  # the total less what is usual at the venue, damped; 0 where unknown
     outcome: Floats  # 1 for a home win, 0 for a tie, -1 for a loss
     overtime: Flags
     hosted: Flags

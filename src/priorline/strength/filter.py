@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from priorline.arrays import Floats, Integers
 from priorline.compiled import compiled, inlined
-from priorline.strength.arrays import Floats, Integers
 from priorline.strength.evidence import Evidence, Noise, reading
 
 NEVER = np.iinfo(np.int64).min
@@ -34,6 +34,7 @@ class Dynamics(NamedTuple):
     first_variance: Floats  # its variance when first seen
     carry: Floats  # the share that survives a change of season
     hidden: Floats  # the variance that betting lines cannot remove, as the market does not know it either
+    scoring: Floats  # positive if high totals speak well of it, and negative if ill
 
 
 class Rows(NamedTuple):
@@ -98,11 +99,15 @@ def filter_rows(
                         value -= rows.weight[entry] * morning.mean[entry - offset]
                         error += rows.weight[entry] ** 2 * morning.variance[entry - offset]
                 _update_dense(state, rows, row, gain, value, error)
-        # The market, too, learns from a score, in proportion to what it does not know.
         for row in range(day_start, day_stop):
+            excess = evidence.excess_scoring[row] / noise.game_sd**2
             for entry in range(rows.start[row], rows.start[row + 1]):
-                column = rows.column[entry]
-                state.mean[column] += dynamics.hidden[column] * rows.weight[entry] * surprises[row - first]
+                column, weight = rows.column[entry], rows.weight[entry]
+                # The market, too, learns from a score, in proportion to what it does not know.
+                state.mean[column] += dynamics.hidden[column] * weight * surprises[row - first]
+                # A starter plays only in attack or only in defence, so the total tells of him too.
+                doubt = dynamics.hidden[column] + morning.variance[entry - offset]
+                state.mean[column] += dynamics.scoring[column] * doubt * abs(weight) * excess
         day_start = day_stop
     return forecasts
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorline.strength.arrays import Floats
+from priorline.arrays import Floats
 
 CONVERGED = 0.3  # a gain in log-likelihood
 NUDGE = 1e-5

@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
+from priorline.arrays import Floats
 from priorline.forecaster import Inputs
 from priorline.games.schema import Views
 from priorline.leagues import League
-from priorline.strength.arrays import Floats
 from priorline.strength.chances import fit_key_numbers
 from priorline.strength.course import Setting
 from priorline.strength.design import EFFECTS
@@ -109,7 +109,9 @@ def _is_free(name: str, centre: float, diet: Diet, objective: Objective) -> bool
     if name in ("line_sd", "line_trust", "spread_share", "score_share", "stretch_days"):
         return diet == "lines"
     if name.startswith("starter"):
-        lasting = name in ("starter_sd", "starter_days")
+        if name == "starter_scoring" and objective.target == "total":
+            return False
+        lasting = name in ("starter_sd", "starter_days", "starter_scoring")
         return bool(objective.setting.schedule.starters) and (lasting or diet == "lines")
     return centre > 0
 

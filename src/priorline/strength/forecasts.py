@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorline.strength.arrays import Floats, Integers
+from priorline.arrays import Floats, Integers
 from priorline.strength.chances import Results, Scores, result_chances
 from priorline.strength.course import Course
 from priorline.strength.tracker import Edges, Tracker

@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr, ndtri
 
+from priorline.arrays import Floats, Integers
 from priorline.errors import PriorlineError
 from priorline.forecaster import Knowledge
-from priorline.strength.arrays import Floats, Integers
 from priorline.strength.course import Setting, first_season_read
 from priorline.strength.design import Design
 from priorline.strength.forecasts import Forecasts, forecasts

@@ -6,7 +6,7 @@ Where games have closing lines, the objective also predicts those: a line is far
 import numpy as np
 from scipy.special import ndtr
 
-from priorline.strength.arrays import Floats
+from priorline.arrays import Floats
 from priorline.strength.chances import Results
 from priorline.strength.course import Setting
 from priorline.strength.evidence import WILDEST_SURPRISE

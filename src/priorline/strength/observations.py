@@ -4,17 +4,19 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
+from priorline.arrays import Flags, Floats
 from priorline.games.schema import MARGIN, PLAYED
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import implied_chance
-from priorline.strength.arrays import Flags, Floats
 from priorline.strength.evidence import Evidence
 from priorline.strength.parameters import Target
+from priorline.strength.schedule import Appearances, Fixtures
 
 TOTAL = pl.col("home_score") + pl.col("away_score")
 FEWEST_IMPLIED = 0.97  # prices that imply less than this in all lack an outcome, such as the draw
 HIGH_SCORING = 8.0  # with a typical margin below this, a spread is a fixed handicap and no expected margin
 SUREST = 0.995
+VENUE_MEMORY = 100  # games
 
 
 def winner_only(games: pl.DataFrame) -> Flags:
@@ -30,14 +32,27 @@ def scores(results: pl.DataFrame, target: Target) -> Floats:
     return np.where(winner_only(results), np.nan, values)
 
 
+def excess_scoring(results: pl.DataFrame, fixtures: Fixtures, unit: float) -> Floats:
+    """Each game's total less the mean of the home side's latest home games, with wild ones damped."""
+    totals = scores(results, "total")
+    known = np.isfinite(totals)
+    hosted = Appearances(fixtures.team[known, 0], fixtures.day[known])
+    earlier = hosted.before(fixtures.team[:, 0], fixtures.day)
+    latest = earlier._replace(games=np.minimum(earlier.games, VENUE_MEMORY))
+    usual = hosted.total(latest, totals[known]) / np.where(latest.games > 0, latest.games, np.nan)
+    return np.nan_to_num(unit * np.arcsinh((totals - usual) / unit))
+
+
 def blank(count: int) -> Evidence:
     """The evidence of games not yet played."""
     nothing, never = np.full(count, np.nan), np.zeros(count, bool)
-    return Evidence(nothing, nothing, never, never, never, nothing, nothing, np.zeros(count), never)
+    return Evidence(
+        nothing, np.zeros(count), nothing, never, never, never, nothing, nothing, np.zeros(count), never
+    )
 
 
 def observe(results: pl.DataFrame, target: Target, unit: float, level: float, *, lines: bool) -> Evidence:
-    """All of the evidence but `can_tie`, `late` and `has_line`."""
+    """All of the evidence that the games give by themselves."""
 
     def column(expression: pl.Expr) -> Floats:
         return results.select(expression.cast(pl.Float64)).to_series().to_numpy(writable=True)

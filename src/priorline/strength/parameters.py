@@ -17,6 +17,7 @@ class Kind(Enum):
     SIZE = auto()  # positive, in the league's unit
     SHIFT = auto()  # any sign, in the league's unit
     NUMBER = auto()  # positive
+    SIGNED = auto()  # any sign
     SHARE = auto()  # between 0 and 1
 
 
@@ -27,7 +28,7 @@ class Parameter(NamedTuple):
     usual: float
     priced: float
     meaning: str
-    prior_sd: float = 0.7  # of the logarithm, of the log-odds, or of ten times a shift
+    prior_sd: float = 0.7  # of the logarithm, the log-odds or the signed value
 
     def centre(self, diet: Diet, unit: float) -> float:
         value = self.priced if diet == "lines" else self.usual
@@ -35,17 +36,17 @@ class Parameter(NamedTuple):
 
     def unbounded(self, value: float, unit: float) -> float:
         """The value on the scale on which its prior is normal."""
-        if self.kind is Kind.SHIFT:
-            return 10 * value / unit
+        if self.kind in (Kind.SHIFT, Kind.SIGNED):
+            return value / unit if self.kind is Kind.SHIFT else value
         return math.log(value / (1 - value) if self.kind is Kind.SHARE else value)
 
     def bounded(self, position: float, unit: float) -> float:
-        if self.kind is Kind.SHIFT:
-            return float(position) * unit / 10
+        if self.kind in (Kind.SHIFT, Kind.SIGNED):
+            return float(position) * (unit if self.kind is Kind.SHIFT else 1)
         return 1 / (1 + math.exp(-position)) if self.kind is Kind.SHARE else math.exp(position)
 
 
-SIZE, SHIFT, NUMBER, SHARE = Kind
+SIZE, SHIFT, NUMBER, SIGNED, SHARE = Kind
 
 # A part of the state takes the parameters named after it: _sd, and any of _days, _carry and _hidden.
 PARAMETERS = {
@@ -55,7 +56,7 @@ PARAMETERS = {
     "overtime_share": Parameter(SHARE, 0.5, 0.5, "how much an overtime result counts"),
     "win_scale": Parameter(SIZE, 0.84, 0.84, "the edge that wins 84% of the time", 0.25),
     "draw_width": Parameter(SIZE, 0.0, 0.0, "half the band of results that are ties"),
-    "home_offset": Parameter(SHIFT, 0.0, 0.0, "home margin that the win chance does not show", 0.3),
+    "home_offset": Parameter(SHIFT, 0.0, 0.0, "home margin that the win chance does not show", 0.03),
     "slow_sd": Parameter(SIZE, 0.35, 0.15, "spread of talent"),
     "slow_carry": Parameter(SHARE, 0.72, 0.72, "talent kept from one season to the next"),
     "slow_hidden": Parameter(SIZE, 0.0, 0.12, "the market's own doubt about a team"),
@@ -70,6 +71,7 @@ PARAMETERS = {
     "starter_sd": Parameter(SIZE, 0.1, 0.07, "spread of starters"),
     "starter_days": Parameter(NUMBER, 2000, 2000, "days in which a starter's level fades"),
     "starter_hidden": Parameter(SIZE, 0.0, 0.05, "the market's own doubt about a starter"),
+    "starter_scoring": Parameter(SIGNED, 0.0, 0.0, "credit to both starters for a high-scoring game", 0.5),
     "starter_form_sd": Parameter(SIZE, 0.0, 0.02, "spread of starters' form"),
     "starter_form_days": Parameter(NUMBER, 100, 100, "days in which a starter's form fades"),
     "starter_form_hidden": Parameter(SIZE, 0.0, 0.04, "the market's own doubt about that form"),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorline.strength.arrays import Floats
+from priorline.arrays import Floats
 from priorline.strength.design import EFFECTS, PARTS, Design
 from priorline.strength.tracker import Tracker
 

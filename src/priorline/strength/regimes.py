@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorline.strength.arrays import Floats
+from priorline.arrays import Floats
 from priorline.strength.course import Setting
 from priorline.strength.design import EFFECTS, PARTS
 from priorline.strength.evidence import Noise
@@ -51,6 +51,7 @@ def regimes(setting: Setting, family: Family) -> Regimes:
             first_variance=first_sd**2,
             carry=layout.spread(of_parts("carry"), default=1),
             hidden=layout.spread(of_parts("hidden")) ** 2,
+            scoring=layout.spread(dict.fromkeys(("starter", "starter_form"), values["starter_scoring"])),
         )
         return Regime(values, dynamics, Noise._make(float(values[name]) for name in Noise._fields))
 

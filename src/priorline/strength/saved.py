@@ -127,7 +127,7 @@ def _is_possible(group: str, name: str, value: float) -> bool:
     if not abs(value) < 1e9 or (group and target not in TARGETS):
         return False
     if kind in DIETS and name in PARAMETERS:
-        lowest = -1e9 if PARAMETERS[name].kind is Kind.SHIFT else 0
+        lowest = -1e9 if PARAMETERS[name].kind in (Kind.SHIFT, Kind.SIGNED) else 0
         return lowest < value < (1 if PARAMETERS[name].kind is Kind.SHARE else 1e9)
     if kind == "key":
         return value > 0 and abs(int(name)) < 1e6

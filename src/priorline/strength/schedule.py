@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from priorline.arrays import Flags, Floats, Integers
 from priorline.games.schema import MARGIN, PLAYED
 from priorline.leagues import League
-from priorline.strength.arrays import Flags, Floats, Integers
 
 NOBODY = -1
 EPOCH = datetime.date(1970, 1, 1)

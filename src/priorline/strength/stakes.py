@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
+from priorline.arrays import Flags, Floats
 from priorline.leagues import League
 from priorline.leagues.eras import era_rules
-from priorline.strength.arrays import Flags, Floats
 from priorline.strength.schedule import Fixtures, Schedule
 
 EVEN_GAMES = 12  # games of .500 added to a record to project it

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorline.strength.arrays import Floats, Integers
+from priorline.arrays import Floats, Integers
 from priorline.strength.schedule import NOBODY, Fixtures, Schedule
 
 RECENT_STARTS = 10

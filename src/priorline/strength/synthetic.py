@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
+from priorline.arrays import Floats
 from priorline.games.read import read_games
 from priorline.odds.prices import american_from_chance
-from priorline.strength.arrays import Floats
 
 
 class Truth(NamedTuple):

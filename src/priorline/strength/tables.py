@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
+from priorline.arrays import Floats
 from priorline.games.schema import MARGIN
-from priorline.strength.arrays import Floats
 from priorline.strength.chances import Results, Scores
 from priorline.strength.forecasts import Forecasts
 from priorline.strength.parameters import Target

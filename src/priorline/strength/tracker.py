@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from priorline.strength.arrays import Flags, Floats, Integers
+from priorline.arrays import Flags, Floats, Integers
 from priorline.strength.course import Course, Openers, Setting
 from priorline.strength.filter import Rows, copy_state, filter_rows, initial_state, rescale
 from priorline.strength.observations import blank

@@ -1,8 +1,0 @@
-"""Names for the kinds of array that the model uses."""
-
-import numpy as np
-from numpy.typing import NDArray
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
