@@ -7,6 +7,7 @@ SPORTSDATAVERSE_PYTHON.
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 
 from harness import DATA, Row, best_time, run_process
@@ -14,7 +15,7 @@ from harness import DATA, Row, best_time, run_process
 import priorline
 
 OPENING_DAYS = {"nfl": "2025-09-04", "nba": "2024-10-22", "nhl": "2024-10-04", "mlb": "2025-03-18"}
-GAMES = 50_000_000  # played in one timing, whatever the league
+GAMES = 30_000_000  # played in one timing, whatever the league
 PEER_RUNS = 5000
 
 # The same season, to the end of the playoffs, without the draft order that the peer adds by default.
@@ -46,12 +47,14 @@ def measure() -> Iterator[Row]:
 
 
 def rates(league: str) -> tuple[float, float]:
-    """Whole seasons with their playoffs, and regular-season games, a second."""
+    """Whole seasons with their playoffs a second, and regular-season games for a second of CPU time."""
     model = priorline.fit(DATA / "games" / f"{league}.csv", as_of=OPENING_DAYS[league])
     games = model.knowledge.games.filter(season=model.knowledge.season, stage="regular").height
     runs = GAMES // games
-    seconds = best_time(lambda: model.simulate(runs=runs), repeats=3)
-    return runs / seconds, runs * games / seconds
+    seconds = best_time(lambda: model.simulate(runs=runs), repeats=2)
+    start = time.process_time()
+    model.simulate(runs=runs)
+    return runs / seconds, runs * games / (time.process_time() - start)
 
 
 def against_peer(ours: float) -> Row:

@@ -11,7 +11,7 @@ from priorline.api.inputs import gather, warn_if_stale
 from priorline.api.model import fit
 from priorline.api.season import RUNS, simulation_of, standings_schedule
 from priorline.cli.options import DEFAULTS, Level, Shared, Sources, one_or_many
-from priorline.cli.output import Column, show
+from priorline.cli.output import Column, chance, show
 from priorline.errors import PriorlineError
 from priorline.forecaster import Knowledge
 from priorline.season.schedule import Schedule, TableOptions
@@ -156,11 +156,9 @@ def simulate(
     )
 
 
-def percent(chance: float) -> str:
-    """Only what is settled is printed as certain."""
-    if chance in (0, 1):
-        return "yes" if chance else "-"
-    return "<0.1%" if chance < 0.001 else ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+def percent(value: float) -> str:
+    """A chance, in words if it is settled."""
+    return "yes" if value == 1 else "-" if value == 0 else chance(value)
 
 
 def _odds(simulation: Simulation, odds: pl.DataFrame, level: float, *, by_seed: bool) -> View:
@@ -257,8 +255,8 @@ def _swings(simulation: Simulation, knowledge: Knowledge, days: int | None, *, f
 def _unsettled(simulation: Simulation, **headings: str) -> list[Column]:
     """Columns of chances that only the end of the regular season makes certain."""
 
-    def style(chance: float) -> str:
-        return percent(chance if simulation.schedule.is_over else min(max(chance, HAIR), 1 - HAIR))
+    def style(value: float) -> str:
+        return percent(value if simulation.schedule.is_over else min(max(value, HAIR), 1 - HAIR))
 
     return [Column(name, heading, style) for name, heading in headings.items()]
 

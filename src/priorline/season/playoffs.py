@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from priorline.arrays import Floats, Integers
+from priorline.compiled import inner
 from priorline.season.formats import Advantage, Format, Round
-from priorline.season.kernel import inner
 from priorline.season.ranking import rank, sort_by_value
-from priorline.season.table import CONFERENCE, Indices, Records, Table
+from priorline.season.table import CONFERENCE, Records, Table
 
 LONGEST_SERIES = 7
 SITES = {"H": 1, "N": 0, "A": -1}
@@ -36,8 +37,8 @@ class Bracket(NamedTuple):
     known: Records  # oldest first
     home_advantage: float
     game_sd: float
-    strengths: NDArray[np.float64]  # in the run being played
-    pair: Indices  # the two sides of the series being played, the one with home advantage first
+    strengths: Floats  # in the run being played
+    pair: Integers  # the two sides of the series being played, the one with home advantage first
 
 
 def build_matches(format: Format, table: Table) -> Records:
@@ -90,7 +91,7 @@ def play_series(table: Table, bracket: Bracket, index: int, luck: NDArray[np.flo
 
 
 @inner
-def _order_by(table: Table, group: Indices, advantage: int) -> None:
+def _order_by(table: Table, group: Integers, advantage: int) -> None:
     if advantage == Advantage.RECORD:
         rank(table, group, CONFERENCE, len(group))
         return

@@ -2,9 +2,10 @@
 
 import math
 
+from priorline.arrays import Integers
+from priorline.compiled import inner
 from priorline.season.formats import Restart, Step
-from priorline.season.kernel import inner
-from priorline.season.table import CONFERENCE, DIVISION, REGULATION, Indices, Table
+from priorline.season.table import CONFERENCE, DIVISION, REGULATION, Table
 from priorline.season.tiebreaks import games_of, measure
 
 
@@ -23,7 +24,7 @@ def rank_teams(table: Table) -> None:
 
 
 @inner
-def rank(table: Table, group: Indices, contest: int, berths: int) -> None:
+def rank(table: Table, group: Integers, contest: int, berths: int) -> None:
     """Sort the teams of a group, best first. The first `berths` of them win what is at stake."""
     teams, cuts, size = table.teams, table.cuts, len(group)
     for place in range(size):
@@ -48,7 +49,7 @@ def rank(table: Table, group: Indices, contest: int, berths: int) -> None:
 
 
 @inner
-def sort_by_value(table: Table, group: Indices) -> None:
+def sort_by_value(table: Table, group: Integers) -> None:
     """An insertion sort, highest first: groups are small."""
     for unsorted in range(1, len(group)):
         team, place = group[unsorted], unsorted
@@ -78,7 +79,7 @@ def _add_up(table: Table, team: int) -> None:
 
 
 @inner
-def _rank_division(table: Table, division: Indices) -> None:
+def _rank_division(table: Table, division: Integers) -> None:
     rank(table, division, DIVISION, 1)
     for place in range(len(division)):
         own = table.teams[division[place]]
@@ -112,7 +113,7 @@ def _seed_conference(table: Table, first: int) -> None:
 
 
 @inner
-def _break_tie(table: Table, tied: Indices, cuts: Indices, contest: int, played_off: bool) -> None:
+def _break_tie(table: Table, tied: Integers, cuts: Integers, contest: int, played_off: bool) -> None:
     """Sort teams that are level by the first step that tells any of them apart."""
     teams = table.teams
     position = teams[tied[0]].next_step if table.rules.restart == Restart.NEVER else 0
@@ -129,7 +130,7 @@ def _break_tie(table: Table, tied: Indices, cuts: Indices, contest: int, played_
 
 
 @inner
-def _separate(table: Table, group: Indices, cuts: Indices, step: int) -> bool:
+def _separate(table: Table, group: Integers, cuts: Integers, step: int) -> bool:
     """Sort by value, and name the step wherever neighbours differ. Tells whether any do."""
     sort_by_value(table, group)
     separated = False

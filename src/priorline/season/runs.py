@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from priorline.compiled import compiled
-from priorline.season.kernel import inner
+from priorline.arrays import Floats, Integers
+from priorline.compiled import compiled, inner
 from priorline.season.playoffs import Bracket, play_series
 from priorline.season.ranking import rank_teams
-from priorline.season.table import Indices, Records, Table
+from priorline.season.table import Records, Table
 
-Floats = NDArray[np.float64]
 Draws = NDArray[np.float32]
 
 FIXTURE = np.dtype(
@@ -62,15 +61,17 @@ class Luck(NamedTuple):
 class Tally(NamedTuple):
     """Counts of runs. The first axis is the team, but for `swings`."""
 
-    wins: Indices
-    points: Indices
-    draws: Indices  # summed over the runs
-    division_titles: Indices
-    seeds: Indices  # after any play-in
-    last_rounds: Indices  # 0 is the play-in, and one past the final is the title
-    open_rounds: Indices  # rounds in which a game of the team's was left to chance
-    swings: Indices  # [fixture, away win or draw or home win, whether the watched team got what it plays for]
-    misfits: Indices  # known playoff games that no series used, summed over the runs
+    wins: Integers
+    points: Integers
+    draws: Integers  # summed over the runs
+    division_titles: Integers
+    seeds: Integers  # after any play-in
+    last_rounds: Integers  # 0 is the play-in, and one past the final is the title
+    open_rounds: Integers  # rounds in which a game of the team's was left to chance
+    swings: (
+        Integers  # [fixture, away win or draw or home win, whether the watched team reached its goal]
+    )
+    misfits: Integers  # known playoff games that no series used, summed over the runs
 
 
 class World(NamedTuple):

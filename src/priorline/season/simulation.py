@@ -7,13 +7,13 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from priorline.errors import PriorlineError
+from priorline.arrays import Floats, Integers
+from priorline.errors import PriorlineError, check_level
 from priorline.games.schema import GAME_KEY
 from priorline.odds.prices import american_from_chance
-from priorline.season.runs import Floats, Tally
+from priorline.season.runs import Tally
 from priorline.season.schedule import Schedule
 from priorline.season.standings import team_labels
-from priorline.season.table import Indices
 
 Total = Literal["wins", "points"]
 
@@ -36,10 +36,9 @@ class Simulation:
 
         In a league with no playoffs the title is first place, and each place has a column.
         """
-        if not 0 < level < 1:
-            raise PriorlineError(f"The level is {level}. Use a chance between 0 and 1, such as 0.8.")
+        check_level(level)
         format, tally = self.schedule.format, self.tally
-        totals: dict[str, Floats | Indices] = {}
+        totals: dict[str, Floats | Integers] = {}
         for total in ("wins", "points") if format.by_points else ("wins",):
             shares = self._shares(total)
             low, high = central_interval(shares, level)
@@ -165,7 +164,7 @@ class Simulation:
             raise PriorlineError(f"This league's table does not count {total}. Ask for wins.")
         return (self.tally.wins if total == "wins" else self.tally.points) / self.runs
 
-    def _counts(self) -> dict[str, Indices]:
+    def _counts(self) -> dict[str, Integers]:
         format, seeds = self.schedule.format, self.tally.seeds.T
         if not format.rounds:
             return {"title": seeds[0]} | {f"place_{place}": runs for place, runs in enumerate(seeds, 1)}
@@ -187,7 +186,7 @@ def fair_price(chance: pl.Expr) -> pl.Expr:
     return pl.when(chance.is_between(0, 1, closed="none")).then(american_from_chance(chance))
 
 
-def central_interval(shares: Floats, level: float) -> tuple[Indices, Indices]:
+def central_interval(shares: Floats, level: float) -> tuple[Integers, Integers]:
     """For each row's distribution on 0, 1, 2, ..., the bounds that leave out tails nearest to the level's.
 
     Plain quantiles of whole numbers would always hold more than the level.

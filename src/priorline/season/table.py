@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from priorline.arrays import Flags, Integers
 from priorline.season.formats import Format, Step
 
 Records = NDArray[Any]  # a structured array; kernels read its fields as attributes
-Indices = NDArray[np.int64]
 
 REGULATION, OVERTIME, SHOOTOUT = range(3)
 DIVISION, CONFERENCE = range(2)
@@ -70,17 +70,17 @@ class Rules(NamedTuple):
 class Table(NamedTuple):
     rules: Rules
     steps: (
-        Indices  # [DIVISION or CONFERENCE, whether more than two are tied, position]; each list ends in LOT
+        Integers  # [DIVISION or CONFERENCE, whether more than two are tied, position]; each list ends in LOT
     )
-    met: NDArray[np.bool_]  # whether two teams have a game
+    met: Flags  # whether two teams have a game
     teams: Records  # each division, and each conference, is a run of neighbours
     results: Records  # each team's games are a run of neighbours, oldest first
-    division_order: Indices  # each division's run of teams, best first
-    conference_order: Indices
-    cuts: Indices  # while a group is ranked: the step that separates each place from the next
+    division_order: Integers  # each division's run of teams, best first
+    conference_order: Integers
+    cuts: Integers  # while a group is ranked: the step that separates each place from the next
 
 
-def build_table(format: Format, games: pl.DataFrame) -> tuple[Table, Indices]:
+def build_table(format: Format, games: pl.DataFrame) -> tuple[Table, Integers]:
     """The table of these games, and for each game where its home and its away result are kept."""
     count = len(format.teams)
     sides = team_indices(games, format.teams)
@@ -117,13 +117,13 @@ def build_table(format: Format, games: pl.DataFrame) -> tuple[Table, Indices]:
     return Table(rules, _steps(format), met, teams, results, *np.tile(np.arange(count), (3, 1))), positions
 
 
-def team_indices(games: pl.DataFrame, teams: list[str]) -> Indices:
+def team_indices(games: pl.DataFrame, teams: list[str]) -> Integers:
     """Where each game's home and away side stand among the teams."""
     indices = games.select(pl.col("home", "away").cast(pl.Enum(teams)).to_physical())
     return indices.to_numpy(order="c").astype(np.int64)
 
 
-def _steps(format: Format) -> Indices:
+def _steps(format: Format) -> Integers:
     steps = np.full((2, 2, len(Step)), Step.LOT, np.int64)
     for contest, contest_name in enumerate(("division", "conference")):
         for size, size_name in enumerate(("two", "more")):

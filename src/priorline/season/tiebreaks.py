@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from priorline.compiled import inlined
+from priorline.arrays import Integers
+from priorline.compiled import inlined, inner
 from priorline.season.formats import Step
-from priorline.season.kernel import inner
-from priorline.season.table import OVERTIME, REGULATION, SHOOTOUT, Indices, Table
+from priorline.season.table import OVERTIME, REGULATION, SHOOTOUT, Table
 
 
 @inner
-def measure(table: Table, step: int, tied: Indices, team: int) -> float:
+def measure(table: Table, step: int, tied: Integers, team: int) -> float:
     own = table.teams[team]
     if step == Step.PLACE_IN_DIVISION:
         return _leads_its_division(table, tied, team)
@@ -49,7 +49,7 @@ def games_of(table: Table, team: int) -> slice:
 
 
 @inner
-def _record_in_some_games(table: Table, step: int, tied: Indices, team: int) -> float:
+def _record_in_some_games(table: Table, step: int, tied: Integers, team: int) -> float:
     games = points = margin = 0
     for result in table.results[games_of(table, team)]:
         if _counts(table, step, tied, team, result.opponent):
@@ -64,7 +64,7 @@ def _record_in_some_games(table: Table, step: int, tied: Indices, team: int) -> 
 
 
 @inlined
-def _counts(table: Table, step: int, tied: Indices, team: int, opponent: int) -> bool:
+def _counts(table: Table, step: int, tied: Integers, team: int, opponent: int) -> bool:
     """Whether the team's games against this opponent count at this step."""
     teams = table.teams
     same_conference: bool = teams[opponent].conference == teams[team].conference
@@ -88,7 +88,7 @@ def _counts(table: Table, step: int, tied: Indices, team: int, opponent: int) ->
 
 
 @inner
-def _among(group: Indices, team: int) -> bool:
+def _among(group: Integers, team: int) -> bool:
     found = False
     for member in group:
         found |= member == team
@@ -106,7 +106,7 @@ def _is_eligible(table: Table, team: int) -> bool:
 
 
 @inner
-def _leads_its_division(table: Table, tied: Indices, team: int) -> float:
+def _leads_its_division(table: Table, tied: Integers, team: int) -> float:
     own = table.teams[team]
     for rival in tied:
         if (
@@ -118,7 +118,7 @@ def _leads_its_division(table: Table, tied: Indices, team: int) -> float:
 
 
 @inner
-def _sweep(table: Table, step: int, tied: Indices, team: int) -> float:
+def _sweep(table: Table, step: int, tied: Integers, team: int) -> float:
     """1 for winning the series against every other tied team. In a sweep, -1 for losing them all."""
     won = lost = 0
     for rival in tied:
@@ -134,7 +134,7 @@ def _sweep(table: Table, step: int, tied: Indices, team: int) -> float:
 
 
 @inner
-def _share_of_balanced_meetings(table: Table, tied: Indices, team: int) -> float:
+def _share_of_balanced_meetings(table: Table, tied: Integers, team: int) -> float:
     """Points a game against the others, without the first game in a city that hosted more of a pair's."""
     games = points = 0
     for rival in tied:
@@ -182,7 +182,7 @@ def _wins_ending_by(table: Table, team: int, latest_ending: int) -> float:
 
 
 @inner
-def _late_form(table: Table, step: int, tied: Indices, team: int) -> float:
+def _late_form(table: Table, step: int, tied: Integers, team: int) -> float:
     """The share won in the later half of the games in the team's conference, or the games before those.
 
     The earlier games decide one at a time, latest first, so they are read as the digits of a binary fraction.

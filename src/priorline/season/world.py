@@ -6,12 +6,13 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
+from priorline.arrays import Floats, Integers
 from priorline.forecaster import Knowledge
 from priorline.games.schema import MARGIN
 from priorline.season.playoffs import KNOWN, Bracket, build_matches
-from priorline.season.runs import FINISH, FINISHES_PER_SD, FIXTURE, Floats, Games, Strengths, World
+from priorline.season.runs import FINISH, FINISHES_PER_SD, FIXTURE, Games, Strengths, World
 from priorline.season.schedule import Schedule
-from priorline.season.table import OVERTIME, SHOOTOUT, Indices, Records, Table, build_table, team_indices
+from priorline.season.table import OVERTIME, SHOOTOUT, Records, Table, build_table, team_indices
 from priorline.strength.outlook import Outlook
 
 PERIOD_DAYS = 28  # strengths drift in steps this long
@@ -47,7 +48,7 @@ def build_world(schedule: Schedule, outlook: Outlook, knowledge: Knowledge) -> W
     return World(table, strengths, games, _bracket(schedule, outlook, table), watched=-1, goal=0)
 
 
-def _periods(dates: pl.Series, start: datetime.date) -> tuple[Indices, Floats]:
+def _periods(dates: pl.Series, start: datetime.date) -> tuple[Integers, Floats]:
     """Each game's period, and each period's mean day from the start. The playoffs are one more period."""
     days = (dates - start).dt.total_days().clip(0).to_numpy()
     _, periods, sizes = np.unique(days // PERIOD_DAYS, return_inverse=True, return_counts=True)
