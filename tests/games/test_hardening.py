@@ -9,9 +9,10 @@ import xlsxwriter
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
+from pyarrow import parquet
 
 from priorline.errors import PriorlineError
-from priorline.games import sheets
+from priorline.games import sheets, unpacking
 from priorline.games.limits import MAX_BYTES, MAX_TEAMS
 from priorline.games.lines import parse_price
 from priorline.games.read import join_lines, read_forecasts, read_games, read_quotes
@@ -27,6 +28,8 @@ KNOWN = read_games(GAMES.encode())
 READERS = {
     GAMES: read_games,
     "date,winner,loser,site\n2024-09-08,A,B,H": read_games,
+    "date,team1,team2,score,status\n2024-09-08,A,B,2-1 OT,final": read_games,
+    "date,home,away,home_win\n2024-09-08,A,B,1": read_games,
     "date,home,away,score,winner\n2024-09-08,A,B,2-1,A": read_games,
     "Season,DayNum,WTeamID,WScore,LTeamID,LScore,WLoc\n2020,10,3001,70,3002,60,A": read_games,
     "date,home,away,home_ml,away_ml,fee,seen_at\n2024-09-08,KC,BUF,60c,45c,0.07,2024-09-08": lambda data: (
@@ -128,12 +131,24 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
 
 
 def test_packed_files_are_measured_unpacked(save, tmp_path, monkeypatch):
-    monkeypatch.setattr(sheets, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 100_000)
     with zipfile.ZipFile(tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", " " * 200_000)
     for path in (tmp_path / "bomb.xlsx", save(gzip.compress(b"a" * 200_000), name="bomb.csv.gz")):
         with pytest.raises(PriorlineError, match="limit of 100,000 bytes"):
             read_games(path)
+
+
+@pytest.mark.parametrize("dictionary", [True, False])
+def test_parquet_is_measured_unpacked(tmp_path, monkeypatch, dictionary):
+    monkeypatch.setattr(sheets, "MAX_BYTES", 100_000)
+    games = pl.DataFrame({"date": "2024-09-08", "home": "A", "away": "B", "hg": 1, "ag": range(200)})
+    path, options = tmp_path / "games.parquet", {"use_dictionary": dictionary, "row_group_size": 10}
+    parquet.write_table(games.with_columns(game_number=pl.col("ag") + 1).to_arrow(), path, **options)
+    assert read_games(path).height == 200
+    parquet.write_table(games.with_columns(home=pl.lit("A" * 1000)).to_arrow(), path, **options)
+    with pytest.raises(PriorlineError, match="limit of 100,000 bytes"):
+        read_games(path)
 
 
 def test_one_far_off_cell_does_not_fill_memory(tmp_path):

@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from zoneinfo import ZoneInfo
 
 import polars as pl
 
@@ -78,7 +77,8 @@ def _order(table: Table, field: str, texts: list[str], stated: str | None) -> st
     if len(readings["ymd"]) >= len(readings[best]) > 0 and _span(readings["ymd"]) < _span(readings[best]):
         rival = readings["ymd"]
     unclear = [text for text, date in rival.items() if readings[best].get(text, date) != date]
-    option = ", or give the order: --columns date_dmy=HEADING or date_mdy=HEADING" if field == "date" else ""
+    heading = ", or head the column date_dmy or date_mdy (for games, --columns date_dmy=HEADING does that)"
+    option = heading if field == "date" else ""
     table.complain(
         table.text(field).is_in(unclear),
         [field],
@@ -132,7 +132,6 @@ def moments(table: Table, field: str, days: pl.Series | None = None, *, strict: 
     instant = pl.Datetime("us", "UTC")
     if field not in table:
         return table.nothing(field, instant)
-    zone = ZoneInfo(table.layout.zone) if table.layout.zone else None
 
     def read(text: str) -> datetime.datetime:
         try:
@@ -141,7 +140,7 @@ def moments(table: Table, field: str, days: pl.Series | None = None, *, strict: 
             moment = datetime.datetime.combine(_plain_day(text), clock(text))
         if not FIRST_YEAR <= moment.year <= LAST_YEAR:
             raise ValueError(_ADVICE)
-        return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(datetime.UTC)
+        return moment.replace(tzinfo=moment.tzinfo or table.layout.zone).astimezone(datetime.UTC)
 
     if days is not None:
         # A spreadsheet keeps a bare time on a day in 1899.

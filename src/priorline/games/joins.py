@@ -5,7 +5,7 @@ import polars as pl
 from priorline.errors import PriorlineError
 from priorline.games.dates import game_days, moments
 from priorline.games.faults import PLACE, Row, refuse, skip
-from priorline.games.layouts import FORECASTS, ODDS_LAYOUTS
+from priorline.games.layouts import FORECASTS, LINE_LAYOUTS, QUOTE_LAYOUTS
 from priorline.games.lines import read_lines
 from priorline.games.names import SIDES, appearances, league_of, teams_among, unknown_team
 from priorline.games.schema import GAME_KEY, LINES, QUOTES, conform
@@ -19,7 +19,7 @@ _GAME = "{away} at {home} on {date}"
 
 def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     """The games with the file's lines, which replace their own wherever the file has one."""
-    tables = read_tables(source, ODDS_LAYOUTS)
+    tables = read_tables(source, LINE_LAYOUTS)
     lines = pl.concat(_quotes(games, table, strict=False) for table in tables)
     # Of several rows for a game, the last that was seen before it started is the nearest to the close.
     lines = lines.join(games.select(*GAME_KEY, "start_time"), on=GAME_KEY, maintain_order="left")
@@ -43,7 +43,7 @@ def _markets(lines: pl.DataFrame) -> list[list[str]]:
 
 def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     """The prices on offer. Money rides on them, so a bad price or a game not on the schedule is an error."""
-    tables = read_tables(source, ODDS_LAYOUTS)
+    tables = read_tables(source, QUOTE_LAYOUTS)
     for table in tables:
         table.warn_of_unused()
     return pl.concat(_quotes(games, table, strict=True) for table in tables).sort(
@@ -81,7 +81,7 @@ def _chances(table: Table) -> list[pl.Series]:
     """The columns that hold chances. In priorline's own output, that is p_home alone."""
 
     def holds_chances(name: str) -> bool:
-        typical = table.text(name).str.contains(r"^\s*0?[.,]\d*[1-9]|%\s*$").sum()
+        typical = table.text(name).str.contains(r"^\s*(0?[.,]\d*[1-9]|[\d.,]+[eE]-\d)|%\s*$").sum()
         return typical > table.text(name).count() / 2
 
     names = ["p_home"] if "p_home" in table else [name for name in table.unused if holds_chances(name)]

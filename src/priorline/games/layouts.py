@@ -8,8 +8,10 @@ with no header are 1, 2, 3...
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from zoneinfo import ZoneInfo
 
 from priorline.games.schema import CLOSING_LINES
+from priorline.leagues.calendar import EASTERN
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,10 +19,12 @@ class Layout:
     needs: str  # the fields that a file must have, separated by spaces
     headings: Mapping[str, str]
     marks: str = ""  # headings that show a file to be in this layout
+    advice: str = "Use these names"  # for a file that lacks a field
+    winner_first: bool = False  # whether the first team of each row is the winner
     whole: bool = False  # whether every column of the file must be one of the fields
     league: str | None = None
-    zone: str | None = None  # of its clock times, if not the computer's
-    neutral_venue: str = "(?i)n(eutral)?$"  # a pattern for the venue field
+    zone: ZoneInfo | None = None  # of its clock times, if not the computer's
+    neutral_venue: str = r"(?i)n$|neutral\b"  # a pattern for the venue field
 
 
 def _sides(**patterns: str) -> dict[str, str]:
@@ -39,9 +43,10 @@ def _sides(**patterns: str) -> dict[str, str]:
 
 
 _TEAMS = {
-    "home": "home hometeam teamhome homeneutral host hosts homename hometeamname homeside hometm",
+    "home": "home hometeam teamhome homeneutral host hosts homename hometeamname homeside hometm "
+    "homeabbr hometeamabbr white",
     "away": "away awayteam teamaway visitorneutral visitor visitors visitorteam visitingteam road "
-    "roadteam guest guests awayname awayteamname awayside vistm",
+    "roadteam guest guests awayname awayteamname awayside vistm awayabbr awayteamabbr black",
 }
 _WHEN = {
     "date": "date gamedate matchdate gameday datetime dateplayed commencetime starttime kickoff day",
@@ -50,14 +55,14 @@ _WHEN = {
     "game_number": "gamenumber doubleheader",
 }
 _PRICES = _sides(
-    moneyline="{}moneyline {}ml moneyline{} ml{} {}odds odds{} {}price",
+    moneyline="{}moneyline {}ml moneyline{} ml{} {}odds odds{} {}price {}decimal {}decimalodds",
     spread="{}spread spread{} {}handicap",
     spread_price="{}spreadprice {}spreadodds",
 ) | {
     "draw_moneyline": "drawmoneyline drawml drawodds oddsdraw drawprice",
     "total_line": "totalline overunder overunderline ou",
-    "over_price": "overprice overodds",
-    "under_price": "underprice underodds",
+    "over_price": "overprice overodds over",
+    "under_price": "underprice underodds under",
 }
 _LINES = _PRICES | {
     f"{field}_open": " ".join(f"{name}open open{name} opening{name}" for name in _PRICES[field].split())
@@ -73,12 +78,14 @@ _DETAILS = {
     "overtime": "overtime ot numot",
     "start_time": "starttime commencetime",
     "time": "time gametime kickoff",
-    "notes": "notes note status",
+    "notes": "notes note",
+    "status": "status gamestatus statustypename completed played",
     **_sides(starter="{}starter {}qb {}qbname {}pitcher {}startingpitcher"),
     **_LINES,
 }
 _SCORES = _sides(
-    score="{}score {}points {}pts {}goals {}runs {}teamscore {}final {}g ft{}g score{} pts{} points{} goals{}"
+    score="{}score {}points {}pts {}goals {}runs {}teamscore {}teampoints {}teamgoals {}final {}g ft{}g "
+    "score{} pts{} points{} goals{}"
 )
 _GAME = _TEAMS | _DETAILS | {"venue": "location venue site", "winner": "winner winningteam"}
 # "Home, Score, Away, Score" and "Home, Score, Score, Away".
@@ -92,15 +99,14 @@ _SCORES_AFTER_TEAMS = {
     for side in _TEAMS
 }
 _SCORED = "date home away home_score away_score"
-_SITE = "location site venue homeaway ha wloc"
-_EASTERN = "America/New_York"
+_SITE = "location site venue homeaway ha wloc ishome"
 
 NFLVERSE = Layout(
     _SCORED,
     _GAME | _SCORES | {"away_spread": "spreadline"} | _sides(starter_id="{}qbid"),
     marks="gameday spreadline",
     league="nfl",
-    zone=_EASTERN,
+    zone=EASTERN,
 )
 SPREADSPOKE = Layout(
     _SCORED,
@@ -129,21 +135,22 @@ PRO_FOOTBALL_REFERENCE = Layout(
         "notes": "week",
     },
     marks="winnertie",
-    zone=_EASTERN,
+    winner_first=True,
+    zone=EASTERN,
 )
 BASKETBALL_REFERENCE = Layout(
     _SCORED,
     _GAME | _SCORES_AFTER_TEAMS | {"time": "startet", "overtime": "pts1>> overtime ot", "venue": "notes"},
     marks="visitorneutral",
     neutral_venue="at ",
-    zone=_EASTERN,
+    zone=EASTERN,
 )
 HOCKEY_REFERENCE = Layout(
     _SCORED,
     _GAME | _SCORES_AFTER_TEAMS | {"overtime": "g1> overtime ot", "venue": "notes"},
     marks="visitor g1",
     neutral_venue="at (?!.*(Stadium|Field|Park|Bowl))",  # an outdoor game is in the home side's own town
-    zone=_EASTERN,
+    zone=EASTERN,
 )
 RETROSHEET = Layout(
     _SCORED,
@@ -191,7 +198,7 @@ FOOTBALL_DATA = Layout(
     },
     marks="div fthg",
     league="other",
-    zone="Europe/London",
+    zone=ZoneInfo("Europe/London"),
 )
 KAGGLE_RESULTS = Layout(
     "season day first second first_score second_score site",
@@ -206,6 +213,7 @@ KAGGLE_RESULTS = Layout(
         "overtime": "numot",
     },
     marks="daynum",
+    winner_first=True,
     league="other",
 )
 KAGGLE_TEAMS = Layout("id name", {"id": "teamid", "name": "teamname"}, marks="teamname")
@@ -218,11 +226,13 @@ WINNER_AND_LOSER = Layout(
         "second": "loser losingteam losername",
         "first_score": "winnerscore winningscore winnerpoints winnerpts wscore",
         "second_score": "loserscore losingscore loserpoints loserpts lscore",
+        "result": "score finalscore",
         "site": _SITE,
     },
+    winner_first=True,
 )
 TEAM_AND_OPPONENT = Layout(
-    "date first second first_score second_score site",
+    "date first second first_score second_score",
     _DETAILS
     | {
         "first": "team",
@@ -232,6 +242,20 @@ TEAM_AND_OPPONENT = Layout(
         "site": _SITE,
     },
 )
+
+_PAIR = _DETAILS | {
+    "first": "team1 teama player1 playera",
+    "second": "team2 teamb player2 playerb",
+    "site": "site homeaway ha",
+}
+_PAIR_SCORES = {
+    f"{side}_score": " ".join(
+        f"{word}{mark} team{mark}{word} player{mark}{word}"
+        for word in ("score", "points", "goals")
+        for mark in marks
+    )
+    for side, marks in (("first", "1a"), ("second", "2b"))
+}
 
 GAME_LAYOUTS = (
     NFLVERSE,
@@ -248,6 +272,9 @@ GAME_LAYOUTS = (
     Layout(_SCORED, _GAME | _SCORES_AFTER_TEAMS),
     Layout("date home away result", _GAME | {"result": "score finalscore ft result ftr"}),
     Layout("date home away winner", _GAME),
+    Layout("date home away home_won", _GAME | {"home_won": "homewin homewon hometeamwin hometeamwins"}),
+    Layout("date first second first_score second_score", _PAIR | _PAIR_SCORES),
+    Layout("date first second result", _PAIR | {"result": "score finalscore result"}),
     WINNER_AND_LOSER,
     TEAM_AND_OPPONENT,
     Layout("date home away", _GAME, whole=True),  # fixtures
@@ -255,7 +282,13 @@ GAME_LAYOUTS = (
 
 _ODDS = _TEAMS | _WHEN | _LINES
 _QUOTE = {"book": "book bookmaker sportsbook", "seen_at": "seenat timestamp lastupdate", "fee": "fee feerate"}
-ODDS_LAYOUTS = (NFLVERSE, SPREADSPOKE, FOOTBALL_DATA, Layout("date home away", _ODDS | _QUOTE))
+_PUBLISHED_ODDS = (NFLVERSE, SPREADSPOKE, FOOTBALL_DATA)
+LINE_LAYOUTS = (*_PUBLISHED_ODDS, Layout("date home away", _ODDS | _QUOTE))
+# Only among prices on offer can a bare `total` not be the points scored.
+QUOTE_LAYOUTS = (
+    *_PUBLISHED_ODDS,
+    Layout("date home away", _ODDS | _QUOTE | {"total_line": f"{_LINES['total_line']} total"}),
+)
 FORECASTS = Layout("date home away", _GAME | _SCORES)
 
 _TEAM = {"team": "team teamname club name"}
@@ -264,29 +297,32 @@ PRIORS = Layout(
     _TEAM
     | {
         "season": "season year",
-        "mean": "mean priormean winshare winpct winrate prior",
-        "games": "games priorgames worth weight",
+        "mean": "mean priormean winshare winpct winrate winpercentage winprobability winprob win prior",
+        "games": "games priorgames worth weight strength",
     },
+    advice="Give each team a mean, which is a win share such as 0.6. Expected wins go to --win-totals",
 )
 WIN_TOTALS = Layout(
     "team line",
     _TEAM
     | {
         "season": "season year",
-        "line": "line wintotal total wins overunder ou",
+        "line": "line wintotal wintotalline totalline total wins projectedwins overunder ou",
         "over_price": "overprice overodds over",
         "under_price": "underprice underodds under",
     },
+    advice="Give each team a line, which is a number of wins such as 9.5",
 )
 ADJUSTMENTS = Layout(
     "team start",
     _TEAM
     | {
         "start": "start from date startdate fromdate",
-        "end": "end until to enddate todate",
+        "end": "end until to enddate todate through expires",
         "shift": "shift winshare",
         "points": "points goals runs",
         "widen": "widen sd",
         "note": "note notes reason comment",
     },
+    advice="Give each row a team, a start date, and a change as points or as a shift in win share",
 )

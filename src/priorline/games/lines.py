@@ -24,6 +24,7 @@ MARKETS = (
     ("over_price", "under_price"),
 )
 LONGEST_PRICE = 10_000_000
+LONGEST_SPREAD = 100  # in the four leagues, where such a number is a price in the wrong column
 BOOK_SUMS = (0.25, 1.5)  # of the chances in a market's prices; outside these, they were misread
 _IMPOSSIBLE = (
     "That price is impossible: American prices are at least 100 from zero, and decimal ones above 1."
@@ -66,7 +67,7 @@ def parse_price(text: str, fee_rate: float = 0.0) -> float:
 def handicap(text: str) -> float | None:
     if fold(text) in _NO_LINE:
         return None
-    return 0.0 if fold(text) in _EVEN else number(text)
+    return 0.0 if fold(text) in _EVEN else number(text.lstrip("oOuU"))  # a total may be written o44.5
 
 
 def read_prices(table: Table, market: Sequence[str], *, strict: bool) -> list[pl.Series]:
@@ -124,30 +125,37 @@ def _american(quoted: pl.DataFrame, fee: pl.Series) -> pl.DataFrame:
 def read_lines(table: Table, league: League | None, *, strict: bool) -> list[pl.Series]:
     """Those of the games table's lines that the file has. Unless `strict`, a bad one is emptied."""
     lines: dict[str, pl.Series] = {}
+    longest = LONGEST_SPREAD if league else MAX_SCORE
     for when in ("", "_open"):
         for market in MARKETS:
             lines |= {
                 each.name: each
                 for each in read_prices(table, [name + when for name in market], strict=strict)
             }
-        for field, lowest in ((f"home_spread{when}", -MAX_SCORE), (f"total_line{when}", 0)):
+        for field, bounds in (
+            (f"home_spread{when}", (-longest, longest)),
+            (f"total_line{when}", (0, MAX_SCORE)),
+        ):
             if field in table:
-                lines[field] = _points(table, field, lowest, strict)
+                lines[field] = _points(table, field, *bounds, strict)
         # Football prices are for a fixed total.
         if prices := read_prices(table, (f"over_2.5{when}", f"under_2.5{when}"), strict=strict):
             lines |= dict(zip((f"over_price{when}", f"under_price{when}"), prices, strict=False))
             lines[f"total_line{when}"] = prices[0] * 0 + 2.5
     if "away_spread" in table:
-        mirrored = 0 - _points(table, "away_spread", -MAX_SCORE, strict)
-        lines["home_spread"] = lines.get("home_spread", mirrored).fill_null(mirrored)
+        mirrored = 0 - _points(table, "away_spread", -longest, longest, strict)
+        spread = lines.get("home_spread", mirrored).fill_null(mirrored)
+        reason = "One side's spread must be minus the other's."
+        table.complain(spread != mirrored, ["home_spread", "away_spread"], reason, strict=strict)
+        lines["home_spread"] = spread.set(spread != mirrored, None)
     if "favorite" in table and league:
         lines["home_spread"] = _spread_of_favorite(table, league, strict)
     return [values.alias(field) for field, values in lines.items()]
 
 
-def _points(table: Table, field: str, lowest: float, strict: bool) -> pl.Series:
+def _points(table: Table, field: str, lowest: float, highest: float, strict: bool) -> pl.Series:
     values = numbers(table, field, handicap, strict=strict)
-    wrong = (values <= lowest) | (values > MAX_SCORE)
+    wrong = (values <= lowest) | (values >= highest)
     table.complain(wrong, [field], "That line is impossible.", strict=strict)
     return values.set(wrong, None) if wrong.any() else values
 
@@ -156,7 +164,7 @@ def _spread_of_favorite(table: Table, league: League, strict: bool) -> pl.Series
     home, away, favorite = (
         table.parse(field, league.team_code, pl.String) for field in ("home", "away", "favorite")
     )
-    size = _points(table, "favorite_spread", -MAX_SCORE, strict).abs()
+    size = _points(table, "favorite_spread", -LONGEST_SPREAD, LONGEST_SPREAD, strict).abs()
     sign = favorite.eq_missing(away).cast(pl.Int8) - favorite.eq_missing(home).cast(pl.Int8)
     wrong = (sign == 0) & (size > 0)
     table.complain(wrong, ["favorite"], "The favourite is neither of the teams.", strict=strict)

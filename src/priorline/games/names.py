@@ -1,12 +1,13 @@
 """From teams as users write them to a league and the teams of the games table."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 import polars as pl
 
-from priorline.errors import PriorlineError
+from priorline.errors import PriorlineError, warn
 from priorline.games.faults import Row, refuse, skip
 from priorline.games.limits import MAX_TEAMS
 from priorline.games.schema import PLAYED
@@ -17,6 +18,8 @@ SIDES = ("home", "away")
 OTHER = "other"  # as a league: none that priorline knows
 _JOINERS = re.compile(r"(?<!\d)[ ._'\u2019-]|[ ._'\u2019-](?!\d)")  # 1-11 is not 11-1
 _NO_TEAM = ("", "tbd", "tba", "tbc", "bye")
+RESULTS_THAT_SHOW_A_SPORT = 3
+MOST_SLIPS = 20  # with more teams of one game than this, they are real
 
 
 def resolve_team(text: str, teams: Iterable[str], league: League | None) -> str:
@@ -69,26 +72,41 @@ def _too_many_teams() -> PriorlineError:
 
 def recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
     """The league that the teams show beyond doubt. Any club may be the Lions, or play in Boston."""
-    folded = [(fold(name), count) for name, count in names.items()]
-    typical, highest = games.head(1000).select(pl.median("home_score"), pl.max("away_score")).row(0)
-
-    def share(spellings: dict[str, str]) -> float:
-        return sum(count for name, count in folded if name in spellings) / max(sum(names.values()), 1)
-
-    def scores_fit(league: League) -> bool:
-        low, high = league.usual_scores
-        return typical is None or highest is None or max(typical, highest) <= 1 or low <= typical <= high
-
-    leagues = [get_league(code) for code in LEAGUE_CODES]
+    leagues, folded = [get_league(code) for code in LEAGUE_CODES], _folded(names)
     for league in leagues:
-        present = {league.spellings[name] for name, _ in folded if name in league.spellings}
-        nearly_whole = share(league.spellings) >= 0.9 and len(present) >= len(league.teams) * 2 / 3
-        if nearly_whole and (share(league.codes) >= 0.9 or scores_fit(league)):
+        present = {league.spellings[name] for name in folded if name in league.spellings}
+        nearly_whole = _share(folded, league.spellings) >= 0.9 and len(present) >= len(league.teams) * 2 / 3
+        if nearly_whole and (_share(folded, league.codes) >= 0.9 or _scores_fit(games, league)):
             return league
-        if share(league.full_names) >= 0.75:
+        if _share(folded, league.full_names) >= 0.75:
             return league
-    coded = [league for league in leagues if share(league.codes | league.full_names) == 1]
-    return coded[0] if len(coded) == 1 and scores_fit(coded[0]) else None
+    coded = [league for league in leagues if _share(folded, league.codes | league.full_names) == 1]
+    fitting = [league for league in coded if _scores_fit(games, league)]
+    told_apart = len(coded) == 1 or games["home_score"].count() >= RESULTS_THAT_SHOW_A_SPORT
+    return fitting[0] if len(fitting) == 1 and told_apart else None
+
+
+def possible_leagues(games: pl.DataFrame, names: dict[str, int]) -> list[League]:
+    """The leagues that have a team of each name, and such scores."""
+    leagues, folded = map(get_league, LEAGUE_CODES), _folded(names)
+    return [each for each in leagues if _share(folded, each.spellings) == 1 and _scores_fit(games, each)]
+
+
+def _folded(names: dict[str, int]) -> Counter[str]:
+    folded = Counter[str]()
+    for name, count in names.items():
+        folded[fold(name)] += count
+    return folded
+
+
+def _share(folded: Counter[str], spellings: dict[str, str]) -> float:
+    return sum(count for name, count in folded.items() if name in spellings) / max(folded.total(), 1)
+
+
+def _scores_fit(games: pl.DataFrame, league: League) -> bool:
+    typical, highest = games.head(1000).select(pl.median("home_score"), pl.max("away_score")).row(0)
+    low, high = league.usual_scores
+    return typical is None or highest is None or max(typical, highest) <= 1 or low <= typical <= high
 
 
 def with_teams(games: pl.DataFrame, names: dict[str, int], league: League | None) -> pl.DataFrame:
@@ -118,18 +136,32 @@ def with_teams(games: pl.DataFrame, names: dict[str, int], league: League | None
 
 
 def _own_teams(games: pl.DataFrame, names: dict[str, int]) -> dict[str, str | None]:
-    """Each spelling's commonest form. A name used once, in a fixture, that is nearly another's is a slip."""
+    """Each spelling's commonest form. A name used once that is nearly another's is likely a slip."""
     forms: dict[str, str] = {}
     for name in names:
         forms.setdefault(_key(name), tidy(name))
-    played = {_key(name) for name in appearances(games.select(*SIDES, "home_score").filter(PLAYED))}
+    teams = {name: None if _key(name) in _NO_TEAM else forms[_key(name)] for name in names}
+    uses = Counter(teams.values())
+    lone = [name for name, team in teams.items() if team and names[name] == uses[team] == 1]
+    if not lone or len(lone) > MOST_SLIPS:
+        return teams
+    played = {teams[name] for name in appearances(games.select(*SIDES, "home_score").filter(PLAYED))}
+    for name in lone:
+        meant = _nearly(name, [team for team in played if team and team != teams[name]])
+        if meant and teams[name] not in played:
+            teams[name] = None
+        elif meant and any(teams[other] == meant and count > 1 for other, count in names.items()):
+            warn(f"{name!r} has one game, and is rated apart from {meant!r}. If they are one team, mend it.")
+    return teams
 
-    def is_slip(name: str) -> bool:
-        key = _key(name)
-        lone = names[name] == 1 and key not in played and key.isalpha()
-        return lone and bool(get_close_matches(key[:100], played, cutoff=0.85))
 
-    return {name: None if _key(name) in _NO_TEAM or is_slip(name) else forms[_key(name)] for name in names}
+def _nearly(name: str, teams: list[str]) -> str | None:
+    """The team that the name may misspell. Rovers B and Rovers 2 are other teams than Rovers."""
+    if not _key(name).isalpha() or len(name.split()[-1]) <= 2:
+        return None
+    keys = {_key(team): team for team in teams}
+    close = get_close_matches(_key(name)[:100], keys, n=1, cutoff=0.82)
+    return keys[close[0]] if close else None
 
 
 def teams_among(cells: pl.Series, teams: Iterable[str], league: League | None) -> pl.Series:

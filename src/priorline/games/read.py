@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from priorline.errors import PriorlineError
+from priorline.errors import PriorlineError, warn
 from priorline.games import values
 from priorline.games.dates import game_days, moments
 from priorline.games.faults import report
@@ -14,10 +14,10 @@ from priorline.games.kaggle import with_lookups
 from priorline.games.layouts import GAME_LAYOUTS
 from priorline.games.limits import MAX_ROWS
 from priorline.games.lines import read_lines
-from priorline.games.names import OTHER, appearances, recognise, with_teams
+from priorline.games.names import OTHER, appearances, possible_leagues, recognise, with_teams
 from priorline.games.players import STARTERS, with_starter_names
 from priorline.games.results import counted_games, read_results
-from priorline.games.schema import GAMES, conform
+from priorline.games.schema import GAMES, PLAYED, conform
 from priorline.games.seasons import with_seasons, with_stages
 from priorline.games.sheets import Source
 from priorline.games.tables import Table, read_tables
@@ -28,6 +28,7 @@ from priorline.games.validate import (
     refuse_half_scores,
     refuse_reversed_spreads,
 )
+from priorline.leagues.calendar import today
 from priorline.leagues.league import LEAGUE_CODES, League, fold, get_league
 
 __all__ = ["Source", "join_lines", "read_forecasts", "read_games", "read_quotes"]
@@ -44,6 +45,7 @@ def read_games(
         return source
     games, known = _listed_games(source, league, columns or {})
     games = distinct_games(_numbered(_unplayed_zeros(games, known)))
+    _report_future_results(games)
     games = with_stages(with_seasons(with_starter_names(games), known), known)
     refuse_reversed_spreads(games)
     return conform(games.with_columns(league=pl.lit(known and known.code, pl.String)), GAMES)
@@ -86,9 +88,20 @@ def _league(
                 f"The games are of several leagues ({', '.join(sorted(codes))}). Give one at a time."
             )
         if not codes:
-            return recognise(pl.concat(parts), names)
+            return _recognised(pl.concat(parts), names)
         named = codes.pop()
     return None if named == OTHER else get_league(named)
+
+
+def _recognised(results: pl.DataFrame, names: dict[str, int]) -> League | None:
+    league = recognise(results, names)
+    if league is None and (possible := possible_leagues(results, names)):
+        candidates = " or ".join(each.name for each in possible)
+        warn(
+            f"Taken as a league of your own, though these could be {candidates} teams. "
+            f"Settle it with --league {possible[0].code} or --league {OTHER}."
+        )
+    return league
 
 
 def _details(table: Table, league: League | None) -> pl.DataFrame:
@@ -115,11 +128,17 @@ def _unplayed_zeros(games: pl.DataFrame, league: League | None) -> pl.DataFrame:
     zeros = (pl.col("home_score") == 0) & (pl.col("away_score") == 0)
     if not games.select(zeros.any()).item():
         return games
-    to_come = pl.col("date") > datetime.date.today()
+    to_come = pl.col("date") > today(league)
     if league:
         to_come |= pl.col("date") >= pl.col("date").filter(~zeros).max()
     report(games, zeros & to_come, "{home} against {away} on {date} stands at 0-0.", "Taken as unplayed")
     return games.with_columns(pl.when(~(zeros & to_come)).then(pl.col(SCORES)))
+
+
+def _report_future_results(games: pl.DataFrame) -> None:
+    """One mistyped year would make that game the whole of the latest season."""
+    ahead = PLAYED & (pl.col("date") > today(None) + datetime.timedelta(days=1))
+    report(games, ahead, "{home} against {away} has a result, but is dated {date}.", "Check the date")
 
 
 def _numbered(games: pl.DataFrame) -> pl.DataFrame:

@@ -1,7 +1,6 @@
 """From a file or a frame to cells of text under a header."""
 
 import csv
-import gzip
 import io
 import math
 import os
@@ -18,13 +17,15 @@ import charset_normalizer
 import polars as pl
 
 from priorline.errors import PriorlineError
+from priorline.games import unpacking
 from priorline.games.faults import PLACE, refuse
-from priorline.games.limits import MAX_BYTES, MAX_ROWS, MAX_WORKBOOK_CELLS
-from priorline.leagues.league import fold
+from priorline.games.limits import MAX_BYTES, MAX_ROWS, check_limit
+from priorline.leagues.league import LEAGUE_CODES, fold
 
 HEADER_ROWS = 30  # how far down a header is looked for
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits is right
 SEPARATORS = ",;\t|"
+STRAY_QUOTE = "a quotation mark is unclosed, or stands inside a cell"
 
 
 @runtime_checkable
@@ -55,9 +56,8 @@ class Sheet:
         try:
             cells = self.cells.select(overflow, **named).collect()
         except pl.exceptions.PolarsError as error:
-            stray_quote = "a quotation mark is unclosed, or stands inside a cell"
-            raise _unreadable(self.name, stray_quote if self.unit == "line" else error) from None
-        _limit(self.name, cells.height, MAX_ROWS, "rows")
+            raise _unreadable(self.name, STRAY_QUOTE if self.unit == "line" else error) from None
+        check_limit(self.name, cells.height, MAX_ROWS, "rows")
         cells = cells.with_row_index("position", self.first_line)
         cells = cells.with_columns(origin=pl.lit(f"{self.name}, {self.unit}"))
         if "overflow" in cells and cells["overflow"].count():
@@ -69,6 +69,7 @@ class Sheet:
 def read_sheets(source: Source, vocabulary: Collection[str]) -> Iterator[Sheet]:
     """Every sheet of the source. The header is the row with the most names from `vocabulary`."""
     if isinstance(source, pl.DataFrame):
+        check_limit("the frame", source.height, MAX_ROWS, "rows")
         yield _frame_sheet("the frame", source.lazy())
     elif isinstance(source, bytes):
         yield _text_sheet("the data", source, vocabulary)
@@ -87,14 +88,16 @@ def read_sheets(source: Source, vocabulary: Collection[str]) -> Iterator[Sheet]:
 
 def _file_sheets(path: Path, vocabulary: Collection[str]) -> list[Sheet]:
     try:
-        data = _contents(path.expanduser())
+        data = unpacking.contents(path.expanduser())
         if data.startswith(b"PAR1"):
-            return [_frame_sheet(str(path), pl.scan_parquet(data), path)]
+            table = unpacking.scan_parquet(str(path), data, most_rows=MAX_ROWS, most_bytes=MAX_BYTES)
+            return [_frame_sheet(str(path), table, path)]
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return _workbook_sheets(path, data, vocabulary)
         return [_text_sheet(str(path), data, vocabulary, path)]
     except FileNotFoundError:
-        raise PriorlineError(f"There is no file {path}. Check its name and folder.") from None
+        or_league = "" if path.suffix else f", or name one league alone: {', '.join(LEAGUE_CODES)}"
+        raise PriorlineError(f"There is no file {path}. Check its name and folder{or_league}.") from None
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, pl.exceptions.PolarsError) as error:
         raise _unreadable(str(path), error) from None
 
@@ -104,25 +107,7 @@ def _unreadable(name: str, error: Exception | str) -> PriorlineError:
     return PriorlineError(f"Cannot read {name}: {cause}. Give a whole CSV, TSV, Excel or Parquet file.")
 
 
-def _contents(path: Path) -> bytes:
-    if path.suffix.lower() == ".gz":
-        with gzip.open(path) as packed:
-            _limit(path, packed.seek(MAX_BYTES + 1), MAX_BYTES, "bytes")  # seeking keeps nothing in memory
-        return gzip.decompress(path.read_bytes())
-    _limit(path, path.stat().st_size, MAX_BYTES, "bytes")
-    with path.open("rb") as stream:
-        data = stream.read(MAX_BYTES + 1)  # a pipe does not tell its size
-    _limit(path, len(data), MAX_BYTES, "bytes")
-    return data
-
-
-def _limit(name: object, size: int, limit: int, unit: str) -> None:
-    if size > limit:
-        raise PriorlineError(f"{name} holds more than the limit of {limit:,} {unit}. Use a part of it.")
-
-
 def _frame_sheet(name: str, frame: pl.LazyFrame, path: Path | None = None) -> Sheet:
-    _limit(name, frame.select(pl.len()).collect().item(), MAX_ROWS, "rows")
     header = frame.collect_schema().names()
     return Sheet(name, header, _numbered(frame), 0, path=path)
 
@@ -136,7 +121,7 @@ def _workbook_sheets(path: Path, data: bytes, vocabulary: Collection[str]) -> li
     import fastexcel
 
     if data.startswith(b"PK"):
-        _limit_workbook(path, data)
+        unpacking.check_workbook(path, data)
     sheets = []
     try:
         workbook = fastexcel.read_excel(data)
@@ -157,28 +142,8 @@ def _workbook_sheets(path: Path, data: bytes, vocabulary: Collection[str]) -> li
     return sheets
 
 
-def _limit_workbook(path: Path, data: bytes) -> None:
-    """A sheet is laid out in full in memory, so one far-off cell costs as much as a full rectangle."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise PriorlineError(f"{path} is not an Excel workbook. Unpack it, or save it as .xlsx or CSV.")
-        _limit(path, sum(part.file_size for part in archive.infolist()), MAX_BYTES, "bytes")
-        cells = 0
-        for part in archive.infolist():
-            with archive.open(part) as stream:
-                xml = stream.read(part.file_size)
-            columns = set(re.findall(rb""" r=["']([A-Z]{1,9})\d""", xml))
-            rows = set(re.findall(rb""" r=["'][A-Z]+(\d{1,9})""", xml))
-            cells += max(map(_column_number, columns), default=0) * max(map(int, rows), default=0)
-        _limit(path, cells, MAX_WORKBOOK_CELLS, "cells")
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
 def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path | None = None) -> Sheet:
-    _limit(name, data.count(b"\n") - HEADER_ROWS, MAX_ROWS, "rows")
+    check_limit(name, data.count(b"\n") - HEADER_ROWS, MAX_ROWS, "rows")
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
     text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="\0"))
     sample = text[:100_000]
@@ -194,11 +159,15 @@ def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path 
     separator = max(SEPARATORS, key=lambda mark: (found[mark][0], len(tops[mark][found[mark][1]])))
     hits, index = found[separator]
     header, start = tops[separator][index], index + bool(hits)
+    line_end = "\n" if "\n" in sample else "\r"
+    if '"' in text:
+        every_line = pl.Series([text]).str.split(line_end)[0]
+        _refuse_stray_quotes(name, every_line[start:], start + 1, separator, len(header))
     cells = pl.scan_csv(
         text.encode(),
         has_header=False,
         separator=separator,
-        eol_char="\n" if "\n" in sample else "\r",
+        eol_char=line_end,
         skip_lines=start,
         n_rows=MAX_ROWS + 1,
         schema={str(number): pl.String for number in range(1, len(header) + 2)},
@@ -208,6 +177,23 @@ def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path 
         raise_if_empty=False,
     )
     return Sheet(name, header, cells, start + 1, bool(hits), "line", path)
+
+
+def _refuse_stray_quotes(name: str, lines: pl.Series, first_line: int, separator: str, width: int) -> None:
+    """A quoted cell may hold line breaks, but one that never ends, or runs over whole rows, is a slip."""
+    odd = lines.str.count_matches('"', literal=True) % 2 == 1
+    if not odd.any():
+        return
+    whole_row = pl.col("text").str.count_matches(separator, literal=True) >= width - 1
+    opens_cell = pl.col("text").str.contains(rf'(^|[{separator}])"([^"]|"")*$')
+    quoted = pl.col("odd").cum_sum() % 2 == 1
+    runs_on = (whole_row & whole_row.shift(-1)) | ~opens_cell | quoted.reverse().cum_min().reverse()
+    rows = pl.DataFrame({"text": lines, "odd": odd}).with_row_index("position", first_line)
+    refuse(
+        rows.with_columns(origin=pl.lit(f"{name}, line")),
+        pl.col("odd") & quoted & runs_on,
+        f"{STRAY_QUOTE}. Remove it, or quote the whole cell and write the mark twice.",
+    )
 
 
 def _find_header(rows: Sequence[Sequence[str]], vocabulary: Collection[str]) -> tuple[int, int]:

@@ -15,6 +15,7 @@ from priorline.games.sheets import Sheet, Source, read_sheets
 from priorline.leagues.league import fold
 
 _RENAMED = re.compile(r"_duplicated_\d+$|^Unnamed: \d+$")  # by Polars and pandas
+TEAM_FIELDS = ("home", "away", "first", "second", "team")
 BLANKS = frozenset(
     ("", "-", "--", "\N{EN DASH}", "\N{EM DASH}", "?", "na", "n/a", "#n/a", "nan", "null", "none", "tbd")
 )
@@ -117,10 +118,11 @@ def read_tables(
     tables, misfits = [], []
     for sheet in sheets:
         keys = _keys(sheet)
+        mapped = {field for field, key in chosen.items() if key in keys}
         found = {
             layout: _locate(layout, keys, chosen)
             for layout in layouts
-            if keys.keys() >= set(layout.marks.split())
+            if keys.keys() >= set(layout.marks.split()) and (layout.marks or mapped <= layout.headings.keys())
         }
         if layout := next((layout for layout, fields in found.items() if _fits(sheet, layout, fields)), None):
             tables.append(_table(sheet, layout, found[layout], keep_unused))
@@ -190,11 +192,14 @@ def _fits(sheet: Sheet, layout: Layout, fields: Mapping[str, int]) -> bool:
 
 
 def _misfit(sheet: Sheet, found: Mapping[Layout, Mapping[str, int]], *, mappable: bool) -> str:
-    lacking = _lacks(*next((layout, fields) for layout, fields in found.items() if not layout.marks))
-    remedy = f", or name yours, as in --columns {lacking[0]}=HEADING" if mappable else ""
-    return (
-        f"{sheet.name} has no column for {', '.join(lacking)}. {_columns_of(sheet)} Use these names{remedy}."
+    layout = next((layout for layout in found if not layout.marks), None)
+    if layout is None:
+        return f"The columns chosen for {sheet.name} do not go together. {_columns_of(sheet)}"
+    lacking = _lacks(layout, found[layout])
+    remedy = (
+        f"{layout.advice}, or name yours, as in --columns {lacking[0]}=HEADING" if mappable else layout.advice
     )
+    return f"{sheet.name} has no column for {', '.join(lacking)}. {_columns_of(sheet)} {remedy}."
 
 
 def _columns_of(sheet: Sheet) -> str:
@@ -222,9 +227,7 @@ def _table(sheet: Sheet, layout: Layout, fields: dict[str, int], keep_unused: bo
 def _rows(sheet: Sheet, fields: Mapping[str, int]) -> pl.DataFrame:
     """The fields of every row but empty ones, repeats of the header, and notes or totals."""
     cells = sheet.columns(fields)
-    names = [field for field in fields if field in ("home", "away", "first", "second", "team")] or [*fields][
-        :1
-    ]
+    names = [field for field in fields if field in TEAM_FIELDS] or [next(iter(fields))]
     repeated = [pl.col(name).eq_missing(sheet.header[fields[name] - 1]) for name in names]
     if sheet.headed and cells.select(pl.all_horizontal(repeated).any()).item():
         cells = cells.remove(repeated)

@@ -91,9 +91,7 @@ def _adjustments(table: Table, games: pl.DataFrame) -> list[pl.Series]:
     return [
         start,
         end,
-        bounded(
-            table, "shift", -1, 1, "a change in win share, or use a points column; a shift runs"
-        ).fill_null(0),
+        bounded(table, "shift", -1, 1, "points in a points column, and here a win share").fill_null(0),
         bounded(table, "points", -1000, 1000, "a change in the league's own unit").fill_null(0),
         bounded(table, "widen", 0, 1, "an added standard deviation in win share").fill_null(0),
         table.parse("note", values.tidy, pl.String),

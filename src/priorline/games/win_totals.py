@@ -17,14 +17,14 @@ def expected_share(
 ) -> tuple[Floats, float]:
     """Each team's expected win share, and the standard deviation of its true share about that.
 
-    `games` is the season's length and `talent_sd` the league's spread of true win shares. Final wins are taken
-    as normal, and centred where the over has its margin-free chance. Without both prices that is the line.
+    `games` is the season's length and `talent_sd` the league's spread of true win shares. Final wins are
+    taken as normal, centred where the over has its margin-free chance. Without both prices that is the line.
     """
     games = np.broadcast_to(np.asarray(games, dtype=np.float64), line.shape)
     if (impossible := line >= games).any():
         raise PriorlineError(
-            f"A win total of {line[impossible][0]:g} does not fit a season of {games[impossible][0]:g} games. "
-            "Give totals in wins, not in standings points."
+            f"A win total of {line[impossible][0]:g} does not fit a season of {games[impossible][0]:g} "
+            "games. Give totals in wins, not in standings points."
         )
     share_sd = UNEXPLAINED * talent_sd
     wins_sd = np.sqrt(0.25 * games + (share_sd * games) ** 2)

@@ -23,8 +23,6 @@ def fold(text: str) -> str:
 class Team:
     city: str
     nickname: str
-    home: Sequence[float]  # latitude and longitude of its present city
-    zone: str  # IANA time zone of that city
     codes: Sequence[str] = ()  # former codes, and those of other publishers
     names: Sequence[str] = ()  # former and other full names
     short_names: Sequence[str] = ()
@@ -85,7 +83,11 @@ class League:
             for name in (team.city, team.nickname, *team.short_names)
         ]
         uses = Counter(name for name, _ in short)
-        return {name: code for name, code in short if name and uses[name] == 1} | self.full_names | self.codes
+        unique = {name: code for name, code in short if name and uses[name] == 1}
+        coded = {
+            other + fold(self.teams[code].nickname): code for other, code in self.codes.items()
+        }  # KC Chiefs
+        return coded | unique | self.full_names | self.codes
 
 
 def get_league(code: str) -> League:

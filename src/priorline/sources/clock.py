@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator
 
 from priorline.leagues import League
-from priorline.store.records import local_day
+from priorline.leagues.calendar import local_day
 
 DAY = datetime.timedelta(days=1)
 SETTLES_AFTER = 2 * DAY  # what is read this long after a game is taken never to change

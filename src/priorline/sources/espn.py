@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from priorline.leagues import League
+from priorline.leagues.calendar import local_day
 from priorline.leagues.league import fold
 from priorline.sources import clock, prices
 from priorline.sources.http import Client
@@ -21,7 +22,7 @@ from priorline.sources.reading import (
     records_under,
     team,
 )
-from priorline.store.records import Listing, Quote, State, local_day
+from priorline.store.records import Listing, Quote, State
 
 SPORTS = {"nfl": "football", "nba": "basketball", "nhl": "hockey", "mlb": "baseball"}
 SCOREBOARD = (

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from functools import partial
 
 from priorline.leagues import League
+from priorline.leagues.calendar import local_day
 from priorline.sources import clock
 from priorline.sources.http import Client
 from priorline.sources.reading import (
@@ -17,7 +18,7 @@ from priorline.sources.reading import (
     records_under,
     season_request,
 )
-from priorline.store.records import Listing, local_day
+from priorline.store.records import Listing
 
 SEASON = (
     "https://statsapi.mlb.com/api/v1/schedule?sportId=1&season={0}&gameType=R,F,D,L,W&hydrate=probablePitcher"

@@ -4,6 +4,7 @@ import datetime
 from functools import partial
 
 from priorline.leagues import League
+from priorline.leagues.calendar import local_day
 from priorline.sources import clock, prices
 from priorline.sources.http import Client
 from priorline.sources.reading import (
@@ -18,7 +19,7 @@ from priorline.sources.reading import (
     season_request,
     team,
 )
-from priorline.store.records import Listing, Quote, local_day
+from priorline.store.records import Listing, Quote
 
 SEASON = "https://api.nhle.com/stats/rest/en/game?cayenneExp=season%3D{0}{1}&limit=-1"
 WEEK = "https://api-web.nhle.com/v1/schedule/{0}"

@@ -7,11 +7,12 @@ from functools import partial
 from urllib.parse import quote
 
 from priorline.leagues import League
+from priorline.leagues.calendar import local_day
 from priorline.leagues.league import fold
 from priorline.sources import clock, prices
 from priorline.sources.http import Client, SourceError, StatusError
 from priorline.sources.reading import MISSHAPEN, Page, Record, Request, moment, read_page, team
-from priorline.store.records import Listing, Quote, local_day
+from priorline.store.records import Listing, Quote
 
 KEY_VARIABLE = "ODDS_API_KEY"
 ODDS = (

@@ -2,9 +2,10 @@
 
 import datetime
 
+from priorline.leagues.calendar import EASTERN
 from priorline.odds.prices import implied_chance
 from priorline.sources.reading import Record
-from priorline.store.records import EASTERN, Listing, Quote
+from priorline.store.records import Listing, Quote
 
 Lines = dict[str, float]
 

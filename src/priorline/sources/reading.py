@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from priorline.leagues import League
+from priorline.leagues.calendar import EASTERN
 from priorline.sources import clock
 from priorline.sources.http import Client, SourceError
-from priorline.store.records import EASTERN, Listing, Quote
+from priorline.store.records import Listing, Quote
 
 Record = Any  # part of a reply, of a shape that is not yet checked
 

@@ -4,9 +4,11 @@ import datetime
 
 import polars as pl
 
+from priorline.errors import PriorlineError
+from priorline.games.unpacking import scan_parquet
 from priorline.leagues import League
 from priorline.sources import clock, espn
-from priorline.sources.http import Client, SourceError
+from priorline.sources.http import MAX_BYTES, Client, SourceError
 from priorline.sources.reading import MAX_RECORDS, Page, Record, Request, known, read_page, season_request
 from priorline.store.records import Listing
 
@@ -38,7 +40,7 @@ def _fetch(client: Client, league: League, year: int) -> Page:
 def _rows(body: bytes) -> list[Record]:
     try:
         table = (
-            pl.scan_parquet(body)
+            scan_parquet("it", body, most_rows=MAX_RECORDS, most_bytes=MAX_BYTES)
             if body.startswith(b"PAR1")
             else pl.scan_csv(body, infer_schema=False, null_values="NA")
         )
@@ -49,6 +51,8 @@ def _rows(body: bytes) -> list[Record]:
         )
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         rows = pl.DataFrame()
+    except PriorlineError:
+        raise SourceError("sportsdataverse sent a file that unpacks to more than the limit") from None
     if "game_id" not in rows:
         raise SourceError("sportsdataverse sent something other than a season's table of games")
     return rows.to_dicts()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import requests
 
 from priorline.leagues import League
+from priorline.leagues.calendar import local_day
 from priorline.progress import with_progress
 from priorline.sources import clock, espn, espn_closing, mlb, nflverse, nhl, odds_api, sportsdataverse
 from priorline.sources.clock import DAY, SETTLES_AFTER
@@ -14,7 +15,7 @@ from priorline.sources.http import Client
 from priorline.sources.reading import Request
 from priorline.store.games import PRICED, RESULTS_CURRENT, UPDATED, GameStore
 from priorline.store.merge import Game, numbered_games
-from priorline.store.records import Listing, local_day
+from priorline.store.records import Listing
 
 # Days of regular-season play whose closing lines are fetched game by game. The NFL's come with its games.
 LINE_DAYS = {"nfl": 0, "nba": 14, "nhl": 14, "mlb": 30}

@@ -11,7 +11,8 @@ from typing import NamedTuple, get_args
 import polars as pl
 
 from priorline.games.schema import GAME_KEY, GAMES, QUOTES
-from priorline.store.records import Listing, Origin, local_day
+from priorline.leagues.calendar import local_day
+from priorline.store.records import Listing, Origin
 from priorline.store.starters import Starters
 
 # The league's own word stands, unless another source's is newer by more than this.

@@ -2,10 +2,8 @@
 
 import datetime
 from typing import Literal, NamedTuple
-from zoneinfo import ZoneInfo
 
-# The leagues date their games in this zone, wherever they are played.
-EASTERN = ZoneInfo("America/New_York")
+from priorline.leagues.calendar import local_day
 
 # Whose game ids a listing uses. Services that share ids are one source.
 Origin = Literal["league", "espn", "odds-api"]
@@ -52,7 +50,3 @@ class Quote(NamedTuple):
     book: str
     seen_at: datetime.datetime
     lines: dict[str, float]  # by the names in `schema.LINES`
-
-
-def local_day(moment: datetime.datetime) -> datetime.date:
-    return moment.astimezone(EASTERN).date()
