@@ -1,6 +1,8 @@
 """From what the user names to what a model is given."""
 
 import datetime
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Literal, TypedDict, Unpack
 
@@ -12,7 +14,7 @@ from priorline.games.names import league_of
 from priorline.games.read import Source, join_lines, read_games
 from priorline.games.schema import PLAYED
 from priorline.games.views import read_views
-from priorline.leagues import LEAGUE_CODES, get_league
+from priorline.leagues import LEAGUE_CODES, calendar, get_league
 
 LONGEST_OFF_SEASON_DAYS = 270
 
@@ -39,6 +41,7 @@ class Options(LoadOptions, total=False):
 
 def load(source: Source, **options: Unpack[LoadOptions]) -> pl.DataFrame:
     """The validated games table of a league, of one or more files, or of a Polars or pandas frame."""
+    check_keywords(options, LoadOptions.__annotations__)
     if code := stored_league(source):
         from priorline.sources.current import current_games
 
@@ -49,6 +52,15 @@ def load(source: Source, **options: Unpack[LoadOptions]) -> pl.DataFrame:
     return games if lines is None else join_lines(games, lines)
 
 
+def check_keywords(given: Iterable[str], known: Collection[str]) -> None:
+    """Python accepts any keyword for `**options`, so a misspelt one would be ignored."""
+    for name in given:
+        if name not in known:
+            nearest = get_close_matches(name, known, n=1)
+            remedy = f"Did you mean {nearest[0]!r}?" if nearest else f"The options are: {', '.join(known)}."
+            raise PriorlineError(f"There is no option {name!r}. {remedy}")
+
+
 def stored_league(source: Source) -> str | None:
     """The league's code, if the source names a league in the store and not a file."""
     return source.lower() if isinstance(source, str) and source.lower() in LEAGUE_CODES else None
@@ -56,6 +68,10 @@ def stored_league(source: Source) -> str | None:
 
 def gather(source: Source, options: Options) -> Knowledge:
     """Load the games and the user's views, and hide whatever `as_of` says was not yet known."""
+    if options.keys() - Options.__annotations__.keys():
+        from priorline.season.schedule import TableOptions  # these come along with standings and simulations
+
+        check_keywords(options, Options.__annotations__ | TableOptions.__annotations__)
     games = load(
         source,
         league=options.get("league"),
@@ -86,11 +102,10 @@ def as_day(day: datetime.date | str) -> datetime.date:
 
 def _current_day(games: pl.DataFrame) -> datetime.date:
     """Today while games remain to be played. A finished history stands at the day after its last game."""
-    played = games.filter(PLAYED)["date"]
+    played, today = games.filter(PLAYED)["date"], calendar.today(league_of(games))
     if played.is_empty():
-        return datetime.date.today()
+        return today
     morning_after: datetime.date = played[-1] + datetime.timedelta(days=1)
-    today = datetime.date.today()
     unplayed = games.filter(~PLAYED, pl.col("date") >= played[-1])["date"]
     if unplayed.is_empty() or played[-1] > today:
         return morning_after

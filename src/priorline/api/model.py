@@ -12,6 +12,7 @@ from priorline.api.inputs import Options, gather, warn_if_stale
 from priorline.errors import PriorlineError, check_level
 from priorline.forecaster import Forecaster, Knowledge
 from priorline.games.read import Source
+from priorline.leagues import calendar
 from priorline.record.results import records_before, running_records, won_lost
 
 if TYPE_CHECKING:
@@ -76,10 +77,10 @@ class Model:
         """The games of the next `days`, today being the first, or else the next round of games."""
         from priorline.api.frozen import freeze
 
-        today = self.knowledge.day
-        if self.options.get("as_of") is None and today - datetime.timedelta(days=1) == datetime.date.today():
-            today = datetime.date.today()  # whose games are all over
-        forecasts = self._priced(fixtures.coming(self.knowledge, today, days))
+        first, today = self.knowledge.day, calendar.today(self.knowledge.league)
+        if self.options.get("as_of") is None and first - datetime.timedelta(days=1) == today:
+            first = today  # whose games are all over
+        forecasts = self._priced(fixtures.coming(self.knowledge, first, days))
         freeze(self.source, forecasts, self.options)
         return _shown(forecasts)
 

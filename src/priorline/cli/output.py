@@ -1,5 +1,6 @@
 """Printing a result as a table, CSV or JSON."""
 
+import io
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -41,9 +42,11 @@ def show(
         blocks = [title, table(frame, columns) if frame.height else "", "\n".join(notes)]
         print("\n\n".join(block for block in blocks if block))
     else:
-        text = _spreadsheet_safe(frame).write_csv() if format == "csv" else frame.write_json() + "\n"
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # data is the same on every console
+        print(
+            _spreadsheet_safe(frame).write_csv().removesuffix("\n") if format == "csv" else frame.write_json()
+        )
 
 
 def table(frame: pl.DataFrame, columns: Sequence[Column]) -> str:
@@ -62,8 +65,10 @@ def _aligned(values: pl.Series, column: Column) -> list[str]:
 
 
 def _printable(text: str) -> str:
-    """Users' text without the control characters that a terminal would obey."""
-    return text if text.isprintable() else repr(text)[1:-1]
+    """Users' text with escapes for the control characters that a terminal would obey, or letters it lacks."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    text = text if text.isprintable() else repr(text)[1:-1]
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _spreadsheet_safe(frame: pl.DataFrame) -> pl.DataFrame:
