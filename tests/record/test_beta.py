@@ -67,5 +67,5 @@ def test_game_chances_average_log5_over_both_posteriors():
     random = np.random.default_rng(0)
     a, b = (random.beta(side.a, side.b, 200_000) for side in (home, away))
     log5 = a * (1 - b) / (a * (1 - b) + b * (1 - a))
-    chances = game_chances(home, away, 0, 0, Conditions(0.6, 0.1, 14.0, talent_variance=0.0))
+    chances = game_chances(home, away, 0, 0, Conditions(0.6, 3.0, 0.1, 14.0, talent_variance=0.0))
     assert chances["p_home"] == pytest.approx([log5.mean()], abs=0.005)

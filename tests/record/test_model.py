@@ -7,7 +7,7 @@ import pytest
 from polars.testing import assert_frame_equal
 from record.leagues import DAY, knowledge_of, made_up_games, run_of, season_start
 
-from priorline.games.schema import ADJUSTMENTS, PRIORS, WIN_TOTALS
+from priorline.games.schema import ADJUSTMENTS, GAMES, PRIORS, WIN_TOTALS
 from priorline.leagues import get_league
 from priorline.record.model import RecordModel
 from priorline.record.parameters import SHIPPED, fit_parameters, shipped_parameters
@@ -61,6 +61,15 @@ def test_chances_and_margins_are_calibrated_in_a_league_with_draws():
         np.mean([margin > 0, margin < 0, margin == 0], axis=1), abs=0.02
     )
     assert np.polyfit(forecasts["margin"], margin, 1)[0] == pytest.approx(1, abs=0.2)
+
+
+def test_hosts_that_win_often_but_narrowly_get_no_margin_for_it():
+    """As in baseball: three games in five go to the hosts by 2, and the others to the visitors by 3."""
+    won = pl.int_range(pl.len()).shuffle(0) % 5 < 3
+    games = made_up_games(rounds=80).with_columns(home_score=2 * won, away_score=3 * ~won).cast(GAMES)
+    forecasts = RecordModel(knowledge_of(games)).walk_forward(2022, 2022)
+    assert forecasts["p_home"].mean() == pytest.approx(0.6, abs=0.02)
+    assert forecasts["margin"].mean() == pytest.approx(0, abs=0.15)
 
 
 def test_parameters_come_from_earlier_seasons_alone(games):

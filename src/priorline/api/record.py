@@ -45,7 +45,8 @@ def track_of(
     if seasons.is_empty():
         raise PriorlineError("There are no regular-season games to track. Check the file's stage column.")
     if season is None:
-        season = model.running["season"][-1] if model.running.height else seasons[0]
+        played = knowledge.results.filter(REGULAR)["season"]
+        season = played[-1] if len(played) else seasons[0]
     if season not in seasons:
         raise PriorlineError(f"There is no season {season}. Choose among {seasons[0]} to {seasons[-1]}.")
     if season == knowledge.season:

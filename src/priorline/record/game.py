@@ -17,6 +17,7 @@ class Conditions(NamedTuple):
     """What a league's games are like, for each of a set of games."""
 
     home_share: Floats
+    home_margin: Floats
     tie_rate: Floats
     margin_rms: Floats
     talent_variance: Floats  # of teams' true log-odds
@@ -34,18 +35,20 @@ def game_chances(
     (home_mean, home_variance), (away_mean, away_variance) = log_odds(home), log_odds(away)
     # Averaging over uneven opponents flattens a team's win share. Both sides flatten the hosts' share.
     team_scale, home_scale = (np.sqrt(1 + FLATTENING * sides * league.talent_variance) for sides in (1, 2))
-    edge = team_scale * (home_mean - away_mean) + hosted * home_scale * logit(league.home_share)
+    edge, home_edge = team_scale * (home_mean - away_mean), hosted * home_scale * logit(league.home_share)
     variance = team_scale**2 * (home_variance + away_variance)
-    result = expit(edge / np.sqrt(1 + FLATTENING * variance))
+    doubt = np.sqrt(1 + FLATTENING * variance)
+    result = expit((edge + home_edge) / doubt)
     # A tie is half a win, and is likeliest between equals.
     tie = ties_allowed * np.minimum(league.tie_rate, MOST_TIES) * 4 * result * (1 - result)
     # Margins are taken as normal. Of their spread, about one side's talent can be foreseen.
+    # The hosts' margin is counted apart from their wins: in baseball, they stop batting once they have won.
     margin_sd = league.margin_rms / team_scale
     return {
         "p_home": result - tie / 2,
         "p_away": 1 - result - tie / 2,
         "p_tie": tie,
-        "margin": ndtri(result) * margin_sd,
+        "margin": ndtri(expit(edge / doubt)) * margin_sd + hosted * league.home_margin,
         "margin_sd": margin_sd,
         "edge_sd": np.sqrt(variance),
     }

@@ -6,13 +6,21 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+from scipy.special import ndtri
 
 from priorline.forecaster import Knowledge
 from priorline.games.schema import PLAYED
 from priorline.record.beta import Beta
 from priorline.record.game import Conditions, game_chances, log_odds
 from priorline.record.news import after_news, with_ends
-from priorline.record.parameters import TALLY, Parameters, fit_parameters, shipped_parameters, tallies
+from priorline.record.parameters import (
+    TALLY,
+    TYPICAL,
+    Parameters,
+    fit_parameters,
+    shipped_parameters,
+    tallies,
+)
 from priorline.record.results import (
     REGULAR,
     TEAM_SEASON,
@@ -83,6 +91,12 @@ class RecordModel:
     def running(self) -> pl.DataFrame:
         return running_records(self.knowledge.games)
 
+    def for_season(self, season: int) -> Self:
+        """The same model, holding only the games that one season's estimates need."""
+        games = self.knowledge.games.filter(pl.col("season").is_between(season - 1, season))
+        parameters = {season: self.parameters_for(season)}
+        return replace(self, knowledge=replace(self.knowledge, games=games), parameters=parameters)
+
     def parameters_for(self, season: int) -> Parameters:
         """The parameters of a season, fitted on earlier ones."""
         if season not in self.parameters:
@@ -117,6 +131,11 @@ class RecordModel:
             totals = np.vstack([parameters.tally, tallies(played)]).cumsum(axis=0)
             tally[own["index"]] = totals[played["date"].search_sorted(own["date"], side="left")]
             prior_games[own["index"]] = parameters.prior_games
-        games, ties, hosted, home_wins, squared_margins = tally.T
+        games, ties, hosted, home_wins, home_margins, squared_margins = tally.T
+        margin_rms = np.sqrt(squared_margins / games)
+        # The typical games in every tally have a home advantage too, in whatever unit the league counts.
+        home_margins += TYPICAL.hosted * ndtri(TYPICAL.home_wins / TYPICAL.hosted) * margin_rms
         _, talent_variance = log_odds(Beta.of(0.5, prior_games))
-        return Conditions(home_wins / hosted, ties / games, np.sqrt(squared_margins / games), talent_variance)
+        return Conditions(
+            home_wins / hosted, home_margins / hosted, ties / games, margin_rms, talent_variance
+        )

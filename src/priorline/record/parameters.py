@@ -27,6 +27,7 @@ TALLY = {
     "ties": MARGIN == 0,
     "hosted": ~pl.col("neutral"),
     "home_wins": HOME_RESULT * ~pl.col("neutral"),
+    "home_margins": MARGIN * ~pl.col("neutral"),
     "squared_margins": MARGIN**2,
 }
 
@@ -38,6 +39,7 @@ class Parameters(NamedTuple):
     ties: float
     hosted: float
     home_wins: float
+    home_margins: float
     squared_margins: float
 
     @property
@@ -46,7 +48,9 @@ class Parameters(NamedTuple):
 
 
 # For a first season. Its tally is light, so that the season's own games soon outweigh it.
-TYPICAL = Parameters(12.0, 0.6, games=1.0, ties=0.1, hosted=40.0, home_wins=22.0, squared_margins=1.0)
+TYPICAL = Parameters(
+    12.0, 0.6, games=1.0, ties=0.1, hosted=40.0, home_wins=22.0, home_margins=0.0, squared_margins=1.0
+)
 RARE_TIES = 0.005  # in place of the typical rate, for the known leagues
 
 

@@ -10,6 +10,7 @@ from priorline.record.team_priors import varied
 
 def track_season(model: RecordModel, season: int, level: float) -> pl.DataFrame:
     """Each team's estimate before the season and after every game, with the same under other priors."""
+    model = model.for_season(season)
     own = model.with_priors(_steps(model, season))
     others = {name: varied(own, weight) for name, weight in SENSITIVITY.items()}
     others["flat"] = varied(own, league_average=True)
