@@ -119,7 +119,8 @@ def test_against_compares_on_the_games_that_both_forecast(run, tmp_path):
     assert coin["2021"]["shared_games"] == 0
     assert coin["all"]["their_log_loss"] == pytest.approx(np.log(2))
     assert coin["all"]["gap"] == coin["2022"]["gap"]
-    assert "Beside 'coin'" in run(*command).out
+    (printed,) = (line for line in run(*command).out.splitlines() if "coin" in line)
+    assert f"{coin['all']['gap']:+.4f}" in printed
     assert run(*command, "--games", "--format", "csv").frame["against_coin"].count() == 120
     assert run(*command, "--calibration", "--format", "csv").frame["games"].sum() > 200
     assert "seasons that they cover" in run(*command, "--to", 2021).err

@@ -74,6 +74,13 @@ def test_an_unfinished_season_is_left_out(cut):
         priorline.study_prior(source, first=2022, **options)
 
 
+def test_parameters_that_saw_the_seasons_are_named():
+    games = made_up_games(seasons=(2020, 2021), teams=6, rounds=10)
+    params = priorline.fit_parameters(games)
+    with pytest.warns(priorline.PriorlineWarning, match="fitted on games to 2021-03-10"):
+        priorline.study_misses(games, first=2021, after=3, params=params)
+
+
 def test_the_strength_method_sees_nothing_of_the_rest():
     # The second and third games are a doubleheader, so the morning after the second would know the third.
     games = run_of("WWLLW").with_columns(

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import polars as pl
 
 from priorline.api.inputs import Options, gather
-from priorline.errors import PriorlineError
+from priorline.errors import PriorlineError, warn
 from priorline.evaluation import studies, synthetic
 from priorline.forecaster import Forecaster, Knowledge
 from priorline.games.read import Source
@@ -53,7 +53,13 @@ def study_misses(
     def strength(days: Sequence[datetime.date]) -> Iterable[Forecaster]:
         from priorline.strength.model import StrengthModel  # it loads the compiler
 
-        return StrengthModel.build(knowledge, options.get("params")).across(days)
+        model = StrengthModel.build(knowledge, options.get("params"))
+        if (given := model.library.given) and given.last_game >= days[0]:
+            warn(
+                f"These parameters were fitted on games to {given.last_game}, which flatters the strength "
+                f"model here. For a fair test, fit them with --as-of {days[0]}."
+            )
+        return model.across(days)
 
     return studies.misses_study(knowledge, _records(knowledge, first, last), after, strength)
 

@@ -9,10 +9,10 @@ from cyclopts import Parameter
 from priorline.api.backtest import Backtest, run_backtest, table_of
 from priorline.cli.bets import Replay, show_bet_backtest
 from priorline.cli.options import DEFAULTS, Plot, Shared, Sources, one_or_many
-from priorline.cli.output import Column, show, table
+from priorline.cli.output import Column, chance, show, table
 from priorline.cli.plots import draw
 from priorline.errors import PriorlineError
-from priorline.evaluation.backtest import has_draws
+from priorline.evaluation.backtest import CLOSING_LINE, has_draws
 
 REPLAY = Replay()
 
@@ -31,7 +31,6 @@ OWN = (
     Column("total_rmse", "Total RMSE", ".2f"),
 )
 BESIDE = (
-    PERIOD,
     Column("shared_games", "Games", ","),
     Column("model_log_loss", "Model", ".4f"),
     Column("their_log_loss", "Theirs", ".4f"),
@@ -116,12 +115,12 @@ def backtest(
 
 def _game_columns(result: Backtest) -> list[Column]:
     name = result.knowledge.team_name
-    ties = [Column("p_tie", "Draw", ".1%")] if has_draws(result.forecasts) else []
+    ties = [Column("p_tie", "Draw", chance)] if has_draws(result.forecasts) else []
     return [
         Column("date", "Date"),
         Column("home", "Home", name),
         Column("away", "Away", name),
-        Column("p_home", "Home wins", ".1%"),
+        Column("p_home", "Home wins", chance),
         *ties,
         Column("margin", "Margin", "+.1f"),
         Column("home_score", "Home"),
@@ -135,10 +134,14 @@ def _comparisons(result: Backtest, summary: pl.DataFrame) -> Iterator[str]:
     )
     yield f"A lower log loss is better. A slope under 1 means overconfidence. {ties}"
     compared = summary.filter(pl.col("shared_games") > 0)
-    for (name,), rows in compared.group_by("against", maintain_order=True):
-        yield f"\nBeside {name!r} on the same games: log loss, then the model's scores less theirs\n"
-        yield table(rows, BESIDE)
-    if compared.is_empty():
+    is_line = pl.col("against") == CLOSING_LINE
+    if (periods := compared.filter(is_line)).height:
+        yield "\nBeside the closing line on the same games: log loss, then the model's scores less theirs\n"
+        yield table(periods, [PERIOD, *BESIDE])
+    else:
         yield "These games have no closing moneylines to compare with. Add them with --lines FILE."
+    if (others := compared.filter(~is_line, period="all")).height:
+        yield "\nBeside other forecasts, on the games that each covers (--format csv gives every period)\n"
+        yield table(others, [Column("against", "Forecast"), *BESIDE])
     yield "\nCalibration of the home side's chance\n"
     yield table(result.calibration(), BINS)
