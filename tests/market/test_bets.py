@@ -129,7 +129,80 @@ def test_a_missing_price_is_never_assumed(games):
     assert judge(games, quote(3, away_moneyline=None), quote(home_moneyline=None, book="b")).select(
         "verdict", "stake"
     ).unique().rows() == [("one-sided", 0)]
-    assert "spread" not in judge(games, quote(home_spread=7.5))["market"]
+    with pytest.warns(PriorlineWarning, match="spread needs both its line and its prices"):
+        assert "spread" not in judge(games, quote(home_spread=7.5))["market"]
+
+
+@pytest.mark.parametrize("book", ["a", None])
+def test_a_book_is_never_played_against_itself(games, book):
+    def spread(error, line):
+        return quote(book=book, home_spread=-line, **prices(MEAN - error, line, SPREAD))
+
+    main = spread(0, 0.5)
+    for rows, kept in (([quote(3, book=book), main], -1), ([spread(2, 9.5), main, spread(2, -7.5)], 1)):
+        with pytest.warns(PriorlineWarning, match="several prices from one book"):
+            assert_frame_equal(judge(games, *rows), judge(games, rows[kept]))
+
+
+def test_a_books_markets_may_come_on_rows_of_their_own(games):
+    spread = {"home_spread": -0.5, **prices(MEAN, 0.5, SPREAD)}
+    apart = judge(games, quote(3), quote(**dict.fromkeys(MONEYLINE), **spread), quote(3))
+    assert_frame_equal(apart, judge(games, quote(3, **spread)))
+
+
+def test_value_at_a_line_far_from_the_other_books_is_not_believed(games):
+    def verdict(line):
+        usual = [quote(book=book, home_spread=-0.5, **prices(MEAN, 0.5, SPREAD)) for book in "ab"]
+        odd = quote(book="c", home_spread=-line, **prices(MEAN - 1.5, line, SPREAD))
+        return judge(games, *usual, odd).filter(market="spread", side="home", book="c")["verdict"].item()
+
+    assert (verdict(1.5), verdict(6.5)) == ("bet", "suspect")
+
+
+@pytest.mark.parametrize(("hour", "verdict"), [("10:10", "bet"), ("11:30", "suspect")])
+def test_a_price_much_newer_than_the_consensus_may_have_the_news(games, hour, verdict):
+    usual = [quote(book=book, seen_at="2016-04-20T10:00Z") for book in "ab"]
+    assert home_side(games, *usual, quote(2, book="c", seen_at=f"2016-04-20T{hour}Z"))["verdict"] == verdict
+
+
+def test_value_on_a_side_that_the_model_puts_far_lower_is_not_believed(seen):
+    def verdict(error):
+        books = [quote(error, book="a"), quote(error, book="b"), quote(error + 2, book="c")]
+        return home_side(seen(), *books)["verdict"]
+
+    assert (verdict(-3), verdict(-8)) == ("bet", "suspect")
+
+
+def test_prices_that_lack_the_draw_are_not_taken_for_a_boost(games):
+    short = {name: american_from_chance(0.45) for name in MONEYLINE}
+    sides = judge(games, quote(book="a"), quote(book="b"), quote(book="c", **short)).filter(book="c")
+    assert sides["ev"].min() < 0.15
+    assert set(sides["verdict"]) == {"suspect"}
+
+
+@pytest.mark.filterwarnings("ignore:No results before")
+def test_prices_that_cannot_be_judged_are_named():
+    with pytest.warns(PriorlineWarning, match="Three-way prices are left out"):
+        priorline.bets(
+            pl.DataFrame(
+                {"date": [DAY], "home": "BOS", "away": "TOR", "home_score": None, "away_score": None}
+            ),
+            odds=pl.DataFrame(
+                [quote(home="BOS", away="TOR", draw_moneyline=330, **dict.fromkeys(MONEYLINE, 140))]
+            ),
+            league="nhl",
+            model="record",
+            as_of=DAY,
+        )
+
+
+def test_in_an_untested_market_a_book_out_of_line_is_shown(games):
+    totals = [
+        quote(book=book, total_line=41.5, over_price=over, under_price=under)
+        for book, over, under in (("a", -110, -110), ("b", -110, -110), ("c", -135, 112))
+    ]
+    shown = judge(games, *totals, every_side=False)
+    assert shown.select("side", "book", "stake").rows() == [("under", "c", 0), ("over", "a", 0)]
 
 
 def test_a_draw_is_a_side_of_a_three_way_market(games):
@@ -155,6 +228,8 @@ def test_only_each_books_latest_fresh_price_counts(games):
     assert home_side(games, quote(3, seen_at=old), max_age=48)["verdict"] == "bet"
     assert home_side(games, quote(3, seen_at=earlier), quote(seen_at=latest))["verdict"] == "thin"
     assert home_side(games, quote(3, seen_at=old, book="a"), quote(seen_at=latest, book="b"))["books"] == 1
+    dawn = quote(3, seen_at="2016-04-20T05:00Z", book="a")
+    assert home_side(games, dawn, quote(seen_at=latest, book="b"))["books"] == 1
     assert home_side(games, quote(3, seen_at=latest), quote(seen_at="2016-04-22T12:00Z"))["verdict"] == "bet"
 
 
@@ -211,6 +286,7 @@ def test_the_command_prints_bets_or_says_there_are_none(run, games_file):
     assert run("bets", games_file).out.startswith("No bets today")
 
 
+@pytest.mark.filterwarnings("ignore:Prices on the spread")
 @pytest.mark.parametrize("model", ["record", "strength"])
 def test_swapping_the_sides_at_a_neutral_site_mirrors_the_answer(model):
     history = world(4.0)[0].filter(pl.col("season") >= 2015, pl.col("date") < DAY)

@@ -62,6 +62,7 @@ def test_closing_line_value_needs_the_same_line(games):
     assert (moved["clv"], moved["closing_line"]) == (None, 3)
 
 
+@pytest.mark.filterwarnings("ignore:Check the date")
 def test_an_open_bet_settles_when_its_result_arrives_and_follows_a_correction(games):
     day = datetime.date.today() + datetime.timedelta(3)
     games.write_text(f"{HEADER}{GAMES}{day},GB,BUF,,,,,,,\n")
@@ -81,6 +82,14 @@ def test_a_postponed_baseball_game_is_void_and_a_doubleheader_needs_its_number(t
         add(games, "NYY", date="2025-06-03", league="mlb")
     add(games, "NYY", date="2025-06-03", game_number=2, league="mlb")
     assert Ledger().list()["result"].to_list() == ["void", "lost"]
+
+
+@pytest.mark.parametrize("rematch", ["2025-10-04,GB,KC,,,,,,,\n", ""])
+def test_a_rematch_is_not_settled_by_last_weeks_game(games, rematch):
+    games.write_text(f"{HEADER}{GAMES}2025-10-04,GB,KC,,,,,,,\n")
+    add(games, date="2025-10-04")
+    games.write_text(HEADER + GAMES + rematch)
+    assert Ledger().list()["result"].item() == "open"
 
 
 def test_results_outlive_their_file_and_a_moved_file_can_be_named(games):

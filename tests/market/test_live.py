@@ -1,6 +1,8 @@
 """`bets` on a stored league, at the present moment."""
 
 import datetime
+import os
+import time
 
 import pytest
 
@@ -53,6 +55,40 @@ def test_the_best_stored_price_is_bet_and_the_forecast_is_frozen():
 def test_a_price_that_cannot_be_had_is_not_bet(book):
     store(5, **USUAL, **book)
     assert placed() == []
+
+
+def test_a_bet_in_the_ledger_is_not_advised_again_until_it_is_void():
+    store(5, **USUAL, east=(-175, 155, 0))
+    ledger = priorline.Ledger(offline=True)
+    id = ledger.add("nfl", side="BUF", line=3, price=-110, stake=10)["id"].item()
+    assert priorline.bets("nfl", offline=True, bankroll=1000).select("verdict", "stake").rows() == [
+        ("held", 0)
+    ]
+    ledger.edit(id, result="void")
+    assert placed() == [("away", "east", 155)]
+
+
+@pytest.mark.parametrize(("staked", "verdict", "stake"), [(97, "bet", 3), (120, "covered", 0)])
+def test_the_days_cap_counts_the_ledgers_bets_in_any_league(staked, verdict, stake):
+    store(5, **USUAL, east=(-175, 155, 0))
+    namesakes = priorline.load("nfl", offline=True).drop("league", "start_time")
+    day = namesakes["date"][-1]
+    priorline.Ledger().add(namesakes, league="other", side="BUF", date=day, price=-110, stake=staked)
+    best = priorline.bets("nfl", offline=True, bankroll=1000, every_side=True).row(0, named=True)
+    assert (best["verdict"], best["stake"]) == (verdict, pytest.approx(stake))
+    with pytest.warns(priorline.PriorlineWarning, match="Give --bankroll"):
+        assert placed() == [("away", "east", 155)]
+
+
+def test_prices_with_no_time_are_as_old_as_their_file(tmp_path):
+    store(5)
+    day, odds = priorline.load("nfl", offline=True)["date"][-1], tmp_path / "odds.csv"
+    rows = [f"{day},KC,BUF,{prices}" for prices in ("a,-150,130", "b,-150,130", "c,-175,155")]
+    odds.write_text("\n".join(["date,home,away,book,home_moneyline,away_moneyline", *rows]))
+    assert priorline.bets("nfl", odds=odds, offline=True)["verdict"].to_list() == ["bet"]
+    os.utime(odds, (time.time() - 3 * 3600,) * 2)
+    with pytest.warns(priorline.PriorlineWarning, match="stale prices"):
+        assert priorline.bets("nfl", odds=odds, offline=True).is_empty()
 
 
 def test_a_game_under_way_is_neither_bet_nor_frozen():

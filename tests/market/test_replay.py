@@ -25,7 +25,7 @@ def test_almost_nothing_is_bet_against_a_market_that_knows_the_truth(model):
         world()[0].filter(pl.col("season") >= 2014), first=2015, naive=0.01, **model
     ).filter(season="all")
     naive, blend = report.iter_rows(named=True)
-    assert naive["bets"] == 0 or naive["clv"] < 0 < naive["claimed_ev"]
+    assert naive["clv"] < 0 < naive["claimed_ev"]
     assert blend["bets"] < 0.005 * blend["games"]
 
 

@@ -5,8 +5,10 @@ from typing import Unpack
 
 import polars as pl
 
+from priorline.api.fixtures import coming
 from priorline.api.frozen import freeze
 from priorline.api.inputs import Options, gather, stored_league, warn_if_stale
+from priorline.api.ledger import paths_of
 from priorline.api.model import build_forecaster
 from priorline.errors import PriorlineError, warn
 from priorline.evaluation.betting import Grouping, replayed_offers, settled, summarise
@@ -16,13 +18,15 @@ from priorline.games.read import Source, read_quotes
 from priorline.games.schema import CLOSING_LINES, GAME_KEY, QUOTES, conform
 from priorline.leagues import get_league
 from priorline.market.blend import Moment
-from priorline.market.decide import decide, decide_naively, with_other_priors
+from priorline.market.decide import NONE_PLACED, decide, decide_naively, with_other_priors
 from priorline.market.fair import with_fair_odds
-from priorline.market.freshness import standing_quotes, start_of, with_stale_results
+from priorline.market.freshness import with_stale_results
 from priorline.market.offers import MARKET_KEY, offers_of
+from priorline.market.quotes import standing_quotes, warn_of_half_quotes, warn_of_unjudged
 from priorline.market.rules import Rules
 from priorline.market.weights import with_early_weights, with_weights
 from priorline.store.frozen import read_frozen
+from priorline.store.ledger import read_bets
 
 BET_COLUMNS = (
     *("league", "date", "home", "away", "game_number", "market", "side", "line", "price", "book", "books"),
@@ -48,37 +52,44 @@ def bets(
 ) -> pl.DataFrame:
     """The prices worth taking on coming games, best first, with their stakes.
 
-    Rows with any `verdict` but "bet" have no stake. They are the prices too good to believe, the side that
-    the model prefers in each untested market, and the nearest `misses`; or else `every_side`. Prices come
-    from `odds`, or the store, or the games' own lines. Those seen over `max_age` hours ago are not used.
+    Rows with any `verdict` but "bet" have no stake. They are bets already held, prices too good to believe,
+    the sides that the model or the other books favour in untested markets, and the nearest `misses`; or else
+    `every_side`. Prices come from `odds`, or the store, or the games' own lines. Those seen over `max_age`
+    hours ago are not used. Bets in the ledger count towards their day's cap.
     """
     rules = Rules(bankroll=bankroll, kelly=kelly, bet_cap=bet_cap, day_cap=day_cap, min_ev=min_ev)
-    if (days is not None and days < 1) or misses < 0 or not 0 < max_age < 1e6:
-        raise PriorlineError("Give days from 1, misses from 0, and max_age as a number of hours above 0.")
+    if misses < 0 or not 0 < max_age < 1e6:
+        raise PriorlineError("Give misses from 0, and max_age as a number of hours above 0.")
     live = options.get("as_of") is None
     stored = stored_league(source) if live else None
     # Prices are fetched first, since that also brings the results and starters up to the same moment.
     quotes = _stored_quotes(stored, options) if stored and odds is None else None
     knowledge = gather(source, options)
     warn_if_stale(knowledge)
-    if odds is None:
-        days = days or (knowledge.league.slate_days if knowledge.league else 7)
-        quotes = _within(days, conform(knowledge.games, QUOTES) if quotes is None else quotes, knowledge.day)
-    else:
-        quotes = read_quotes(knowledge.games, odds)
-        quotes = quotes if days is None else _within(days, quotes, knowledge.day)
-    now = datetime.datetime.now(datetime.UTC) if live else start_of(knowledge.day)
+    now = datetime.datetime.now(datetime.UTC) if live else _start_of(knowledge.day)
+    if quotes is None:
+        quotes = _file_quotes(knowledge, odds)
+        if live:
+            quotes = quotes.with_columns(
+                pl.col("seen_at").fill_null(_saved_at(source if odds is None else odds, now))
+            )
+    if odds is None or days is not None:
+        quotes = quotes.join(coming(knowledge, knowledge.day, days), on=GAME_KEY, how="semi")
     quoted = standing_quotes(quotes, knowledge, now, datetime.timedelta(hours=max_age))
 
     forecaster, model = build_forecaster(knowledge, options), options.get("model", "strength")
     offers = with_other_priors(forecaster, lambda variant: offers_of(variant.predict(quoted)))
+    warn_of_unjudged(quoted, offers)
     offers = with_stale_results(with_weights(offers, forecaster, model, "close"), knowledge)
     if stored:
         forecasts = forecaster.predict(knowledge.games.join(quoted, on=GAME_KEY, how="semi"))
         freeze(source, with_fair_odds(forecasts, forecaster, model), options)
         frozen = read_frozen().filter(league=stored, model=model, inputs=knowledge.inputs)
         offers = with_early_weights(offers, frozen, knowledge, now)
-    sides = decide(offers, rules).with_columns(stake=pl.col("share") * bankroll)
+    sides = decide(offers, rules, _placed(offers, bankroll) if live else NONE_PLACED)
+    if live and sides.filter(pl.col("start_time").is_null(), verdict="bet", date=knowledge.day).height:
+        warn("Some of today's games have no start time. Make sure that they have not begun.")
+    sides = sides.with_columns(stake=pl.col("share") * bankroll)
     sides = sides.sort(pl.col("share") > 0, "ev", descending=True, nulls_last=True, maintain_order=True)
     return (sides if every_side else worth_showing(sides, misses)).select(*BET_COLUMNS, "verdict")
 
@@ -89,8 +100,8 @@ def worth_showing(sides: pl.DataFrame, misses: int) -> pl.DataFrame:
     lean = pl.col("p_model") - pl.col("p_market")
     missed = verdict.is_in(["thin", "fragile", "covered"])
     return sides.filter(
-        verdict.is_in(["bet", "suspect"])
-        | (verdict == "untested") & (lean == lean.max().over(MARKET_KEY))
+        verdict.is_in(["bet", "held", "suspect"])
+        | (verdict == "untested") & ((lean == lean.max().over(MARKET_KEY)) | (pl.col("ev") > 0))
         | missed & (missed.cum_sum() <= misses)
     )
 
@@ -105,8 +116,39 @@ def _stored_quotes(league: str, options: Options) -> pl.DataFrame:
     return quotes.filter(is_real | (pl.col("seen_at") - real_seen_at > pl.duration(hours=1)).fill_null(True))
 
 
-def _within(days: int, quotes: pl.DataFrame, today: datetime.date) -> pl.DataFrame:
-    return quotes.filter((pl.col("date") - today).dt.total_days().is_between(0, days - 1))
+def _file_quotes(knowledge: Knowledge, odds: Source | None) -> pl.DataFrame:
+    """The prices in `odds`, or else the games' own."""
+    if odds is None:
+        return conform(knowledge.games, QUOTES).filter(pl.any_horizontal(pl.col(CLOSING_LINES).is_not_null()))
+    quotes = read_quotes(knowledge.games, odds)
+    warn_of_half_quotes(quotes)
+    return quotes
+
+
+def _saved_at(source: Source, now: datetime.datetime) -> datetime.datetime:
+    """A price with no time of its own is no newer than the file that holds it."""
+    saved = max(
+        (path.stat().st_mtime for path in paths_of(source) if path.is_file()), default=now.timestamp()
+    )
+    return min(datetime.datetime.fromtimestamp(saved, datetime.UTC), now)
+
+
+def _placed(offers: pl.DataFrame, bankroll: float) -> pl.DataFrame:
+    """The ledger's bets on the days of these offers, in any league, with their `share` of the bankroll."""
+    placed = read_bets().filter(pl.coalesce("ruling", "result").ne_missing("void"))
+    placed = placed.join(offers, on="date", how="semi")
+    in_money = bankroll == 1 and (placed["stake"] >= 1).any()
+    if in_money:
+        warn("The ledger has bets on these days. Give --bankroll, so that they count towards the day's cap.")
+    # Another league's teams may have the same codes.
+    same_league = pl.col("league").eq_missing(pl.lit(offers["league"].first(), pl.String))
+    return placed.with_columns(
+        pl.when(same_league).then("home"), share=0.0 if in_money else pl.col("stake") / bankroll
+    )
+
+
+def _start_of(day: datetime.date) -> datetime.datetime:
+    return datetime.datetime.combine(day, datetime.time(), datetime.UTC)
 
 
 def backtest_bets(

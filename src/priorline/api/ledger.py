@@ -165,11 +165,14 @@ def _settle_from(games: pl.DataFrame, bets: pl.DataFrame) -> None:
 
 def _recipe(source: Source, league: str | None, columns: dict[str, str] | None) -> str | None:
     """The arguments that load these games again from any folder. A frame has none."""
+    where = stored_league(source) or list(map(str, paths_of(source)))
+    return json.dumps({"source": where, "league": league, "columns": columns}) if where else None
+
+
+def paths_of(source: Source) -> list[Path]:
+    """The full paths of the files that a source names. A frame names none."""
     paths = [source] if isinstance(source, str | os.PathLike) else source
-    if not isinstance(paths, list | tuple):
-        return None
-    where = stored_league(source) or [str(Path(path).expanduser().resolve()) for path in paths]
-    return json.dumps({"source": where, "league": league, "columns": columns})
+    return [Path(path).expanduser().resolve() for path in paths] if isinstance(paths, list | tuple) else []
 
 
 def _checked_stake(stake: float) -> float:

@@ -8,7 +8,7 @@ import polars as pl
 from cyclopts import Parameter
 
 from priorline.cli.options import DEFAULTS, Plot, Shared, Sources, one_or_many
-from priorline.cli.output import Column, show, table
+from priorline.cli.output import Column, chance, show, table
 from priorline.cli.plots import draw
 from priorline.cli.tickets import TICKET, with_tickets
 from priorline.market.rules import Rules
@@ -16,8 +16,8 @@ from priorline.market.rules import Rules
 Staking = Annotated[Rules, Parameter(name="*", group="Staking")]
 USUAL_RULES = Rules()
 
-CHANCES = (Column("p_model", "Model", ".1%"), Column("p_market", "Market", ".1%"))
-VALUE = (*TICKET, *CHANCES, Column("p", "Blend", ".1%"), Column("ev", "EV", "+.1%"))
+CHANCES = (Column("p_model", "Model", chance), Column("p_market", "Market", chance))
+VALUE = (*TICKET, *CHANCES, Column("p", "Blend", chance), Column("ev", "EV", "+.1%"))
 WORST_PRICE = Column("worst_price", "Worst price", lambda price: f"{math.ceil(price):+}")
 FAIR_PRICES = (
     Column("model_price", "Model's price", "+.0f"),
@@ -25,11 +25,12 @@ FAIR_PRICES = (
 )
 
 NO_STAKE = {
-    "suspect": "Too good to believe: probably a wrong price or missing news. No stake.",
+    "held": "Your ledger already has a bet on this result. Nothing to add.",
+    "suspect": "Too good to believe, by the books or the model: a wrong price, or missing news? No stake.",
     "untested": "No history to test the model on in these markets. No stake.",
     "thin": "Not enough value.",
     "fragile": "The value does not hold under every prior.",
-    "covered": "Other bets on the same day make better use of the money.",
+    "covered": "The day's money is taken by better bets, or by those in your ledger.",
     "stale": "Recent results are missing. No stake.",
     "one-sided": "No book prices both sides, so the margin cannot be removed. No stake.",
 }
@@ -81,8 +82,16 @@ def bets(
     listed = with_tickets(listed)
     placed = listed.filter(verdict="bet")
     stake = Column("stake", "Stake", ".2%" if rules.bankroll == 1 else ",.2f")
-    columns = (*VALUE, Column("p_positive", "EV > 0", ".0%"), WORST_PRICE, stake)
-    show(placed, "table", columns, title=_headline(sides), notes=[_BET_NOTE] if placed.height else [])
+    columns = (
+        *VALUE,
+        Column("p_positive", "EV > 0", lambda sure: f"{min(sure, 0.99):.0%}"),
+        WORST_PRICE,
+        stake,
+    )
+    notes = [_BET_NOTE] if placed.height else []
+    if shared.as_of and odds is None and sides.height:
+        notes.append("These prices are the games' closing lines, which came after that morning.")
+    show(placed, "table", columns, title=_headline(sides), notes=notes)
     for verdict, reason in NO_STAKE.items():
         if (rows := listed.filter(verdict=verdict)).height:
             shown = (*TICKET, *CHANCES, *FAIR_PRICES) if verdict == "untested" else VALUE
@@ -104,7 +113,7 @@ def _headline(sides: pl.DataFrame) -> str:
     if (sides["verdict"] == "stale").all():
         return "No bets today: recent results are missing."
     if placed.is_empty():
-        one_book = (sides["books"] <= 1).all()
+        one_book = (sides["books"] <= 1).all() and "held" not in sides["verdict"]
         return (
             f"No bets today: {checked}."
             + one_book * " That is usual with one book: most value lies between books."

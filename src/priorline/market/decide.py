@@ -1,5 +1,6 @@
 """Which prices to take, and for how much. Live bets and replays both come through here."""
 
+import datetime
 from collections.abc import Callable
 
 import numpy as np
@@ -7,7 +8,7 @@ import polars as pl
 from scipy.special import ndtr
 
 from priorline.forecaster import Forecaster
-from priorline.games.schema import GAME_KEY
+from priorline.games.schema import GAME_KEY, GAMES
 from priorline.market.blend import BLEND_ODDS
 from priorline.market.kelly import kelly_stakes
 from priorline.market.offers import DIRECTION, MARKET_KEY, THREE_WAY, chance, log_odds, side_chance, sides_of
@@ -22,8 +23,18 @@ OTHER_PRIORS = {"weaker": (0.5, False), "stronger": (2.0, False), "average": (1.
 MAX_EV = 0.15
 MAX_DISAGREEMENT = 0.2  # between the model's chance and the market's
 MAX_DISCORD = 0.12  # the books' median distance from their consensus, in log-odds
+MAX_LINE_DISTANCE = 0.5  # from the other books' line, in log-odds: about four points in the NFL
+MAX_HEAD_START = datetime.timedelta(minutes=30)  # a price this much newer than the rest may have the news
+MIN_OVERROUND = -0.08  # no boost is this generous: an outcome is missing, such as the draw
 
 PRICE_NOISE = 0.08  # how far, in log-odds, a price is from the truth for reasons that the model cannot see
+
+# What settles a bet: a game's total, or else its margin.
+QUANTITY = pl.struct(*GAME_KEY, pl.col("market") == "total")
+NONE_PLACED = pl.DataFrame(
+    schema={name: GAMES[name] for name in GAME_KEY} | {"market": pl.String(), "share": pl.Float64()}
+)
+LEAST_ROOM = 1e-6  # under a day's cap, as a share of the bankroll
 
 
 def with_other_priors(
@@ -36,10 +47,11 @@ def with_other_priors(
     )
 
 
-def decide(offers: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+def decide(offers: pl.DataFrame, rules: Rules, placed: pl.DataFrame = NONE_PLACED) -> pl.DataFrame:
     """Each side at its best price, with a verdict and a `share` of the bankroll.
 
-    The offers carry their weights, their other priors and whether their results are `stale`.
+    The offers carry their weights, their other priors and whether their results are `stale`. Bets already
+    `placed` use up their `share` of their day's cap, and nothing is added to them.
     """
     sides = _valued(sides_of(offers), rules)
     # A price that cannot be believed is listed apart, so that it does not hide the best real one.
@@ -59,9 +71,11 @@ def decide(offers: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         .then(pl.lit("thin"))
         .when(pl.col("ev_worst_prior") <= 0)
         .then(pl.lit("fragile"))
+        .when(QUANTITY.is_in(placed.select(QUANTITY).to_series().implode()))
+        .then(pl.lit("held"))
         .otherwise(pl.lit("bet"))
     )
-    return _staked(best.with_columns(verdict=verdict), rules)
+    return _staked(best.with_columns(verdict=verdict), rules, placed)
 
 
 def decide_naively(offers: pl.DataFrame, rules: Rules, threshold: float) -> pl.DataFrame:
@@ -69,7 +83,7 @@ def decide_naively(offers: pl.DataFrame, rules: Rules, threshold: float) -> pl.D
     believed = offers.with_columns(weight=1.0, market_middle="model_middle", book_middle="market_middle")
     disagreement = pl.col("p") - side_chance(pl.col("market_odds"), pl.col("book_middle"))
     sides = _valued(sides_of(believed), rules).filter(disagreement > threshold)
-    return _staked(sides.with_columns(verdict=pl.lit("bet")), rules)
+    return _staked(sides.with_columns(verdict=pl.lit("bet")), rules, NONE_PLACED)
 
 
 def _valued(sides: pl.DataFrame, rules: Rules) -> pl.DataFrame:
@@ -90,6 +104,13 @@ def _valued(sides: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         + pl.col("books_sd") ** 2  # the odd book out may have the news first
         + PRICE_NOISE**2
     )
+    doubtful = pl.any_horizontal(
+        pl.col("p_market") - pl.col("p_model") > MAX_DISAGREEMENT,
+        pl.col("discord") > MAX_DISCORD,
+        pl.col("line_distance") > MAX_LINE_DISTANCE,
+        pl.col("head_start") > MAX_HEAD_START,
+        pl.col("overround") < MIN_OVERROUND,
+    )
     cushion = log_odds(p, at_risk - p) + (DECIMAL - 1).log()
     return sides.with_columns(
         p_positive=(cushion / variance.sqrt()).map_batches(ndtr, pl.Float64),
@@ -101,13 +122,13 @@ def _valued(sides: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         suspect=pl.any_horizontal(
             pl.col("ev") > MAX_EV,
             pl.col("p_model") - pl.col("p_market") > MAX_DISAGREEMENT,
-            (pl.col("ev") > 0) & (pl.col("discord") > MAX_DISCORD),
+            (pl.col("ev") > 0) & doubtful,
             pl.col("books") == 0,
         ).fill_null(False),
     )
 
 
-def _staked(sides: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+def _staked(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame) -> pl.DataFrame:
     """Solve each day's bets together."""
     sides = sides.sort(*MARKET_KEY, "side", "price")
     bands = (-1, 0, 1)
@@ -117,7 +138,7 @@ def _staked(sides: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         .select(
             "index",
             "date",
-            quantity=pl.struct(*GAME_KEY, pl.col("market") == "total").rank("dense"),
+            quantity=QUANTITY.rank("dense"),
             chances=pl.concat_arr(_band_chance(band) for band in bands),
             returns=pl.concat_arr(
                 pl.when(band == DIRECTION)
@@ -130,15 +151,17 @@ def _staked(sides: pl.DataFrame, rules: Rules) -> pl.DataFrame:
         )
     )
     shares = np.zeros(sides.height)
-    for day in bets.partition_by("date"):
-        shares[day["index"].to_numpy()] = kelly_stakes(
-            day["chances"].to_numpy(),
-            day["returns"].to_numpy(),
-            day["quantity"].to_numpy(),
-            fraction=rules.kelly,
-            bet_cap=rules.bet_cap,
-            total_cap=rules.day_cap,
-        )
+    used = dict(placed.group_by("date").agg(pl.col("share").sum()).iter_rows())
+    for (date,), day in bets.partition_by("date", as_dict=True).items():
+        if (room := rules.day_cap - used.get(date, 0)) >= LEAST_ROOM:
+            shares[day["index"].to_numpy()] = kelly_stakes(
+                day["chances"].to_numpy(),
+                day["returns"].to_numpy(),
+                day["quantity"].to_numpy(),
+                fraction=rules.kelly,
+                bet_cap=rules.bet_cap,
+                total_cap=room,
+            )
     covered = (pl.col("verdict") == "bet") & (pl.col("share") == 0)
     return sides.with_columns(share=shares).with_columns(
         verdict=pl.when(covered).then(pl.lit("covered")).otherwise("verdict")

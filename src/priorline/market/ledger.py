@@ -10,6 +10,8 @@ from priorline.market.settle import CLV, RESULT, RETURN
 
 # A game that is still unplayed when results this much later are in was postponed or cancelled.
 VOID_AFTER = datetime.timedelta(days=2)
+# An earlier meeting is another game: a playoff rematch can follow the season's last game by six days.
+MOST_BROUGHT_FORWARD = datetime.timedelta(days=4)
 
 
 def settle(bets: pl.DataFrame, games: pl.DataFrame, grace: datetime.timedelta) -> pl.DataFrame:
@@ -18,12 +20,12 @@ def settle(bets: pl.DataFrame, games: pl.DataFrame, grace: datetime.timedelta) -
     A bet stands if its game was moved by no more than `grace`.
     """
     pairing = ["home", "away", "game_number"]
-    results = games.filter(PLAYED).select(*GAME_KEY, "season", "overtime", "home_score", "away_score")
+    schedule = games.select(*GAME_KEY, "overtime", "home_score", "away_score")
     found = (
         bets.select("id", "result", "market", "side", "line", "date", *pairing)
         .sort("date")
         .join_asof(
-            results,
+            schedule,
             on="date",
             by=pairing,
             strategy="nearest",
@@ -31,10 +33,11 @@ def settle(bets: pl.DataFrame, games: pl.DataFrame, grace: datetime.timedelta) -
             coalesce=False,
             check_sortedness=False,
         )
+        .with_columns(decided=PLAYED & (pl.col("date") - pl.col("date_right") <= MOST_BROUGHT_FORWARD))
     )
     # Three-way prices are on regulation time.
     level = pl.when(THREE_WAY & pl.col("overtime").is_not_null()).then("away_score").otherwise("home_score")
-    played = found.filter(PLAYED).with_columns(date="date_right", home_score=level)
+    played = found.filter("decided").with_columns(date="date_right", home_score=level)
     closing = sides_of(pl.concat(prices_in(games, name) for name in MARKETS)).select(
         *MARKET_KEY,
         "side",
@@ -47,10 +50,11 @@ def settle(bets: pl.DataFrame, games: pl.DataFrame, grace: datetime.timedelta) -
         result=RESULT,
         p_close=pl.when(pl.col("line").eq_missing(pl.col("closing_line"))).then("p_close"),
     )
-    passed_over = pl.col("date").is_between(
-        results["date"].min(), pl.lit(results["date"].max(), pl.Date) - grace - VOID_AFTER
+    days = games.filter(PLAYED)["date"]
+    passed_over = pl.col("date").is_between(days.min(), pl.lit(days.max(), pl.Date) - grace - VOID_AFTER)
+    void = found.filter(~pl.col("decided"), passed_over, pl.col("result").is_null()).select(
+        "id", result=pl.lit("void")
     )
-    void = found.filter(~PLAYED, passed_over, pl.col("result").is_null()).select("id", result=pl.lit("void"))
     return pl.concat([decided, void], how="diagonal")
 
 
@@ -79,5 +83,5 @@ def totals(bets: pl.DataFrame, by: str) -> pl.DataFrame:
         "clv_se": pl.col("clv").std() / pl.col("clv").count().sqrt(),
         "clv_bets": pl.col("clv").count(),
     }
-    groups = bets.group_by(by).agg(**figures).sort(by, nulls_last=True)
+    groups = bets.group_by(pl.col(by).fill_null("other")).agg(**figures).sort(by)
     return pl.concat([groups, bets.select(pl.lit("all").alias(by), **figures)])

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import polars as pl
 
-from priorline.games.schema import CLOSING_LINES, GAME_KEY
+from priorline.games.schema import CLOSING_LINES, GAME_KEY, QUOTES
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import implied_chance
 
@@ -34,6 +34,7 @@ MARKETS: dict[MarketName, Market] = {
     "total": Market("total_line", "over_price", "under_price", "p_over", "p_total_push"),
 }
 MARKET_KEY = (*GAME_KEY, "market")
+SIGHTING = ("book", "seen_at")  # which only a quote has
 THREE_WAY = pl.col("market") == "moneyline_3way"
 OPENERS = [pl.col(f"{name}_open").alias(name) for name in CLOSING_LINES]
 USUAL_OVERROUND = (-0.005, 0.25)  # other prices are boosted or mistyped, and say nothing of the market
@@ -62,6 +63,7 @@ def offers_of(forecasts: pl.DataFrame) -> pl.DataFrame:
 
     `gap` is the model's log-odds less the books' consensus, and `market_odds` that consensus at the row's own
     line. Books that hang different lines can be pooled, because the gap hardly depends on the line.
+    `line_distance` and `head_start` are how far the row's line and time lie from the books' usual ones.
     """
     offers = pl.concat(_offers_in(forecasts, name) for name in MARKETS if MARKETS[name].p_high in forecasts)
     any_gap = pl.col("model_odds") - pl.col("book_odds")
@@ -76,6 +78,8 @@ def offers_of(forecasts: pl.DataFrame) -> pl.DataFrame:
     ).with_columns(
         market_odds=pl.col("model_odds") - pl.col("gap"),
         discord=(own_gap - pl.col("gap")).abs().median().over(MARKET_KEY),
+        line_distance=(pl.col("model_odds") - pl.col("model_odds").median().over(MARKET_KEY)).abs(),
+        head_start=pl.col("seen_at") - pl.col("seen_at").median().over(MARKET_KEY),
     )
 
 
@@ -99,7 +103,7 @@ def prices_in(rows: pl.DataFrame, name: MarketName, **extra: pl.Expr) -> pl.Data
     offers = rows.filter(is_priced(name)).select(
         *GAME_KEY,
         *("league", "season", "start_time", "home_score", "away_score"),
-        book=pl.col("book") if "book" in rows else pl.lit(None, pl.String),
+        *(column if column in rows else pl.lit(None, QUOTES[column]).alias(column) for column in SIGHTING),
         market=pl.lit(name),
         line=market.line or missing,
         high_price=market.high_price,

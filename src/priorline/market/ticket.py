@@ -72,7 +72,9 @@ def check_line(market: MarketName, line: float | None) -> None:
 def _one_game(fitting: pl.DataFrame, day: datetime.date | None, teams: str) -> pl.DataFrame:
     coming = fitting.filter(~PLAYED, pl.col("date") >= datetime.date.today())
     if day is None and coming.is_empty():
-        raise PriorlineError(f"No coming game of {teams} is on the schedule. Give an earlier game's --date.")
+        raise PriorlineError(
+            f"No coming game of {teams} fits. Check which team is at home, or give an earlier game's --date."
+        )
     day = day or coming["date"][0]
     found = fitting.filter(date=day)
     if found.is_empty():

@@ -3,7 +3,7 @@
 import polars as pl
 
 from priorline.games.schema import GAME_KEY, GAMES
-from priorline.store.database import open_database, transaction
+from priorline.store.database import home, open_database, transaction
 from priorline.store.frames import as_rows, insert_statement, read_table
 
 LEDGER = pl.Schema(
@@ -39,6 +39,8 @@ MIGRATIONS = [
 
 
 def read_bets() -> pl.DataFrame:
+    if not (home() / "ledger.sqlite").exists():
+        return LEDGER.to_frame()
     with open_database("ledger", MIGRATIONS) as database:
         return read_table(database, "bets", LEDGER)
 
