@@ -129,7 +129,7 @@ def test_a_missing_price_is_never_assumed(games):
     assert judge(games, quote(3, away_moneyline=None), quote(home_moneyline=None, book="b")).select(
         "verdict", "stake"
     ).unique().rows() == [("one-sided", 0)]
-    with pytest.warns(PriorlineWarning, match="spread needs both its line and its prices"):
+    with pytest.warns(PriorlineWarning, match="spread without its home_spread or without any"):
         assert "spread" not in judge(games, quote(home_spread=7.5))["market"]
 
 

@@ -8,8 +8,9 @@ import pytest
 
 import priorline
 from priorline.api.frozen import frozen_forecasts
+from priorline.leagues.calendar import local_day
 from priorline.store.games import open_store
-from priorline.store.records import Listing, Quote, local_day
+from priorline.store.records import Listing, Quote
 
 pytestmark = pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
 
@@ -64,6 +65,7 @@ def test_a_bet_in_the_ledger_is_not_advised_again_until_it_is_void():
     assert priorline.bets("nfl", offline=True, bankroll=1000).select("verdict", "stake").rows() == [
         ("held", 0)
     ]
+    assert priorline.bets("nfl", offline=True, ledger=False)["verdict"].to_list() == ["bet"]
     ledger.edit(id, result="void")
     assert placed() == [("away", "east", 155)]
 

@@ -8,21 +8,20 @@ import polars as pl
 from priorline.api.fixtures import coming
 from priorline.api.frozen import freeze
 from priorline.api.inputs import Options, gather, stored_league, warn_if_stale
-from priorline.api.ledger import paths_of
 from priorline.api.model import build_forecaster
+from priorline.api.quotes import as_old_as, file_quotes, stored_quotes
 from priorline.errors import PriorlineError, warn
 from priorline.evaluation.betting import Grouping, replayed_offers, settled, summarise
 from priorline.evaluation.periods import played_seasons
 from priorline.forecaster import Knowledge
-from priorline.games.read import Source, read_quotes
-from priorline.games.schema import CLOSING_LINES, GAME_KEY, QUOTES, conform
-from priorline.leagues import get_league
+from priorline.games.read import Source
+from priorline.games.schema import CLOSING_LINES, GAME_KEY
 from priorline.market.blend import Moment
 from priorline.market.decide import NONE_PLACED, decide, decide_naively, with_other_priors
 from priorline.market.fair import with_fair_odds
 from priorline.market.freshness import with_stale_results
 from priorline.market.offers import MARKET_KEY, offers_of
-from priorline.market.quotes import standing_quotes, warn_of_half_quotes, warn_of_unjudged
+from priorline.market.quotes import standing_quotes, warn_of_unjudged
 from priorline.market.rules import Rules
 from priorline.market.weights import with_early_weights, with_weights
 from priorline.store.frozen import read_frozen
@@ -48,6 +47,7 @@ def bets(
     max_age: float = 2,
     misses: int = 0,
     every_side: bool = False,
+    ledger: bool = True,
     **options: Unpack[Options],
 ) -> pl.DataFrame:
     """The prices worth taking on coming games, best first, with their stakes.
@@ -55,24 +55,22 @@ def bets(
     Rows with any `verdict` but "bet" have no stake. They are bets already held, prices too good to believe,
     the sides that the model or the other books favour in untested markets, and the nearest `misses`; or else
     `every_side`. Prices come from `odds`, or the store, or the games' own lines. Those seen over `max_age`
-    hours ago are not used. Bets in the ledger count towards their day's cap.
+    hours ago are not used. With `ledger`, the bets recorded there count towards their day's cap.
     """
     rules = Rules(bankroll=bankroll, kelly=kelly, bet_cap=bet_cap, day_cap=day_cap, min_ev=min_ev)
     if misses < 0 or not 0 < max_age < 1e6:
         raise PriorlineError("Give misses from 0, and max_age as a number of hours above 0.")
     live = options.get("as_of") is None
     stored = stored_league(source) if live else None
+    offline = options.get("offline", False)
     # Prices are fetched first, since that also brings the results and starters up to the same moment.
-    quotes = _stored_quotes(stored, options) if stored and odds is None else None
+    quotes = stored_quotes(stored, offline=offline) if stored and odds is None else None
     knowledge = gather(source, options)
     warn_if_stale(knowledge)
     now = datetime.datetime.now(datetime.UTC) if live else _start_of(knowledge.day)
     if quotes is None:
-        quotes = _file_quotes(knowledge, odds)
-        if live:
-            quotes = quotes.with_columns(
-                pl.col("seen_at").fill_null(_saved_at(source if odds is None else odds, now))
-            )
+        quotes = file_quotes(knowledge.games, odds)
+        quotes = as_old_as(source if odds is None else odds, quotes, now) if live else quotes
     if odds is None or days is not None:
         quotes = quotes.join(coming(knowledge, knowledge.day, days), on=GAME_KEY, how="semi")
     quoted = standing_quotes(quotes, knowledge, now, datetime.timedelta(hours=max_age))
@@ -86,7 +84,7 @@ def bets(
         freeze(source, with_fair_odds(forecasts, forecaster, model), options)
         frozen = read_frozen().filter(league=stored, model=model, inputs=knowledge.inputs)
         offers = with_early_weights(offers, frozen, knowledge, now)
-    sides = decide(offers, rules, _placed(offers, bankroll) if live else NONE_PLACED)
+    sides = decide(offers, rules, _placed(offers, bankroll) if live and ledger else NONE_PLACED)
     if live and sides.filter(pl.col("start_time").is_null(), verdict="bet", date=knowledge.day).height:
         warn("Some of today's games have no start time. Make sure that they have not begun.")
     sides = sides.with_columns(stake=pl.col("share") * bankroll)
@@ -104,33 +102,6 @@ def worth_showing(sides: pl.DataFrame, misses: int) -> pl.DataFrame:
         | (verdict == "untested") & ((lean == lean.max().over(MARKET_KEY)) | (pl.col("ev") > 0))
         | missed & (missed.cum_sum() <= misses)
     )
-
-
-def _stored_quotes(league: str, options: Options) -> pl.DataFrame:
-    from priorline.sources.current import current_quotes
-
-    quotes = current_quotes(get_league(league), offline=options.get("offline", False))
-    # nflverse's line can lag, and nobody can bet at it. Beside real books it would only show false value.
-    is_real = pl.col("book") != "nflverse"
-    real_seen_at = pl.col("seen_at").filter(is_real).max().over(GAME_KEY)
-    return quotes.filter(is_real | (pl.col("seen_at") - real_seen_at > pl.duration(hours=1)).fill_null(True))
-
-
-def _file_quotes(knowledge: Knowledge, odds: Source | None) -> pl.DataFrame:
-    """The prices in `odds`, or else the games' own."""
-    if odds is None:
-        return conform(knowledge.games, QUOTES).filter(pl.any_horizontal(pl.col(CLOSING_LINES).is_not_null()))
-    quotes = read_quotes(knowledge.games, odds)
-    warn_of_half_quotes(quotes)
-    return quotes
-
-
-def _saved_at(source: Source, now: datetime.datetime) -> datetime.datetime:
-    """A price with no time of its own is no newer than the file that holds it."""
-    saved = max(
-        (path.stat().st_mtime for path in paths_of(source) if path.is_file()), default=now.timestamp()
-    )
-    return min(datetime.datetime.fromtimestamp(saved, datetime.UTC), now)
 
 
 def _placed(offers: pl.DataFrame, bankroll: float) -> pl.DataFrame:

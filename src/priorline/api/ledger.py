@@ -3,14 +3,13 @@
 import datetime
 import json
 import math
-import os
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal, TypeAlias, Unpack, get_args
 
 import polars as pl
 
 from priorline.api.inputs import LoadOptions, as_day, load, stored_league
+from priorline.api.paths import paths_of
 from priorline.errors import PriorlineError, warn
 from priorline.games.lines import parse_price
 from priorline.games.names import league_of
@@ -167,12 +166,6 @@ def _recipe(source: Source, league: str | None, columns: dict[str, str] | None) 
     """The arguments that load these games again from any folder. A frame has none."""
     where = stored_league(source) or list(map(str, paths_of(source)))
     return json.dumps({"source": where, "league": league, "columns": columns}) if where else None
-
-
-def paths_of(source: Source) -> list[Path]:
-    """The full paths of the files that a source names. A frame names none."""
-    paths = [source] if isinstance(source, str | os.PathLike) else source
-    return [Path(path).expanduser().resolve() for path in paths] if isinstance(paths, list | tuple) else []
 
 
 def _checked_stake(stake: float) -> float:

@@ -41,12 +41,6 @@ def standing_quotes(
     return _one_for_each_book(fresh)
 
 
-def warn_of_half_quotes(quotes: pl.DataFrame) -> None:
-    for name, (line, high, low, *_) in MARKETS.items():
-        if line and (quotes[line].is_null() != (quotes[high].is_null() & quotes[low].is_null())).any():
-            warn(f"A {name} needs both its line and its prices: {line}, {high}, {low}. Others are left out.")
-
-
 def warn_of_unjudged(quoted: pl.DataFrame, offers: pl.DataFrame) -> None:
     """Name the markets that have prices but no forecast to set beside them."""
     for name in MARKETS:

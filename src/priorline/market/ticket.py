@@ -9,6 +9,7 @@ from priorline.errors import PriorlineError
 from priorline.games.names import resolve_team
 from priorline.games.schema import GAME_KEY, MARGIN, PLAYED
 from priorline.leagues import League
+from priorline.leagues.calendar import today
 from priorline.market.offers import MARKETS, MarketName, Side
 
 SIDES: dict[MarketName, tuple[Side, ...]] = {
@@ -45,7 +46,8 @@ def ticket(
         pl.col("game_number") == game_number if game_number else True,
         **named,
     )
-    game = _one_game(fitting, day, " and ".join(dict.fromkeys(filter(None, [backed, *named.values()]))))
+    wanted = " and ".join(dict.fromkeys(filter(None, [backed, *named.values()])))
+    game = _one_game(fitting, day or _next_day(fitting, league, wanted), wanted)
     side = side.lower() if backed is None else "home" if backed == game["home"].item() else "away"
     market = market or _usual_market(games, side, line)
     if side not in SIDES.get(market, ()):
@@ -69,13 +71,16 @@ def check_line(market: MarketName, line: float | None) -> None:
         )
 
 
-def _one_game(fitting: pl.DataFrame, day: datetime.date | None, teams: str) -> pl.DataFrame:
-    coming = fitting.filter(~PLAYED, pl.col("date") >= datetime.date.today())
-    if day is None and coming.is_empty():
+def _next_day(fitting: pl.DataFrame, league: League | None, teams: str) -> datetime.date:
+    days: list[datetime.date] = fitting.filter(~PLAYED, pl.col("date") >= today(league))["date"].to_list()
+    if not days:
         raise PriorlineError(
             f"No coming game of {teams} fits. Check which team is at home, or give an earlier game's --date."
         )
-    day = day or coming["date"][0]
+    return days[0]
+
+
+def _one_game(fitting: pl.DataFrame, day: datetime.date, teams: str) -> pl.DataFrame:
     found = fitting.filter(date=day)
     if found.is_empty():
         nearest = fitting.sort((pl.col("date") - day).abs()).select("away", "home", "date").head(1).rows()
