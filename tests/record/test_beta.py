@@ -33,10 +33,11 @@ def test_the_recurrence_follows_the_distribution_function(mean, worth, rate, res
     assert below.chance == pytest.approx(stats.beta.cdf(rate, *belief), abs=1e-9)
 
 
-def test_a_revision_matches_moments():
+def test_widening_adds_variance_and_a_shift_keeps_the_worth():
     before = Beta.of(0.6, 30.0)
-    after = before.revised(-0.1, 0.05)
-    assert (after.mean, after.variance) == pytest.approx((0.5, before.variance + 0.05**2))
+    widened, moved = before.revised(0, 0.05), before.revised(-0.1, 0.05)
+    assert (widened.mean, widened.variance) == pytest.approx((0.6, before.variance + 0.05**2))
+    assert (moved.mean, moved.worth) == pytest.approx((0.5, widened.worth))
 
 
 @given(means, worths, st.floats(-1, 1), st.floats(0, 1))

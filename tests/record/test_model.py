@@ -153,6 +153,15 @@ def test_widening_lets_later_games_count_for_more():
     assert widened["high"][-1] - widened["low"][-1] > plain["high"][-1] - plain["low"][-1]
 
 
+@pytest.mark.parametrize("shift", [-0.05, -0.15, -0.5])
+def test_bad_news_never_raises_an_estimate(shift):
+    priors = pl.DataFrame([(2020, "Reds", 0.2, 12.0)], schema=PRIORS, orient="row")
+    plain = reds("LLWWW", priors=priors)
+    told = reds("LLWWW", priors=priors, adjustments=news({"start": START + 2 * DAY, "shift": shift}))
+    assert (told["estimate"] < plain["estimate"])[3:].all()
+    assert told["prior_weight"].to_list() == pytest.approx(plain["prior_weight"].to_list())
+
+
 def test_points_move_the_expected_margin_by_about_as_much(games):
     day = datetime.date(2022, 6, 1)
     fixture = games.tail(1).with_columns(date=day, neutral=True)

@@ -43,9 +43,12 @@ class Beta(NamedTuple):
         return type(self)(np.add(self.a, wins), self.b + np.subtract(games, wins))
 
     def revised(self, shift: float, widen: float) -> Self:
-        """The belief with its mean moved by `shift`, and an independent error of sd `widen` added."""
+        """The belief with an independent error of sd `widen` added, and then its mean moved by `shift`.
+
+        The shift keeps the worth. Keeping the variance would leave a belief near 0 or 1 worth almost nothing.
+        """
         mean = np.clip(self.mean + shift, EXTREME_RATE, 1 - EXTREME_RATE)
-        worth = worth_of(self.variance + widen**2, mean)
+        worth = worth_of(self.variance + widen**2, self.mean)
         return self.of(mean, np.maximum(worth, np.minimum(self.worth, LEAST_WORTH)))
 
     def interval(self, level: float) -> tuple[Floats, Floats]:
