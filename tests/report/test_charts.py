@@ -41,6 +41,11 @@ def texts(svg):
         ("backtest NFL --from 2025 --games", "Home side won"),
         ("backtest NFL --from 2025 --bets --naive", "Claimed"),
         ("backtest NFL --from 2025 --bets --naive --games", "naive"),
+        ("simulate NFL --runs 500", "Playoffs"),
+        ("simulate NFL --runs 500 --view seeds", "7"),
+        ("simulate NFL --runs 500 --view wins --team KC", "Final wins"),
+        ("simulate NFL --runs 500 --view totals", "Over"),
+        ("simulate NFL --runs 5000 --view swings --team KC", "If the home side wins"),
         ("study prior OWN", "Talent"),
         ("study starts OWN --after 3", "Actual"),
         ("study misses OWN --after 3 --from 2004", "record"),
@@ -75,7 +80,10 @@ def test_a_chart_is_a_png_by_its_ending_and_shows_in_a_notebook(own_model, tmp_p
     chart = priorline.chart(own_model.forecast())
     priorline.save_chart(chart, tmp_path / "chart.PNG")
     assert (tmp_path / "chart.PNG").read_bytes().startswith(b"\x89PNG")
-    assert chart._repr_mimebundle_()
+    for table in (own_model.ratings(), priorline.rating_history(own_model)):
+        shown = priorline.chart(table)._repr_mimebundle_()
+        assert list(shown) == ["image/svg+xml"]
+        assert set(HOSTILE) <= set(texts(io.StringIO(shown["image/svg+xml"])))
 
 
 def test_what_cannot_be_drawn_is_named(run, files, tmp_path):

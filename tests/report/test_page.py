@@ -11,6 +11,7 @@ from report.leagues import SCRIPT, nfl_season
 import priorline
 from priorline.report import wording
 from priorline.report.palette import PALETTE
+from priorline.report.writing import write_whole
 from priorline.store.frozen import append_frozen
 
 OPENING = datetime.date(2025, 9, 7)
@@ -93,7 +94,7 @@ def test_the_record_table_is_shrink_with_ties(write, season):
 
 def test_opening_day_has_no_records_and_no_accuracy(write, season):
     text = words(write(season, as_of=OPENING))
-    assert "No game of this season has been played" in text
+    assert "No game of this season has a result yet" in text
     assert "no results to check them against" in text
     assert "Strongest team" not in text
     assert "0\N{EN DASH}0" not in text
@@ -130,13 +131,13 @@ def test_bankroll_and_ledger_appear_only_when_asked_for(run, season, tmp_path):
     assert run(*command).out == f"{page}\n"
     bet = priorline.bets(games, as_of=MIDWAY, odds=odds, bankroll=70_000).row(0, named=True)
     assert "at +115 (soft)" in words(page)
-    assert f"expected profit of {bet['ev']:+.1%}" in words(page)
-    assert f"Stake {bet['share']:.2%} of a bankroll" in words(page)
+    assert f"{bet['p']:.1%} {bet['ev']:+.1%} {bet['p_positive']:.0%}" in words(page)
+    assert f"{bet['share']:.2%} of a bankroll" in words(page)
     assert "4,321" not in words(page)
     assert str(tmp_path) not in page.read_text("utf-8")
 
     run(*command, "--bankroll", 70_000, "--ledger", "--credit", "Scores: <the club>.")
-    assert f"Stake {bet['stake']:,.2f}" in words(page)
+    assert f"{bet['stake']:,.2f}" in words(page)
     assert "4,321.00" in words(page)
     assert "Scores: <the club>." in words(page)
 
@@ -154,7 +155,7 @@ def test_live_forecasts_are_scored_apart_from_the_backtest(write, season, monkey
     append_frozen(games.head(32).with_columns(**coin_tosses, **kept))
     page = write("nfl", as_of=MIDWAY)
     assert re.search(
-        r"Backtest Sep 2025 to Oct 2025 128 .* Live, frozen .* 32 50.0% ± 0.0% 0.693", words(page)
+        r"Backtest Sep 7, 2025 to Oct 26, 2025 128 .* Live, frozen .* 32 50.0% ± 0.0% 0.693", words(page)
     )
     assert "nflverse (CC BY 4.0)" in words(page)
     assert {"backtest-calibration", "live-calibration"} <= set(data(page)["charts"])
@@ -177,6 +178,38 @@ def test_a_mistake_is_named_and_nothing_is_lost(run, season, tmp_path, monkeypat
     assert cause in outcome.err
     assert [path.name for path in tmp_path.iterdir()] == ["games.csv"]
     assert pl.read_csv("games.csv").height == season.height
+
+
+def test_a_misspelt_option_is_refused(write, season):
+    with pytest.raises(priorline.PriorlineError, match="Did you mean 'as_of'"):
+        write(season, asof=MIDWAY)
+
+
+def test_a_file_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):
+    page, link = tmp_path / "page.html", tmp_path / "link.html"
+    page.write_text("old")
+    page.chmod(0o600)
+    mode = page.stat().st_mode
+    link.symlink_to(page)
+    write_whole(link, "new")
+    assert (page.read_text(), page.stat().st_mode, link.is_symlink()) == ("new", mode, True)
+
+    def fill_the_disk(path, _):
+        path.write_text("half")
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        write_whole(page, "newer")
+    assert page.read_text() == "new"
+    assert set(tmp_path.iterdir()) == {page, link}
+
+
+def test_a_live_page_does_not_read_the_ledger(write, season, monkeypatch):
+    monkeypatch.setattr("priorline.api.bets.read_bets", lambda: pytest.fail("the ledger was read"))
+    coming = nfl_season(datetime.date.today() - datetime.timedelta(days=54))
+    coming = coming.with_columns(pl.when(pl.col("date") < datetime.date.today()).then(pl.col("^.*_score$")))
+    assert "prices checked" in words(write(coming))
 
 
 def test_the_page_opens_only_from_a_terminal(run, season, tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ TEAMS = (
     *("Albatrosses", "Badgers", "Condors", "Dingoes", "Egrets", "Foxes", "Geckos", "Herons"),
     *("Ibexes", "Jackals", "Kestrels", "Lynxes", "Martens", "Narwhals", "Otters", "Puffins"),
 )
-FIRST_DAY, TODAY = datetime.date(2021, 9, 5), datetime.date(2025, 11, 30)
+FIRST_DAY, TODAY = datetime.date(2023, 9, 3), datetime.date(2025, 11, 30)
 # A market this careless and cheap leaves the model some bets to show. Real ones are far sharper.
 WORLD = Truth(market_error=4.0, book_margin=0.02)
 
@@ -23,7 +23,7 @@ def demo(output: str | Path = "priorline-demo.html", *, seed: int = 0) -> Conten
     path = page_path(output)
     if seed < 0:
         raise PriorlineError(f"The seed is {seed}. Use a whole number from 0 up.")
-    league = simulated_league(list(TEAMS), seasons=5, rounds=30, seed=seed, first_day=FIRST_DAY, truth=WORLD)
+    league = simulated_league(list(TEAMS), seasons=3, rounds=30, seed=seed, first_day=FIRST_DAY, truth=WORLD)
     contents = gather_contents(league.games, {"as_of": TODAY, "seed": seed, "title": "A simulated league"})
     truth = league.strengths.select("date", "team", truth="strength")
     contents = replace(

@@ -4,14 +4,14 @@ import warnings
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Unpack, cast
+from typing import Any, Unpack, cast
 
 import polars as pl
 
 from priorline.api import fixtures
 from priorline.api.bets import bets
 from priorline.api.frozen import frozen_forecasts
-from priorline.api.inputs import Options, stored_league, warn_if_stale
+from priorline.api.inputs import Options, check_keywords, stored_league, warn_if_stale
 from priorline.api.ledger import Ledger
 from priorline.api.model import Model, fit
 from priorline.api.record import track_of
@@ -25,20 +25,23 @@ from priorline.record.model import RecordModel
 from priorline.record.results import REGULAR, last_completed_season
 from priorline.report import history
 from priorline.report.contents import LEVEL, Contents
+from priorline.report.writing import write_whole
 from priorline.season.schedule import TableOptions
 from priorline.season.simulate import MAX_RUNS
 from priorline.season.simulation import Simulation
 from priorline.strength.model import StrengthModel
 
 RUNS = 20_000  # enough for whole percentages
+BET_OPTIONS = ("days", "odds", "max_age")
 MOST_PAIRED = 100  # teams in the matchup calculator, whose size grows with their square
 
 
 class ReportOptions(SeasonOptions, total=False):
     days: int | None  # of coming games; by default the next round
     odds: Source | None  # prices to look for bets in
+    max_age: float  # in hours, of those prices
     rules: Rules  # stakes are shares of a bankroll, unless these give one
-    ledger: bool  # show the summary of your own bets
+    ledger: bool  # show the summary of your own bets, and count them in the stakes
     title: str
     credit: str  # for the publishers of your files
     runs: int
@@ -72,19 +75,28 @@ def page_path(output: str | Path) -> Path:
 
 
 def write_page(contents: Contents, path: Path) -> Path:
-    from priorline.report.files import write_whole
-    from priorline.report.page import render
+    from priorline.report.page import render  # it loads the charting libraries
 
     write_whole(path, render(contents))
     return path
 
 
 def gather_contents(source: Source, options: ReportOptions) -> Contents:
+    check_keywords(options, ReportOptions.__annotations__)
     if options.get("model", "strength") != "strength":
         raise PriorlineError("The report shows both models, each where it serves. Leave out the model.")
     shared, stored = cast(Options, _those_of(Options, options)), stored_league(source) is not None
     days, odds, rules = options.get("days"), options.get("odds"), options.get("rules", Rules())
-    every_side = partial(bets, source, odds=odds, days=days, every_side=True, **asdict(rules), **shared)
+    choices: dict[str, Any] = {name: value for name, value in options.items() if name in BET_OPTIONS}
+    every_side = partial(
+        bets,
+        source,
+        every_side=True,
+        ledger=options.get("ledger", False),
+        **choices,
+        **asdict(rules),
+        **shared,
+    )
 
     # Fetching a league's prices also refreshes its starters, so it comes before the model.
     sides = every_side() if stored else None

@@ -12,6 +12,7 @@ from priorline.cli.output import Column, chance, show
 from priorline.cli.plots import draw
 from priorline.errors import PriorlineError
 from priorline.games.names import resolve_team
+from priorline.report.writing import write_whole
 
 
 def ratings(
@@ -154,7 +155,7 @@ def fit(
     else:
         text = table.write_csv() if by_season or shared.format == "csv" else to_toml(table)
     if output:
-        output.write_text(text, "utf-8")
+        write_whole(output, text)
     else:
         sys.stdout.write(text)
 

@@ -46,6 +46,7 @@ def report(
     output: Path | None = None,
     days: int | None = None,
     odds: str | None = None,
+    max_age: float = 2,
     ledger: bool = False,
     title: str = "",
     credit: str = "",
@@ -65,6 +66,8 @@ def report(
         How many days of games to show; today is day 1. By default, the next round.
     odds
         A file of prices to look for bets in, instead of the stored ones or the games' own.
+    max_age
+        Ignore prices seen more than this many hours ago.
     ledger
         Also put the summary of your own bets on the page.
     title
@@ -79,6 +82,7 @@ def report(
         output,
         days=days,
         odds=odds,
+        max_age=max_age,
         rules=rules,
         ledger=ledger,
         title=title,

@@ -10,8 +10,9 @@ from cyclopts import Parameter
 from priorline.api.inputs import gather, warn_if_stale
 from priorline.api.model import fit
 from priorline.api.season import RUNS, simulation_of, standings_schedule
-from priorline.cli.options import DEFAULTS, Level, Shared, Sources, one_or_many
+from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import Column, chance, show
+from priorline.cli.plots import draw
 from priorline.errors import PriorlineError
 from priorline.forecaster import Knowledge
 from priorline.season.schedule import Schedule, TableOptions
@@ -101,6 +102,7 @@ def simulate(
     points: bool = False,
     days: int | None = None,
     level: Level = 0.8,
+    plot: Plot = None,
     plain: Plain = PLAIN,
     shared: Shared = DEFAULTS,
 ) -> None:
@@ -147,11 +149,13 @@ def simulate(
             shown = _swings(simulation, knowledge, days, for_people=shared.format == "table")
 
     frame = shown.frame if simulation.team is None else shown.frame.filter(team=simulation.team)
+    title = f"{_name(knowledge, simulation.schedule)} {shown.title}, as of {knowledge.day}"
+    draw(frame.drop("playoffs") if view == "seeds" else frame, plot, title, knowledge.league)
     show(
         frame,
         shared.format,
         shown.columns if view == "swings" else [Column("team", "Team", knowledge.team_name), *shown.columns],
-        title=f"{_name(knowledge, simulation.schedule)} {shown.title}, as of {knowledge.day}",
+        title=title,
         notes=[*shown.notes, *_run_notes(simulation, force or [])],
     )
 

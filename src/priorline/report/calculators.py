@@ -10,7 +10,8 @@ from priorline.games.names import appearances
 from priorline.record.beta import Beta
 from priorline.record.shrinking import described
 
-LONGEST_RECORD = 200
+# Bounds on the longest record in a league of the user's own, whose season may have only begun.
+FEWEST_GAMES, MOST_GAMES = 30, 200
 
 
 def matchups(pairings: pl.DataFrame) -> dict[str, Any]:
@@ -34,7 +35,7 @@ def records(known: Knowledge, prior_games: float, level: float, *, ties: bool) -
         longest = known.league.season_length(known.season)
     else:
         recent = known.games.filter(pl.col("season") >= known.season - 1).partition_by("season")
-        longest = min(max(max(appearances(games).values()) for games in recent), LONGEST_RECORD)
+        longest = min(max(FEWEST_GAMES, *(max(appearances(games).values()) for games in recent)), MOST_GAMES)
     steps = 2 if ties else 1  # a tie is half a win
     counts = steps * np.arange(longest + 1) + 1
     games = np.arange(longest + 1).repeat(counts)

@@ -1,16 +1,17 @@
 """Pages and pictures as files that need no network."""
 
 import contextlib
-import os
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
 import jinja2
+import vl_convert
 from platformdirs import user_cache_path
 
 from priorline.errors import PriorlineError
 from priorline.report.charts.shapes import Chart
+from priorline.report.writing import write_whole
 
 PICTURES = (".png", ".svg", ".html")
 
@@ -37,24 +38,14 @@ def save_chart(chart: Chart, path: str | Path) -> None:
             # Altair's own page would let a team's name close its script.
             page = templates().get_template("chart.html").render(spec=chart.to_dict(), title=path.stem)
             write_whole(path, page)
-        case ".png" | ".svg" as ending:
-            chart.save(path, format="png" if ending == ".png" else "svg", scale_factor=1 + (ending == ".png"))
+        case ".png":
+            write_whole(path, vl_convert.vegalite_to_png(chart.to_dict(), scale=2))
+        case ".svg":
+            write_whole(path, vl_convert.vegalite_to_svg(chart.to_dict()))
         case _:
             raise PriorlineError(
                 f"Cannot draw to {path.name!r}. End its name in one of {', '.join(PICTURES)}."
             )
-
-
-def write_whole(path: Path, text: str) -> None:
-    """Replace the file in one step, so that a full disk or a reader never meets half of it."""
-    if not path.parent.is_dir() or path.is_dir():
-        raise PriorlineError(f"Cannot write {path}. Name a file in a folder that exists.")
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_text(text, "utf-8")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def vega_script() -> str:
@@ -62,8 +53,6 @@ def vega_script() -> str:
     kept = user_cache_path("priorline") / f"vega-{version('vl-convert-python')}.js"
     with contextlib.suppress(OSError):
         return kept.read_text("utf-8")
-    import vl_convert
-
     script: str = vl_convert.javascript_bundle()  # type: ignore[call-arg]
     with contextlib.suppress(OSError):
         kept.parent.mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,6 @@
 """The web page."""
 
 import math
-from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import altair as alt
@@ -17,6 +16,8 @@ from priorline.report.files import templates
 from priorline.report.palette import PALETTE
 
 Row = dict[str, Any]
+
+FEWEST_CHARTED = 20  # games in a track record
 
 
 class Axis(NamedTuple):
@@ -54,6 +55,7 @@ def render(contents: Contents) -> str:
     remaining = pl.concat([contents.coming, contents.later], how="diagonal")
     games = tables.coming(contents)
     widest = abs(games.select("margin_low", "margin_high").to_numpy()).max(initial=1)
+    bets = [] if contents.sides is None else contents.sides.filter(verdict="bet").to_dicts()
     environment = templates()
     environment.filters.update(wording.FILTERS)
     return environment.get_template("page.html").render(
@@ -65,17 +67,18 @@ def render(contents: Contents) -> str:
         draws=draws,
         fine=".1f" if (ratings["high"] > 4).any() else ".2f",
         ratings=ratings,
-        team_rows=_keyed(ratings, ["team"]),
+        team_rows=_by_team(ratings),
         axis=Axis.spanning(ratings.select(pl.col("^(low|high|truth)$"))),
         games=games.to_dicts(),
         margins=Axis(-widest, widest, []),
-        bets={} if contents.sides is None else _keyed(contents.sides.filter(verdict="bet"), GAME_KEY),
+        bets=bets,
+        backed_games={tuple(bet[name] for name in GAME_KEY) for bet in bets},
         latest=tables.latest_results(contents),
-        results={} if played is None else _by_team(played),
+        results={} if played is None else _by_team(tables.team_games(played)),
         season_played=played,
-        remaining=_by_team(remaining),
+        remaining=_by_team(tables.team_games(remaining)),
         odds=odds,
-        team_odds=_keyed(odds.rows, ["team"]) if odds else {},
+        team_odds=_by_team(odds.rows) if odds else {},
         backtest=backtest,
         live=live,
         level=LEVEL,
@@ -98,9 +101,9 @@ def _charts(
     if odds and odds.distribution is not None:
         charts["distribution"] = _of_chosen_team(teams.distribution(odds.distribution))
     for name, record in (("backtest", backtest), ("live", live)):
-        if record:
+        if record and record.periods["games"][-1] >= FEWEST_CHARTED:
             charts[f"{name}-calibration"] = evidence.calibration(record.calibration)
-    if backtest:
+    if backtest and "backtest-calibration" in charts:
         season = wording.Names(contents.knowledge).season
         labels = {period: season(int(period)) for period in backtest.periods["period"][:-1]} | {"all": "All"}
         charts["gap"] = evidence.backtest(backtest.periods.with_columns(pl.col("period").replace(labels)))
@@ -112,9 +115,5 @@ def _of_chosen_team(chart: alt.LayerChart) -> alt.LayerChart:
     return chart.add_params(alt.param(name="team", value="")).transform_filter("datum.team === team")
 
 
-def _by_team(forecasts: pl.DataFrame) -> dict[Any, list[Row]]:
-    return _keyed(tables.team_games(forecasts), ["team"])
-
-
-def _keyed(table: pl.DataFrame, key: Sequence[str]) -> dict[Any, list[Row]]:
-    return table.rows_by_key(key, named=True, include_key=True)
+def _by_team(table: pl.DataFrame) -> dict[str, list[Row]]:
+    return table.rows_by_key("team", named=True, include_key=True)

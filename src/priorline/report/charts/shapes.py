@@ -38,6 +38,22 @@ THEME: dict[str, Any] = {
 }
 
 
+class _ShownAsPicture(alt.TopLevelMixin):
+    """In a notebook, Altair's own renderer would need the network, and let a team's name close its script."""
+
+    def _repr_mimebundle_(self, *args: Any, **options: Any) -> Any:
+        with alt.renderers.enable("svg"):
+            return super()._repr_mimebundle_(*args, **options)
+
+
+class _Layers(_ShownAsPicture, alt.LayerChart):
+    pass
+
+
+class _Panels(_ShownAsPicture, alt.FacetChart):
+    pass
+
+
 def layered(frame: pl.DataFrame, *layers: alt.Chart, rows: int | None = None) -> alt.LayerChart:
     """The layers over one table. As CSV it is a third the size of JSON, and has no limit on its rows."""
     types = {
@@ -46,7 +62,7 @@ def layered(frame: pl.DataFrame, *layers: alt.Chart, rows: int | None = None) ->
     }
     text = frame.with_columns(pl.col(pl.Float64).round(4)).write_csv()
     data = alt.InlineData(values=text, format=alt.CsvDataFormat(type="csv", parse=types))
-    return alt.LayerChart(data=data, layer=list(layers), width=WIDTH, height=ROW * rows if rows else HEIGHT)
+    return _Layers(data=data, layer=list(layers), width=WIDTH, height=ROW * rows if rows else HEIGHT)
 
 
 def series(label: str) -> alt.ColorDatum:
@@ -112,8 +128,8 @@ def for_each_team(chart: alt.LayerChart, teams: int) -> Chart:
     """A chart of one team, repeated in small for each team of its table."""
     if teams == 1:
         return chart
-    panels = alt.Facet("team:N", title=None)
-    return chart.properties(width=190, height=110).facet(panels, columns=4, spacing=18)
+    panel = alt.LayerChart(layer=chart.layer, width=190, height=110)
+    return _Panels(data=chart.data, spec=panel, facet=alt.Facet("team:N", title=None), columns=4, spacing=18)
 
 
 def finished(chart: Chart, title: str = "", subtitle: str = "") -> Chart:

@@ -58,7 +58,9 @@ def history(table: pl.DataFrame) -> alt.LayerChart:
         alt.Tooltip("utcyearmonthdate(date):T", title="Morning of"),
         *(tip(name, name.title(), "+.2f") for name in ("rating", "low", "high")),
     ]
-    today = when.transform_joinaggregate(last="max(date)").transform_filter("+datum.date == +datum.last")
+    today = when.transform_joinaggregate(last="max(date)", groupby=["team"]).transform_filter(
+        "+datum.date == +datum.last"
+    )
     layers = [
         lines.mark_area(opacity=0.18).encode(y="low:Q", y2="high:Q"),
         guide(y=0),
