@@ -161,9 +161,11 @@ def test_win_totals_are_binomial_between_known_teams():
     assert [whole["fair_over_price"], half["fair_under_price"]] == pytest.approx([1100, -220], rel=0.03)
 
 
-def test_intervals_hold_the_nearest_share_to_their_level():
-    shares = np.array([[0.02, 0.09, 0.39, 0.39, 0.09, 0.02], [0, 0, 0, 1, 0, 0]])
-    assert [bound.tolist() for bound in central_interval(shares, 0.8)] == [[2, 3], [3, 3]]
+def test_intervals_hold_their_level_with_no_end_to_spare():
+    shares = np.array([[0.02, 0.09, 0.39, 0.39, 0.1, 0.01], [0, 0, 0, 1, 0, 0], [0.19, 0, 0.62, 0, 0, 0.19]])
+    assert [bound.tolist() for bound in central_interval(shares[:2], 0.8)] == [[2, 3], [4, 3]]
+    low, high = (bound[2] for bound in central_interval(shares, 0.8))
+    assert shares[2, low : high + 1].sum() >= 0.8
 
 
 def test_a_forced_result_agrees_with_the_runs_that_gave_it():

@@ -68,9 +68,7 @@ class Tally(NamedTuple):
     seeds: Integers  # after any play-in
     last_rounds: Integers  # 0 is the play-in, and one past the final is the title
     open_rounds: Integers  # rounds in which a game of the team's was left to chance
-    swings: (
-        Integers  # [fixture, away win or draw or home win, whether the watched team reached its goal]
-    )
+    swings: Integers  # [fixture, away win or draw or home win, whether the watched team reached its goal]
     misfits: Integers  # known playoff games that no series used, summed over the runs
 
 

@@ -187,13 +187,12 @@ def fair_price(chance: pl.Expr) -> pl.Expr:
 
 
 def central_interval(shares: Floats, level: float) -> tuple[Integers, Integers]:
-    """For each row's distribution on 0, 1, 2, ..., the bounds that leave out tails nearest to the level's.
+    """For each row's distribution on 0, 1, 2, ..., central bounds that hold at least the level.
 
-    Plain quantiles of whole numbers would always hold more than the level.
+    Quantiles of whole numbers can hold much more, so the lighter end is dropped if the level allows.
     """
-    tail = (1 - level) / 2
-    middles = shares.cumsum(axis=1) - shares / 2
-    median = (shares.cumsum(axis=1) < 0.5).sum(axis=1)
-    return np.minimum((middles < tail).sum(axis=1), median), np.maximum(
-        (middles <= 1 - tail).sum(axis=1) - 1, median
-    )
+    rows, up_to, tail = np.arange(len(shares)), shares.cumsum(axis=1), (1 - level) / 2
+    low, high = (up_to <= tail).sum(axis=1), (up_to[:, :-1] < 1 - tail).sum(axis=1)
+    at_low, at_high = shares[rows, low], shares[rows, high]
+    spare = up_to[rows, high] - up_to[rows, low] + at_low - level >= np.minimum(at_low, at_high)
+    return low + (spare & (at_low <= at_high)), high - (spare & (at_low > at_high))
