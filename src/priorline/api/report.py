@@ -113,7 +113,6 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
         unit=model.unit,
         stored=stored,
         credit=options.get("credit", ""),
-        notices=_staleness(known),
         ratings=ratings,
         history=rating_history(model, level=LEVEL),
         coming=coming,
@@ -129,6 +128,7 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
         fitted_to=given.last_game if given else None,
         frozen=frozen_forecasts(known.games).filter(PLAYED) if stored else None,
         ledger=Ledger(offline=options.get("offline", False)).summary() if options.get("ledger") else None,
+        notices=_staleness(known),  # last, since catching warnings lets those already given repeat
     )
 
 
