@@ -137,3 +137,17 @@ def test_odd_leagues_give_cautious_numbers(run, tmp_path, rows):
 def test_a_formula_stays_text_in_csv(run, tmp_path):
     path = club_file(tmp_path, "2020-01-01,=1+1,Bees,30,1")
     assert run("ratings", path, "--format", "csv").out.splitlines()[1].startswith("'=1+1,")
+
+
+def test_a_coming_games_starter_may_be_typed_loosely(league):
+    day, home = league["date"][400], league["home"][400]
+    usual = pl.col("home_starter", "away_starter").replace(f"Starter {home}a", "Pat O'Mara")
+    games = league.with_columns(usual)
+
+    def chance(name):
+        games[400, "home_starter"] = name
+        return priorline.fit(games, as_of=day).forecast(days=1).filter(home=home)["p_home"][0]
+
+    assert chance("Pat O'Mara") == chance("pat omara") == chance("P. O'Mara") == chance("O'Mara")
+    with pytest.warns(priorline.PriorlineWarning, match="newcomer. If this is Pat O'Mara"):
+        assert chance("Pat O'Marra") != chance("Pat O'Mara")

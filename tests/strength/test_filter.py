@@ -104,10 +104,10 @@ def test_a_static_fit_to_winners_agrees_with_choix(params):
     strength = random.normal(0, 0.6, 10)
     home, away = np.array([random.choice(10, 2, replace=False) for _ in range(500)]).T
     won = random.normal(strength[home] - strength[away]) > 0
-    first = datetime.date(2020, 1, 1)
+    first = datetime.date(2000, 1, 1)
     games = pl.DataFrame(
         {
-            "season": 2020,
+            "season": 2000,
             "date": [first + datetime.timedelta(days=14 * game) for game in range(500)],
             "home": [f"Club {team}" for team in home],
             "away": [f"Club {team}" for team in away],

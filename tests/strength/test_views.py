@@ -77,3 +77,10 @@ def test_other_priors_change_how_a_season_starts(league, opening_day):
     )
     assert (weak["sd"] > 1.15 * usual["sd"]).all()
     assert flat["rating"].abs().max() < 1e-9 < usual["rating"].std()
+
+
+def test_a_prior_with_no_worth_keeps_the_models_own_doubt(league, opening_day):
+    priors = pl.DataFrame({"season": [2004], "team": ["Team 01"], "mean": [0.2]})
+    plain, told = (priorline.fit(league, as_of=opening_day, priors=it).ratings() for it in (None, priors))
+    assert team(told)["sd"] == pytest.approx(team(plain)["sd"])
+    assert team(told)["p_beat_average"] == pytest.approx(0.2, abs=0.03)

@@ -13,7 +13,6 @@ from priorline.games.schema import GAMES, PLAYED, conform
 from priorline.leagues.league import fold
 
 USUAL_SLATE_DAYS = 7
-NEWCOMER = "new"
 
 
 def coming(knowledge: Knowledge, today: datetime.date, days: int | None) -> pl.DataFrame:
@@ -63,6 +62,8 @@ def with_lines(fixture: pl.DataFrame, *, spread: float | None, total: float | No
 
 def resolve_starter(text: str, starters: list[str]) -> str:
     """The starter with this name, or with this part of a name if only one has it."""
+    from priorline.strength.starters import NEWCOMER
+
     names = {fold(starter): starter for starter in starters}
     if fold(text) == NEWCOMER or fold(text) in names:
         return names.get(fold(text), NEWCOMER)

@@ -19,11 +19,12 @@ from priorline.strength.parameters import Family, Target
 from priorline.strength.schedule import NOBODY, Fixtures, Schedule
 
 LINE_MEMORY = 30  # games
+SHARED_SEASONS = 4  # so many seasons start their filter at the same point, so that one pass serves them all
 
 
 def first_season_read(season: int) -> int:
-    """The filter starts 8 to 11 seasons back. Older ones no longer matter, and four seasons share a start."""
-    return season - 8 - season % 4
+    """The filter starts 8 to 11 seasons back. Older ones no longer matter."""
+    return season - 8 - season % SHARED_SEASONS
 
 
 class Openers(NamedTuple):
@@ -82,7 +83,7 @@ class Setting:
 
     @cached_property
     def results(self) -> pl.DataFrame:
-        return self.schedule.games.filter(PLAYED)
+        return self.schedule.games if self.schedule.played.all() else self.schedule.games.filter(PLAYED)
 
     @cached_property
     def past(self) -> Design:

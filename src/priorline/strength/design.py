@@ -158,7 +158,8 @@ class Design:
             yield Entries(name, sides // 2, fixtures.team.ravel()[sides], weights.ravel()[sides])
         for name in ("starter", "starter_form"):
             yield Entries(name, lineups.game, lineups.starter, lineups.chance * side_signs[lineups.side])
-        for item, (team, start, end) in enumerate(self._news.select("team", "start", "end").iter_rows()):
+        news = zip(*(self._news[name].to_list() for name in ("team", "start", "end")), strict=True)
+        for item, (team, start, end) in enumerate(news):
             current = (start <= fixtures.day) & (fixtures.day <= end) & (target == "margin")
             game, side = np.nonzero((fixtures.team == team) & current[:, None])
             yield Entries("news", game, np.full_like(game, item), side_signs[side])

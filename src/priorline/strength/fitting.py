@@ -22,6 +22,7 @@ from priorline.strength.schedule import Schedule
 # Older games count for less, by a half-life that is the longer of these, and not at all after three of them.
 HALF_LIFE_SEASONS, HALF_LIFE_GAMES = 3.0, 2500
 SHAPE_HALF_LIFE_GAMES = 1500  # the scatter of scores changes faster, and is quicker to measure
+MOST_GAMES = 30_000  # more would add time, and little precision
 FEWEST_LINES = 100
 LOG_ODDS_UNIT = 2.0  # with no scores, this unit makes a rating about a log-odds, as in Bradley-Terry
 MOST_STEPS, WARM_STEPS = 15, 1
@@ -52,7 +53,7 @@ def fit_family(
     """Fit each set of parameters that these games support. From last season's `start`, one step does."""
     half_life = max(HALF_LIFE_SEASONS, HALF_LIFE_GAMES * results["season"].n_unique() / results.height)
     age = pl.col("season").max() - pl.col("season")
-    results = results.filter(age <= 3 * half_life)
+    results = results.filter(age <= 3 * half_life, pl.col("date") >= pl.col("date").tail(MOST_GAMES).first())
     weight = results.select(0.5 ** (age / half_life)).to_series().to_numpy()
     family = prior = starting_family(results.filter(age <= half_life), league, target)
     if target == "total" and np.isnan(scores(results, target)).all():

@@ -7,12 +7,14 @@ import polars as pl
 from priorline.errors import PriorlineError
 from priorline.forecaster import Knowledge
 from priorline.progress import with_progress
+from priorline.strength.course import SHARED_SEASONS
 from priorline.strength.fitting import fit_family, starting_family
 from priorline.strength.observations import winner_only
 from priorline.strength.parameters import Family, Target
 from priorline.strength.saved import TARGETS, Fit, read_fit, shipped_fit, to_table
 
 ENOUGH_GAMES = 200  # with fewer in earlier seasons, a live model learns from the present season too
+PLENTY_OF_GAMES = 1000
 
 
 class Library:
@@ -29,6 +31,8 @@ class Library:
         """The user's parameters, or ones that have seen nothing of this season. None with no history."""
         if ready := self._ready(season):
             return ready.families[target]
+        if not self._refit:
+            season = self._last_refit(season)
         if (season, target) not in self._fitted:
             earlier = self._knowledge.results.filter(pl.col("season") < season)
             if earlier.is_empty():
@@ -45,6 +49,11 @@ class Library:
         if results.height > earlier < ENOUGH_GAMES and not self._ready(season):
             return fit_family(results, knowledge.league, target, knowledge.inputs)
         return self.before(season, target) or starting_family(results, knowledge.league, target)
+
+    def _last_refit(self, season: int) -> int:
+        """Once there are plenty of games, one more season changes little, and a fit serves several."""
+        rounded = season - season % SHARED_SEASONS
+        return rounded if (self._knowledge.results["season"] < rounded).sum() >= PLENTY_OF_GAMES else season
 
     def _ready(self, season: int) -> Fit | None:
         league = self._knowledge.league

@@ -24,6 +24,7 @@ from priorline.strength.parameters import Target
 from priorline.strength.posterior import Posterior
 from priorline.strength.saved import TARGETS
 from priorline.strength.schedule import Fixtures, day_number
+from priorline.strength.starters import recent_starters, with_known_names
 from priorline.strength.tables import forecast_columns, with_line_chances
 from priorline.strength.tracker import Stance, Tracker
 from priorline.strength.walk import walk_forward
@@ -67,23 +68,19 @@ class StrengthModel:
 
     def starters(self, level: float = 0.9) -> pl.DataFrame:
         """Each recent starter against the average start: starter, team, starts, rating, sd, low, high."""
-        schedule, day = self._setting.schedule, self.knowledge.day
-        recent = self.knowledge.results.filter(pl.col("date") >= pl.col("date").max() - pl.duration(days=300))
-        sides = (recent.select("date", team=side, starter=f"{side}_starter") for side in ("home", "away"))
-        starts = pl.concat(sides).filter(pl.col("starter").is_in(self.starter_names)).sort("date")
-        table = starts.group_by("starter").agg(pl.last("team"), starts=pl.len()).sort("starter")
-        team, starter = (
-            table[name].cast(pl.Enum(names)).to_physical().to_numpy().astype(np.int64)
-            for name, names in (("team", schedule.teams), ("starter", schedule.starters))
+        names, schedule = np.array(self.starter_names), self._setting.schedule
+        starter, team, starts = recent_starters(schedule, day_number(self.knowledge.day))
+        season, day = (
+            np.full_like(team, it) for it in (self.knowledge.season, day_number(self.knowledge.day))
         )
-        alone = schedule.alone(
-            team, np.full_like(team, self.knowledge.season), np.full_like(team, day_number(day))
-        )
+        alone = schedule.alone(team, season, day)
         alone.starter[:, 0] = starter
         posterior = Posterior(self._tracker("margin"), self._design(alone))
         weights = posterior.only("starter", "starter_form", "starter_new", "starter_young")
-        shares = table["starts"].to_numpy() / max(starts.height, 1)
-        rating, covariance = posterior.joint(weights - shares @ weights)
+        rating, covariance = posterior.joint(weights - starts @ weights / starts.sum())
+        table = pl.DataFrame(
+            {"starter": names[starter], "team": np.array(schedule.teams)[team], "starts": starts}
+        )
         return table.hstack(_estimates(rating, covariance.diagonal(), level))
 
     def predict(self, fixtures: pl.DataFrame) -> pl.DataFrame:
@@ -198,11 +195,13 @@ class StrengthModel:
         return self._trackers[target]
 
     def _design(self, fixtures: Fixtures) -> Design:
-        known_news = self.knowledge.views.adjustments["team"].is_in(self._setting.schedule.teams).sum()
-        return self._setting.design(fixtures, int(known_news))
+        teams = set(self._setting.schedule.teams)
+        known_news = sum(team in teams for team in self.knowledge.views.adjustments["team"].to_list())
+        return self._setting.design(fixtures, known_news)
 
     def _in_order(self, games: pl.DataFrame) -> tuple[Integers, Design]:
-        fixtures = self._setting.schedule.encode(games, self.knowledge.day)
+        schedule = self._setting.schedule
+        fixtures = schedule.encode(with_known_names(schedule, games), self.knowledge.day)
         order = np.argsort(fixtures.day, kind="stable")
         return order, self._design(fixtures.take(order))
 

@@ -1,6 +1,7 @@
 """The games table as arrays, with quick answers to "what had this team or starter done before that day?"."""
 
 import datetime
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,8 +9,9 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Flags, Floats, Integers
-from priorline.games.schema import MARGIN, PLAYED
+from priorline.games.schema import MARGIN
 from priorline.leagues import League
+from priorline.leagues.league import fold
 
 NOBODY = -1
 EPOCH = datetime.date(1970, 1, 1)
@@ -73,30 +75,37 @@ class Schedule:
 
     def __init__(self, games: pl.DataFrame, league: League | None, *, starters: bool) -> None:
         self.games, self.league = games, league
-        self.teams = _distinct(games["home"], games["away"])
-        self.played: Flags = games.select(PLAYED).to_series().to_numpy()
-        results = games.filter(PLAYED) if starters else games.clear()
-        self.starters = _distinct(results["home_starter"], results["away_starter"])
+        self.played: Flags = games["home_score"].is_not_null().to_numpy()
+        self.teams: list[str] = sorted(_both_sides(games, "").unique().to_list())
+        started = _both_sides(games, "_starter").filter(np.tile(self.played & starters, 2)).unique()
+        # Spellings that differ only in case, accents or punctuation are one starter.
+        names = {fold(name) or name: name for name in sorted(started.drop_nulls().to_list(), reverse=True)}
+        self.starters: list[str] = list(names.values())
+        self._team_numbers = {team: number for number, team in enumerate(self.teams)}
+        self._starter_numbers = {key: number for number, key in enumerate(names)}
         self.fixtures = self.encode(games)
 
     def encode(self, games: pl.DataFrame, today: datetime.date | None = None) -> Fixtures:
-        """Games as arrays, seen from `today` or each from its own morning.
-
-        All starters with no start on record take one number, the next after those who have.
-        """
+        """Games as arrays, seen from `today` or each from its own morning."""
         day = games["date"].to_physical().to_numpy().astype(np.int64)
-        team = _numbered(games, "home", "away", self.teams)
-        starter = _numbered(games, "home_starter", "away_starter", self.starters)
+        team = _numbered(_both_sides(games, ""), self._team_numbers.__getitem__)
+        starter = np.full_like(team, NOBODY)
+        if self.starters:
+            starter = _numbered(_both_sides(games, "_starter"), self.starter_number)
         return Fixtures(
             day=day if today is None else np.maximum(day, day_number(today)),
             known_before=day if today is None else np.full_like(day, day_number(today)),
             season=games["season"].to_numpy(),
             team=team,
-            starter=starter if self.starters else np.full_like(starter, NOBODY),
+            starter=starter,
             hosted=~games["neutral"].to_numpy(),
             playoff=(games["stage"] == "playoff").to_numpy(),
             scheduled=games["scheduled"].to_numpy() if "scheduled" in games else np.ones(len(day), bool),
         )
+
+    def starter_number(self, name: str) -> int:
+        """All starters with no start on record take one number, the next after those who have."""
+        return self._starter_numbers.get(fold(name) or name, len(self.starters))
 
     def alone(self, team: Integers, season: Integers, day: Integers) -> Fixtures:
         """Teams on given mornings, each with its likely starters, in an imagined game against nobody."""
@@ -112,8 +121,7 @@ class Schedule:
         """The share of the regular season that follows each side's game. Infinite outside of one."""
         if not self.league:
             return np.full(games_before.shape, np.inf)
-        seasons, season_of = np.unique(fixtures.season, return_inverse=True)
-        length = np.array([self.league.season_length(season) for season in seasons.tolist()])[season_of, None]
+        length = season_lengths(self.league, fixtures.season)[:, None]
         regular = fixtures.scheduled & ~fixtures.playoff
         return np.where(regular[:, None], np.maximum(length - 1 - games_before, 0) / length, np.inf)
 
@@ -159,11 +167,18 @@ class Schedule:
         return self.played[:, None] & (self.fixtures.starter > NOBODY)
 
 
-def _distinct(*columns: pl.Series) -> list[str]:
-    return pl.concat(columns).drop_nulls().unique().sort().to_list()
+def season_lengths(league: League, seasons: Integers) -> Integers:
+    distinct, place = np.unique(seasons, return_inverse=True)
+    return np.array([league.season_length(season) for season in distinct.tolist()], np.int64)[place]
 
 
-def _numbered(games: pl.DataFrame, home: str, away: str, names: list[str]) -> Integers:
-    number = pl.col(home, away).cast(pl.Enum(names), strict=False).to_physical().cast(pl.Int64)
-    numbers = games.select(pl.when(pl.col(home, away).is_not_null()).then(number.fill_null(len(names))))
-    return np.ascontiguousarray(numbers.fill_null(NOBODY).to_numpy(), dtype=np.int64)
+def _both_sides(games: pl.DataFrame, suffix: str) -> pl.Series:
+    return pl.concat([games[f"home{suffix}"], games[f"away{suffix}"]])
+
+
+def _numbered(names: pl.Series, number: Callable[[str], int]) -> Integers:
+    """The home sides' names and then the away sides', as two columns of numbers."""
+    distinct = names.unique().drop_nulls()
+    numbers = np.array([*map(number, distinct.to_list()), NOBODY], np.int64)
+    places = names.cast(pl.Enum(distinct)).to_physical().cast(pl.Int64).fill_null(-1).to_numpy()
+    return np.ascontiguousarray(numbers[places].reshape(2, -1).T)

@@ -3,15 +3,17 @@
 A normal approximation to the final standings is enough here: the filter learns what each state is worth.
 """
 
-from typing import Any, NamedTuple
+import math
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
 
-from priorline.arrays import Flags, Floats
+from priorline.arrays import Flags, Floats, Integers
+from priorline.compiled import compiled, inlined
 from priorline.leagues import League
 from priorline.leagues.eras import era_rules
-from priorline.strength.schedule import Fixtures, Schedule
+from priorline.strength.schedule import Fixtures, Schedule, season_lengths
 
 EVEN_GAMES = 12  # games of .500 added to a record to project it
 
@@ -23,9 +25,17 @@ class Stakes(NamedTuple):
     eliminated: Floats
 
 
+class Race(NamedTuple):
+    """Who competes with whom. Each team has the number of its conference and of its division."""
+
+    conference: Integers
+    division: Integers
+    places: int
+    titles_count: bool  # whether a division title earns a better seed
+
+
 def stakes(schedule: Schedule, league: League, fixtures: Fixtures, wanted: Flags) -> Stakes:
     """The stakes of each side of the wanted fixtures, and 0 for the others."""
-    result = Stakes(np.zeros(fixtures.team.shape), np.zeros(fixtures.team.shape))
     games = np.flatnonzero(wanted)
     mornings = fixtures.season[games] << 32 | (fixtures.known_before[games] & 0xFFFFFFFF)
     _, examples, morning_of = np.unique(mornings, return_index=True, return_inverse=True)
@@ -34,44 +44,66 @@ def stakes(schedule: Schedule, league: League, fixtures: Fixtures, wanted: Flags
     earlier = schedule.season_games.before(everyone, days[:, None])
     wins = schedule.season_games.total(earlier, np.nan_to_num(schedule.outcomes + 1) / 2)
     played = schedule.season_games.total(earlier, np.isfinite(schedule.outcomes).astype(float))
-    tables = np.zeros((len(result), *wins.shape))
-    for season in np.unique(seasons).tolist():
-        these = seasons == season
-        remaining = np.maximum(league.season_length(season) - played[these], 0)
-        tables[:, these] = _race(
-            wins[these], played[these], remaining, schedule.teams, era_rules(league, season)
-        )
-    for values, table in zip(result, tables, strict=True):
-        values[games] = table[morning_of[:, None], fixtures.team[games]]
-    return result
 
-
-def _race(wins: Floats, played: Floats, remaining: Floats, teams: list[str], rules: dict[str, Any]) -> Stakes:
-    """Stakes by morning and team, from records by morning and team."""
-    rivals, neighbours = _alignment(teams, rules)
+    remaining = np.maximum(season_lengths(league, seasons)[:, None] - played, 0)
     rate = (wins + EVEN_GAMES / 2) / (played + EVEN_GAMES)
     final = wins + remaining * rate
     variance = remaining * rate * (1 - rate) * (1 + remaining / (played + EVEN_GAMES)) + 0.02
-    lead = (final[:, :, None] - final[:, None, :]) / np.sqrt(variance[:, :, None] + variance[:, None, :])
-    titles_count = rules.get("division_berths") == 1
-    title = ndtr(np.where(neighbours, lead, np.inf)).prod(axis=2) if titles_count else np.zeros_like(final)
-    places = min(rules["seeds"] + ("play_in" in rules), len(teams))
-    last_place = -np.sort(-np.where(rivals, final[:, None, :], -1), axis=2)[:, :, places - 1]
-    qualifies = title + (1 - title) * ndtr((final - last_place) / np.sqrt(2 * variance))
-    # Two teams contest a seed if both or neither win a division, or if they contest the division itself.
-    alike = title[:, :, None] * title[:, None, :] + (1 - title[:, :, None]) * (1 - title[:, None, :])
-    contest = np.where(neighbours & titles_count, 1, alike) * rivals * np.exp(-(lead**2) / 2)
-    return Stakes(qualifies * (1 - contest).prod(axis=2), np.maximum(1 - 2 * qualifies, 0) ** 4)
+    by_morning = np.zeros((len(Stakes._fields), *wins.shape))
+    for season in np.unique(seasons).tolist():
+        these = seasons == season
+        race = _race(league, season, tuple(schedule.teams))
+        by_morning[:, these] = _stakes_in(race, final[these], variance[these], np.argsort(-final[these]))
+    by_side = np.zeros((len(by_morning), *fixtures.team.shape))
+    by_side[:, games] = by_morning[:, morning_of[:, None], fixtures.team[games]]
+    return Stakes._make(by_side)
 
 
-def _alignment(teams: list[str], rules: dict[str, Any]) -> tuple[Flags, Flags]:
-    """Which pairs of different teams share a conference, and which a division."""
-    places = {
+@lru_cache
+def _race(league: League, season: int, teams: tuple[str, ...]) -> Race:
+    rules = era_rules(league, season)
+    homes = {
         team: (conference, division)
-        for conference, divisions in rules["divisions"].items()
-        for division, members in divisions.items()
+        for conference, divisions in enumerate(rules["divisions"].values())
+        for division, members in enumerate(divisions.values(), start=100 * conference)
         for team in members.split()
     }
-    groups = np.array([places.get(team, ("", "")) for team in teams]).T
-    conference, division = (groups[:, :, None] == groups[:, None, :]) & ~np.eye(len(teams), dtype=bool)
-    return conference, division
+    conference, division = np.array([homes.get(team, (-1, -1)) for team in teams], np.int64).T.copy()
+    return Race(
+        conference, division, rules["seeds"] + ("play_in" in rules), rules.get("division_berths") == 1
+    )
+
+
+@compiled
+def _stakes_in(race: Race, final: Floats, variance: Floats, ranking: Integers) -> Floats:
+    """Locked and eliminated, by morning and team, from the mean and variance of each team's final wins."""
+    mornings, teams = final.shape
+    result, title = np.zeros((2, mornings, teams)), np.zeros(teams)
+    for morning in range(mornings):
+        wins, doubt = final[morning], variance[morning]
+        for team in range(teams if race.titles_count else 0):
+            title[team] = 1
+            for rival in range(teams):
+                if rival != team and race.division[rival] == race.division[team]:
+                    title[team] *= _ahead(wins[team] - wins[rival], doubt[team] + doubt[rival])
+        for team in range(teams):
+            last_place, rivals, unmoved = -1.0, 0, 1.0
+            for rival in ranking[morning]:
+                if rival == team or race.conference[rival] != race.conference[team]:
+                    continue
+                rivals += 1
+                last_place = wins[rival] if rivals == race.places else last_place
+                # Two teams contest a seed if they share a division, or if both or neither win one.
+                alike = title[team] * title[rival] + (1 - title[team]) * (1 - title[rival])
+                contest = 1.0 if race.division[rival] == race.division[team] else alike
+                closeness = math.exp(-((wins[team] - wins[rival]) ** 2) / (2 * (doubt[team] + doubt[rival])))
+                unmoved *= 1 - contest * closeness
+            qualifies = title[team] + (1 - title[team]) * _ahead(wins[team] - last_place, 2 * doubt[team])
+            result[0, morning, team] = qualifies * unmoved
+            result[1, morning, team] = max(1 - 2 * qualifies, 0) ** 4
+    return result
+
+
+@inlined
+def _ahead(lead: float, variance: float) -> float:
+    return math.erfc(-lead / math.sqrt(2 * variance)) / 2

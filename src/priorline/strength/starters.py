@@ -1,10 +1,14 @@
 """Who starts each game, or is likely to, and what is known of them apart from their own effects."""
 
+from difflib import get_close_matches
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from priorline.arrays import Floats, Integers
+from priorline.errors import warn
+from priorline.leagues.league import fold
 from priorline.strength.schedule import NOBODY, Fixtures, Schedule
 
 RECENT_STARTS = 10
@@ -12,6 +16,8 @@ ROTATION = 0.93  # each older start's weight, as a share of the next one's
 RECENCY = {"quarterback": 0.5}  # the same during a season, for a job that one player holds
 FINALE = 0.1  # the weight of a start in a regular season's last game, where reserves often play
 LAYOFF_DAYS = 25
+RECENT_DAYS = 300
+NEWCOMER = "new"
 
 
 class Lineups(NamedTuple):
@@ -69,6 +75,46 @@ def starter_covariates(schedule: Schedule, fixtures: Fixtures, lineups: Lineups)
         "starter_idle": in_season & (idle > LAYOFF_DAYS),
     }
     return {name: by_side(fixtures, lineups, value * lineups.chance) for name, value in values.items()}
+
+
+def recent_starters(schedule: Schedule, day: int) -> tuple[Integers, Integers, Integers]:
+    """Who started in about the last season before a day, for which team last, and how often."""
+    everyone = np.arange(len(schedule.starters))
+    career = schedule.careers.before(everyone, np.full_like(everyone, day))
+    since = np.nanmax(schedule.careers.latest(career, schedule.days), initial=day - 10**6) - RECENT_DAYS
+    starts = career.games - schedule.careers.before(everyone, np.full_like(everyone, since)).games
+    team = schedule.careers.latest(career, schedule.fixtures.team)[starts > 0].astype(np.int64)
+    return everyone[starts > 0], team, starts[starts > 0]
+
+
+def with_known_names(schedule: Schedule, games: pl.DataFrame) -> pl.DataFrame:
+    """Coming games with short forms of known starters' names spelled out. Anyone else is named as new."""
+    for side in ("home", "away") if schedule.starters else ():
+        column = f"{side}_starter"
+        for team, name in games.select(side, column).drop_nulls().unique(maintain_order=True).rows():
+            if name == NEWCOMER or schedule.starter_number(name) < len(schedule.starters):
+                continue
+            if known := _meant(schedule, name, team):
+                this = (pl.col(side) == team) & (pl.col(column) == name)
+                games = games.with_columns(pl.when(this).then(pl.lit(known)).otherwise(column).alias(column))
+                continue
+            near = get_close_matches(name[:100], schedule.starters, n=1, cutoff=0.85)
+            hint = f" If this is {near[0]}, spell it so." if near else ""
+            warn(f"{name!r:.60} of {team} has no start on record, and is rated as a newcomer.{hint}")
+    return games
+
+
+def _meant(schedule: Schedule, name: str, team: str) -> str | None:
+    """The one starter of the team with this surname, if the name is just that, or that and an initial."""
+    *initial, surname = [fold(word) for word in name.replace(".", " ").split()] or [""]
+    own = schedule.fixtures.starter[schedule.fixtures.team == schedule.teams.index(team)]
+    names = [schedule.starters[number] for number in np.unique(own) if 0 <= number < len(schedule.starters)]
+    fitting = [
+        known
+        for known in names
+        if surname in map(fold, known.split()[1:]) and initial in ([], [fold(known)[:1]])
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def by_side(fixtures: Fixtures, lineups: Lineups, values: Floats) -> Floats:

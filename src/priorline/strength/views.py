@@ -28,13 +28,16 @@ class Opinion(NamedTuple):
 
 def opinions(views: Views, schedule: Schedule) -> dict[tuple[int, int], Opinion]:
     """The views by season and team number. A stated prior replaces a win total."""
+    if views.priors.is_empty() and views.win_totals.is_empty():
+        return {}
     numbers = {team: number for number, team in enumerate(schedule.teams)}
     result: dict[tuple[int, int], Opinion] = {}
     for (season,), totals in views.win_totals.filter(pl.col("team").is_in(numbers.keys())).group_by("season"):
         result |= _win_total_opinions(totals, [numbers[team] for team in totals["team"]], season, schedule)
     for season, team, mean, games in views.priors.filter(pl.col("team").is_in(numbers.keys())).iter_rows():
         edge = float(ndtri(mean))
-        sd = math.sqrt(mean * (1 - mean) / (games + 1)) * PROBITS_PER_SHARE * math.exp(edge**2 / 2)
+        probits_per_share = PROBITS_PER_SHARE * math.exp(edge**2 / 2)
+        sd = None if games is None else math.sqrt(mean * (1 - mean) / (games + 1)) * probits_per_share
         result[season, numbers[team]] = Opinion(edge, trust=1, sd=sd)
     return result
 
@@ -64,12 +67,10 @@ def _win_total_opinions(
 
 def news(views: Views, schedule: Schedule) -> pl.DataFrame:
     """Each adjustment with its team's number, its first and last day numbers, and its amounts."""
+    if views.adjustments.is_empty():
+        return views.adjustments
     season_ends = schedule.games.group_by("season").agg(season_end=pl.col("date").max()).sort("season_end")
     items = views.adjustments.filter(pl.col("team").is_in(schedule.teams)).sort("start")
-    if items.is_empty():
-        return pl.DataFrame(
-            schema=dict.fromkeys(("team", "start", "end", "shift", "points", "widen"), pl.Float64)
-        )
     # News with no end lasts through its season, and without limit in the last season on the schedule.
     items = items.join_asof(season_ends[:-1], left_on="start", right_on="season_end", strategy="forward")
     return items.select(
