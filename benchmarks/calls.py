@@ -1,5 +1,6 @@
 """Every command and its API call, on a small, a usual and a ten-times input."""
 
+import os
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -17,58 +18,82 @@ AS_OF = "2025-11-20"
 class Input(NamedTuple):
     file: Path
     first: int  # of the seasons to score or study
-    as_of: str
     home: str
     away: str
+    as_of: str = AS_OF
+    params: Path | None = None
+
+    @property
+    def page(self) -> Path:
+        return Path(os.environ["PRIORLINE_HOME"]) / "report.html"
 
 
 class Call(NamedTuple):
-    command: str  # its fields are those of an Input
+    arguments: str  # its fields are those of an Input
     api: Callable[[Input], object]
     needs_real_league: bool = False
 
 
 def model(given: Input) -> priorline.Model:
-    return priorline.fit(given.file, as_of=given.as_of)
+    return priorline.fit(given.file, as_of=given.as_of, params=given.params)
+
+
+def today(function: Callable[..., object]) -> Callable[[Input], object]:
+    return lambda given: function(given.file, as_of=given.as_of, params=given.params)
+
+
+def past(function: Callable[..., object], **options: object) -> Callable[[Input], object]:
+    return lambda given: function(given.file, first=given.first, params=given.params, **options)
+
+
+def write_report(given: Input) -> object:
+    return priorline.write_report(given.file, given.page, as_of=given.as_of, params=given.params)
 
 
 def add_bet(given: Input) -> object:
     return priorline.Ledger().add(given.file, side=given.home, price=-110, stake=10, date=AS_OF)
 
 
-TODAY, PAST = "{file} --as-of {as_of}", "{file} --from {first}"
+TODAY, PAST = "{file} --as-of {as_of} --params={params}", "{file} --from {first} --params={params}"
 CALLS = {
     "ratings": Call(TODAY, lambda it: model(it).ratings()),
     "forecast": Call(TODAY, lambda it: model(it).forecast()),
     "matchup": Call(TODAY + " --home {home} --away {away}", lambda it: model(it).matchup(it.home, it.away)),
     "fit": Call("{file}", lambda it: priorline.fit_parameters(it.file)),
-    "backtest": Call(PAST, lambda it: priorline.backtest(it.file, first=it.first)),
-    "backtest --bets": Call(PAST, lambda it: priorline.backtest_bets(it.file, first=it.first)),
+    "backtest": Call(PAST, past(priorline.backtest)),
+    "backtest --bets": Call(PAST, past(priorline.backtest_bets)),
     "track": Call("{file}", lambda it: priorline.track(it.file)),
-    "study prior": Call(PAST, lambda it: priorline.study_prior(it.file, first=it.first)),
-    "study starts --after 4": Call(PAST, lambda it: priorline.study_starts(it.file, first=it.first, after=4)),
-    "study misses --after 4": Call(PAST, lambda it: priorline.study_misses(it.file, first=it.first, after=4)),
-    "bets": Call(TODAY, lambda it: priorline.bets(it.file, as_of=it.as_of)),
-    "ledger add": Call(f"{{file}} --side {{home}} --price=-110 --stake 10 --date {AS_OF}", add_bet),
+    "study prior": Call(PAST, past(priorline.study_prior)),
+    "study starts --after 4": Call(PAST, past(priorline.study_starts, after=4)),
+    "study misses --after 4": Call(PAST, past(priorline.study_misses, after=4)),
+    "bets": Call(TODAY, today(priorline.bets)),
+    "ledger add": Call("{file} --side {home} --price=-110 --stake 10 --date {as_of}", add_bet),
     "ledger list": Call("{file}", lambda it: priorline.Ledger().list(it.file)),
     "ledger summary": Call("{file}", lambda it: priorline.Ledger().summary(it.file)),
-    "standings": Call(TODAY, lambda it: priorline.standings(it.file, as_of=it.as_of), True),
-    "simulate": Call(TODAY, lambda it: priorline.simulate(it.file, as_of=it.as_of), True),
+    "standings": Call(TODAY, today(priorline.standings), needs_real_league=True),
+    "simulate": Call(TODAY, today(priorline.simulate), needs_real_league=True),
+    "report": Call(TODAY + " --output {page}", write_report),
 }
 
 
 def write_inputs(folder: Path) -> tuple[Input, Input, Input]:
-    """Three NFL seasons, all 27, and ten copies of those as one league of 320 teams that has to be fitted."""
+    """Three NFL seasons, all 27, and ten copies of those as one league of 320 teams, with `params`."""
+    small, large, params = folder / "small.csv", folder / "large.csv", folder / "params.csv"
     nfl = results_of("nfl").drop("league")
     named = pl.col("home", "away", "home_starter", "away_starter")
-    copies = pl.concat(nfl.with_columns(named + f"-{copy}") for copy in range(10))
-    nfl.filter(pl.col("season") >= 2023).write_csv(folder / "small.csv")
-    copies.sort("date").write_csv(folder / "large.csv")
+    nfl.filter(pl.col("season") >= 2023).write_csv(small)
+    pl.concat(nfl.with_columns(named + f"-{copy}") for copy in range(10)).sort("date").write_csv(large)
+    priorline.fit_parameters(nfl.filter(pl.col("season") < 2016)).write_csv(params)
     return (
-        Input(folder / "small.csv", 2024, AS_OF, "HOU", "BUF"),
-        Input(league_file("nfl"), 2016, AS_OF, "HOU", "BUF"),
-        Input(folder / "large.csv", 2016, AS_OF, "HOU-0", "BUF-0"),
+        Input(small, 2024, "HOU", "BUF"),
+        Input(league_file("nfl"), 2016, "HOU", "BUF"),
+        Input(large, 2016, "HOU-0", "BUF-0", params=params),
     )
+
+
+def process_of(command: str, given: Input) -> Process:
+    words = [word for word in command.split() if given.params or "{params}" not in word]
+    return run_process((*PRIORLINE, *(word.format(page=given.page, **given._asdict()) for word in words)))
 
 
 def compared(name: str, processes: list[Process], api: list[float]) -> Row:
@@ -77,9 +102,9 @@ def compared(name: str, processes: list[Process], api: list[float]) -> Row:
 
 
 def api_time(work: Callable[[], object]) -> float:
-    """The best of three runs, or of fewer once a second has gone."""
+    """The best of three runs, or of fewer once two seconds have gone."""
     times = [timed(work)[0]]
-    while len(times) < 3 and sum(times) < 1:
+    while len(times) < 3 and sum(times) < 2:
         times.append(timed(work)[0])
     return min(times)
 
@@ -87,14 +112,19 @@ def api_time(work: Callable[[], object]) -> float:
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         small, usual, large = write_inputs(Path(folder))
-        mlb = Input(league_file("mlb"), 2016, "2025-06-01", "NYY", "BOS")
+        mlb = Input(league_file("mlb"), 2016, "NYY", "BOS", "2025-06-01")
         for name, call in CALLS.items():
             processes, api = [], []
             for given in (small, usual, mlb if call.needs_real_league else large):
                 api.append(api_time(partial(call.api, given)))
-                arguments = [word.format(**given._asdict()) for word in f"{name} {call.command}".split()]
-                processes.append(run_process((*PRIORLINE, *arguments)))
+                processes.append(process_of(f"{name} {call.arguments}", given))
             yield compared(name, processes, api)
+        for name in ("ratings", "forecast"):
+            seconds, megabytes = process_of(f"{name} {TODAY}", large._replace(params=None))
+            yield Row(
+                f"`{name}` at ten times, with no saved parameters",
+                f"{duration(seconds)} in {megabytes:.0f} MB",
+            )
 
     sizes = (100, 1000, 10_000)
     yield compared(
@@ -104,3 +134,5 @@ def measure() -> Iterator[Row]:
     )
     shrink = run_process((*PRIORLINE, "shrink", "4-1", "--league", "nfl"))
     yield compared("shrink", [shrink], [api_time(partial(priorline.shrink, "4-1", league="nfl"))])
+    demo = run_process((*PRIORLINE, "demo", "--no-open", "--output", usual.page))
+    yield compared("demo", [demo], [api_time(partial(priorline.demo, usual.page))])
