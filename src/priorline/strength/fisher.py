@@ -38,7 +38,7 @@ def minimise(loss: Callable[[Floats], Loss], prior: NormalPrior, point: Floats, 
             jacobian = np.stack([there.coordinates - here.coordinates for there in nudged]) / NUDGE
             gradient, information = (point - prior.centre) / prior.sd**2, np.diag(prior.sd**-2.0)
             gradient[live] += [(there.value - here.value) / NUDGE for there in nudged]
-            information[np.ix_(live, live)] += jacobian @ jacobian.T
+            information[np.ix_(live, live)] += np.einsum("ag,bg->ab", jacobian, jacobian)
             live = live[jacobian.any(axis=1)]
             step = -np.linalg.solve(information, gradient)
             step /= max(1, np.abs(step).max() / LONGEST_STEP)

@@ -51,8 +51,8 @@ class Objective:
         # A tie that the rules do not allow counts as half a win and half a loss.
         chance = np.select([outcome > 0, outcome < 0, tie > 0], [win, loss, tie], np.sqrt(win * loss))
         possible = np.stack(results if tie.any() else (loss, win))
-        value = -self.weight @ np.log(np.maximum(chance, 1e-12))
-        return Loss(float(value), 2 * np.sqrt(self.weight * possible).ravel())
+        value = _dot(self.weight, -np.log(np.maximum(chance, 1e-12)))
+        return Loss(value, 2 * np.sqrt(self.weight * possible).ravel())
 
     def _line_losses(self, tracker: Tracker, edges: Edges) -> list[Loss]:
         """Both are on the scale of probits. A total has no win chance, so its scale is a constant."""
@@ -62,7 +62,12 @@ class Objective:
         miss = np.sqrt(LINE_WEIGHT * weight) * (_angle(mean / np.sqrt(1 + variance)) - self._market_angle)
         shock = noise.line_sd * (1 + noise.late_line_noise * self.course.evidence.late) / scale
         density = _normal(self._market, mean, np.sqrt(variance + shock**2), LINE_DENSITY_WEIGHT * weight)
-        return [Loss(float(miss @ miss) / 2, miss), density]
+        return [Loss(_dot(miss, miss) / 2, miss), density]
+
+
+def _dot(left: Floats, right: Floats) -> float:
+    """Not by BLAS, whose own threads would fight with those of the fit."""
+    return float(np.einsum("i,i", left, right))
 
 
 def _angle(probit: Floats) -> Floats:
@@ -74,4 +79,4 @@ def _angle(probit: Floats) -> Floats:
 def _normal(value: Floats, mean: Floats, sd: Floats, weight: Floats) -> Loss:
     distance, log_sd = (value - mean) / sd, np.log(sd)
     coordinates = np.sqrt(weight) * np.stack([distance, log_sd])
-    return Loss(float(weight @ (distance**2 / 2 + log_sd)), coordinates.ravel())
+    return Loss(_dot(weight, distance**2 / 2 + log_sd), coordinates.ravel())
