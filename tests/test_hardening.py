@@ -121,6 +121,13 @@ def test_a_misspelt_keyword_is_refused(save, call):
         call(save(CLUB), asof="2024-09-08")
 
 
+def test_a_prior_without_a_season_is_about_the_season_asked_for(save):
+    path = save([*CLUB, "2025-09-01,Málaga,Łódź,3,1"])
+    priors = pl.DataFrame({"team": ["United"], "mean": [0.9], "games": [1000]})
+    best = priorline.fit(path, as_of="2024-09-10", model="record", priors=priors).ratings().row(0, named=True)
+    assert (best["team"], best["rating"]) == ("United", pytest.approx(0.9, abs=0.01))
+
+
 def test_load_refuses_an_option_that_it_would_not_apply(save):
     with pytest.raises(PriorlineError, match="no option 'as_of'"):
         priorline.load(save(CLUB), as_of="2024-09-08")

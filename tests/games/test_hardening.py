@@ -1,6 +1,8 @@
 import contextlib
 import datetime
 import gzip
+import io
+import random
 import zipfile
 
 import polars as pl
@@ -151,6 +153,19 @@ def test_parquet_is_measured_unpacked(tmp_path, monkeypatch, dictionary):
         read_games(path)
 
 
+def test_a_damaged_parquet_file_gets_a_result_or_our_own_error(save):
+    KNOWN.select("date", "home", "away", "home_score", "away_score").write_parquet(whole := io.BytesIO())
+    draw, refused = random.Random(0), 0
+    for _ in range(100):
+        data = bytearray(whole.getvalue())
+        data[draw.randrange(4, len(data))] = draw.randrange(256)
+        try:
+            assert is_valid(read_games(save(bytes(data))))
+        except PriorlineError:
+            refused += 1
+    assert 0 < refused < 100
+
+
 def test_one_far_off_cell_does_not_fill_memory(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "sparse.xlsx") as book:
         sheet = book.add_worksheet()
@@ -169,6 +184,6 @@ def test_too_many_rows_or_teams_are_refused(monkeypatch):
     with pytest.raises(PriorlineError, match="limit of 2,000 teams"):
         read_games(league(MAX_TEAMS + 1))
     monkeypatch.setattr(sheets, "MAX_ROWS", 10)
-    for source in (league(12), league(12).write_csv().encode()):
+    for source in (league(12), league(12).write_csv().encode(), b"date,home,away" + b"\r" * 99):
         with pytest.raises(PriorlineError, match="limit of 10 rows"):
             read_games(source)

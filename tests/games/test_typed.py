@@ -119,6 +119,19 @@ def test_nicknames_that_could_be_a_leagues_get_a_hint():
     assert read(HEADER, row, league="nfl")["home"][0] == "KC"
 
 
+def test_calendar_years_and_short_years_become_the_leagues_seasons():
+    rows = ["2023-12-31,KC,BUF,21,20", "2024-01-07,KC,BUF,21,20"]
+    with pytest.warns(PriorlineWarning, match="calendar years"):
+        games = read(f"{HEADER},season", *(f"{row},{row[:4]}" for row in rows))
+    assert games["season"].to_list() == [2023, 2023]
+    assert read(f"{HEADER},season", *(f"{row},23" for row in rows)).equals(games)
+
+
+def test_a_start_at_midnight_in_utc_is_the_evening_before():
+    quotes = read_quotes(NFL, b"commence_time,home,away,home_ml\n2024-09-16T00:00:00Z,GB,KC,120")
+    assert str(quotes["date"][0]) == "2024-09-15"
+
+
 def test_an_odds_file_may_have_a_bare_total():
     quotes = read_quotes(NFL, b"date,home,away,total,over,under\n2024-09-15,GB,KC,o44.5,-105,-115")
     assert quotes.select("total_line", "over_price", "under_price").rows() == [(44.5, -105, -115)]

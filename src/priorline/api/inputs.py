@@ -2,9 +2,10 @@
 
 import datetime
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Literal, TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack, cast
 
 import polars as pl
 
@@ -82,15 +83,17 @@ def gather(source: Source, options: Options) -> Knowledge:
     inputs = options.get("inputs", "all")
     if inputs not in ("scores", "all"):
         raise PriorlineError(f"inputs is {inputs!r}. Use 'scores' or 'all'.")
-    views = read_views(
-        games,
-        priors=options.get("priors"),
-        win_totals=options.get("win_totals"),
-        adjust=options.get("adjust"),
-    )
-    knowledge = Knowledge(games, league_of(games), _current_day(games), views, inputs)
     as_of = options.get("as_of")
-    return knowledge if as_of is None else knowledge.before(as_day(as_of))
+
+    def as_it_stood(knowledge: Knowledge) -> Knowledge:
+        return knowledge if as_of is None else knowledge.before(as_day(as_of))
+
+    knowledge = Knowledge(games, league_of(games), _current_day(games), inputs=inputs)
+    files = {name: options.get(name) for name in ("priors", "win_totals", "adjust")}
+    if any(file is not None for file in files.values()):
+        views = read_views(games, season=as_it_stood(knowledge).season, **cast(dict[str, Source], files))
+        knowledge = replace(knowledge, views=views)
+    return as_it_stood(knowledge)
 
 
 def as_day(day: datetime.date | str) -> datetime.date:

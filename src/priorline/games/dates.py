@@ -6,6 +6,7 @@ import re
 import polars as pl
 
 from priorline.games.tables import Table
+from priorline.leagues.league import fold
 
 FIRST_YEAR, LAST_YEAR = 1800, 2200
 _CLOCK = r"(\d{1,2})(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?|([ap])) ?([ap])?\.?(?:m\.?)?"
@@ -112,7 +113,9 @@ def game_days(table: Table, *, north_american: bool) -> pl.Series:
     cells = table.text("date")
     if north_american and (cells.str.len_bytes() > len("2025-10-09 00:00")).any():
         hour = cells.str.extract(r"[T ](\d\d):[\d:.]+ ?(?:Z|UTC|\+00:?(?:00)?)$").cast(pl.Int64, strict=False)
-        if not cells.str.contains("[T ]00:00").all():  # midnight throughout is a plain date
+        # Midnight throughout is a plain date, unless the heading says that it is the start.
+        is_start = fold(table.headings.get("date", "")) in ("commencetime", "starttime", "kickoff")
+        if is_start or not cells.str.contains("[T ]00:00").all():
             return (days.cast(pl.Int32) - (hour < _NIGHT_ENDS).fill_null(False)).cast(pl.Date)
     return days
 

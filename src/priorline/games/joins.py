@@ -8,7 +8,7 @@ from priorline.games.faults import PLACE, Row, refuse, skip
 from priorline.games.layouts import FORECASTS, LINE_LAYOUTS, QUOTE_LAYOUTS
 from priorline.games.lines import read_lines
 from priorline.games.names import SIDES, appearances, league_of, teams_among, unknown_team
-from priorline.games.schema import GAME_KEY, LINES, QUOTES, conform
+from priorline.games.schema import GAME_KEY, MARKETS, OPENING_MARKETS, QUOTES, conform
 from priorline.games.sheets import Source
 from priorline.games.tables import Table, read_tables
 from priorline.games.validate import refuse_reversed_spreads
@@ -24,21 +24,12 @@ def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     # Of several rows for a game, the last that was seen before it started is the nearest to the close.
     lines = lines.join(games.select(*GAME_KEY, "start_time"), on=GAME_KEY, maintain_order="left")
     lines = lines.remove(pl.col("seen_at") > pl.col("start_time")).sort("seen_at", maintain_order=True)
-    for market in _markets(lines):
+    for market in (*MARKETS, *OPENING_MARKETS):  # a line and its prices stand or fall together
         quoted = lines.filter(pl.any_horizontal(pl.col(market).is_not_null())).unique(GAME_KEY, keep="last")
-        games = games.update(quoted.select(*GAME_KEY, *market), on=GAME_KEY, include_nulls=True)
+        if quoted.height:
+            games = games.update(quoted.select(*GAME_KEY, *market), on=GAME_KEY, include_nulls=True)
     refuse_reversed_spreads(games)
     return games
-
-
-def _markets(lines: pl.DataFrame) -> list[list[str]]:
-    """The columns of each market that the file quotes. A line and its prices stand or fall together."""
-    markets = [
-        [name for name in LINES if name.endswith("_open") == opening and any(word in name for word in words)]
-        for opening in (False, True)
-        for words in (["moneyline"], ["spread"], ["total", "over", "under"])
-    ]
-    return [market for market in markets if any(lines[name].count() for name in market)]
 
 
 def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:

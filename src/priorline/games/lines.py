@@ -8,6 +8,7 @@ import polars as pl
 
 from priorline.errors import PriorlineError
 from priorline.games.limits import MAX_SCORE
+from priorline.games.schema import MARKETS
 from priorline.games.tables import Table
 from priorline.games.values import bounded, number, numbers
 from priorline.leagues.league import League, fold
@@ -18,11 +19,7 @@ from priorline.odds.prices import (
     implied_chance,
 )
 
-MARKETS = (
-    ("home_moneyline", "away_moneyline", "draw_moneyline"),
-    ("home_spread_price", "away_spread_price"),
-    ("over_price", "under_price"),
-)
+PRICES = [[name for name in market if name.endswith(("moneyline", "price"))] for market in MARKETS]
 LONGEST_PRICE = 10_000_000
 LONGEST_SPREAD = 100  # in the four leagues, where such a number is a price in the wrong column
 BOOK_SUMS = (0.25, 1.5)  # of the chances in a market's prices; outside these, they were misread
@@ -127,7 +124,7 @@ def read_lines(table: Table, league: League | None, *, strict: bool) -> list[pl.
     lines: dict[str, pl.Series] = {}
     longest = LONGEST_SPREAD if league else MAX_SCORE
     for when in ("", "_open"):
-        for market in MARKETS:
+        for market in PRICES:
             lines |= {
                 each.name: each
                 for each in read_prices(table, [name + when for name in market], strict=strict)

@@ -5,17 +5,13 @@ from dataclasses import dataclass, field
 import polars as pl
 
 # Prices are American. A spread has the bookmaker's sign: negative means that the home side is favoured.
-CLOSING_LINES = (
-    "home_moneyline",
-    "away_moneyline",
-    "draw_moneyline",
-    "home_spread",
-    "home_spread_price",
-    "away_spread_price",
-    "total_line",
-    "over_price",
-    "under_price",
+MARKETS = (
+    ("home_moneyline", "away_moneyline", "draw_moneyline"),
+    ("home_spread", "home_spread_price", "away_spread_price"),
+    ("total_line", "over_price", "under_price"),
 )
+OPENING_MARKETS = tuple(tuple(f"{name}_open" for name in market) for market in MARKETS)
+CLOSING_LINES = tuple(name for market in MARKETS for name in market)
 LINES = (*CLOSING_LINES, *(f"{name}_open" for name in CLOSING_LINES))
 
 GAME_KEY = ("date", "home", "away", "game_number")

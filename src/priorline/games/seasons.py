@@ -37,6 +37,11 @@ def own_season(dates: pl.Series) -> pl.Expr:
 
 def with_seasons(games: pl.DataFrame, league: League | None) -> pl.DataFrame:
     """The games, which are in date order, each with a season."""
+    if league and _by_calendar_year(games):
+        warn(
+            f"The season column holds calendar years, so {league.name} seasons are taken from the dates."
+        )
+        games = games.with_columns(season=league_season(league))
     if league and league.named_by_end and games["season"].count():
         a_year_early = (pl.col("season") == league_season(league) - 1).all().over("origin")
         if games.select((a_year_early & pl.col("season").is_not_null()).any()).item():
@@ -55,6 +60,13 @@ def with_seasons(games: pl.DataFrame, league: League | None) -> pl.DataFrame:
     return games
 
 
+def _by_calendar_year(games: pl.DataFrame) -> bool:
+    """Whether New Year, in the middle of play, starts a new season."""
+    year = DATE.dt.year()
+    mid_play = (year.diff() > 0) & (DATE.diff().dt.total_days() < 31)
+    return bool(games.select(pl.col("season").eq_missing(year).all() & mid_play.any()).item())
+
+
 def with_stages(games: pl.DataFrame, league: League | None) -> pl.DataFrame:
     """The games, which are in date order, each with a stage, and with what their notes say of the site."""
     if league and games["notes"].count():
@@ -64,9 +76,8 @@ def with_stages(games: pl.DataFrame, league: League | None) -> pl.DataFrame:
     if league is None:
         return games.with_columns(pl.col("stage").fill_null("regular"))
     # An unplayed game before the latest result was put off, and will be listed again.
-    counted = (PLAYED | DATE.ge(DATE.filter(PLAYED).max()).fill_null(True)) & pl.col("stage").ne_missing(
-        "playoff"
-    )
+    stands = PLAYED | DATE.ge(DATE.filter(PLAYED).max()).fill_null(True)
+    counted = stands & pl.col("stage").ne_missing("playoff")
     home_games, away_games = _games_so_far(games, counted)
     season = pl.col("season")
     length = season.replace_strict({year: league.season_length(year) for year in games["season"].unique()})

@@ -55,7 +55,7 @@ class Sheet:
         named = {name: str(number) for name, number in numbers.items()}
         try:
             cells = self.cells.select(overflow, **named).collect()
-        except pl.exceptions.PolarsError as error:
+        except unpacking.UNREADABLE as error:
             raise _unreadable(self.name, STRAY_QUOTE if self.unit == "line" else error) from None
         check_limit(self.name, cells.height, MAX_ROWS, "rows")
         cells = cells.with_row_index("position", self.first_line)
@@ -98,11 +98,11 @@ def _file_sheets(path: Path, vocabulary: Collection[str]) -> list[Sheet]:
     except FileNotFoundError:
         or_league = "" if path.suffix else f", or name one league alone: {', '.join(LEAGUE_CODES)}"
         raise PriorlineError(f"There is no file {path}. Check its name and folder{or_league}.") from None
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, pl.exceptions.PolarsError) as error:
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, *unpacking.UNREADABLE) as error:
         raise _unreadable(str(path), error) from None
 
 
-def _unreadable(name: str, error: Exception | str) -> PriorlineError:
+def _unreadable(name: str, error: BaseException | str) -> PriorlineError:
     cause = getattr(error, "strerror", None) or str(error).partition("\n")[0][:100]
     return PriorlineError(f"Cannot read {name}: {cause}. Give a whole CSV, TSV, Excel or Parquet file.")
 
@@ -143,7 +143,6 @@ def _workbook_sheets(path: Path, data: bytes, vocabulary: Collection[str]) -> li
 
 
 def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path | None = None) -> Sheet:
-    check_limit(name, data.count(b"\n") - HEADER_ROWS, MAX_ROWS, "rows")
     readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
     text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="\0"))
     sample = text[:100_000]
@@ -160,6 +159,7 @@ def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path 
     hits, index = found[separator]
     header, start = tops[separator][index], index + bool(hits)
     line_end = "\n" if "\n" in sample else "\r"
+    check_limit(name, text.count(line_end) - HEADER_ROWS, MAX_ROWS, "rows")
     if '"' in text:
         every_line = pl.Series([text]).str.split(line_end)[0]
         _refuse_stray_quotes(name, every_line[start:], start + 1, separator, len(header))
@@ -169,7 +169,6 @@ def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path 
         separator=separator,
         eol_char=line_end,
         skip_lines=start,
-        n_rows=MAX_ROWS + 1,
         schema={str(number): pl.String for number in range(1, len(header) + 2)},
         missing_columns="insert",
         extra_columns="ignore",

@@ -14,6 +14,7 @@ from priorline.games.limits import MAX_BYTES, MAX_WORKBOOK_CELLS, check_limit
 
 # The numbers of two fields in a Parquet footer.
 ROW_GROUPS, UNPACKED_BYTES = 4, 2
+UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)  # what Polars raises for a bad file
 
 
 def contents(path: Path) -> bytes:
@@ -53,16 +54,22 @@ def scan_parquet(name: str, data: bytes, *, most_rows: int, most_bytes: int) -> 
     """The table, if it is within the limits both as stored and with each repeated text written out."""
     table = pl.scan_parquet(data)
     check_limit(name, table.select(pl.len()).collect().item(), most_rows, "rows")
-    footer = io.BytesIO(data[-8 - int.from_bytes(data[-8:-4], "little") : -8])
-    stored = sum(group[UNPACKED_BYTES] for group in _struct(footer).get(ROW_GROUPS, []))
-    check_limit(name, stored, most_bytes, "bytes")
+    check_limit(name, _unpacked_bytes(data), most_bytes, "bytes")
     texts = pl.selectors.string(include_categorical=True) | pl.selectors.enum() | pl.selectors.binary()
     sizes = table.select(texts.cast(pl.Binary).bin.size().cast(pl.Int64).sum()).collect()
     check_limit(name, sum(size.item() for size in sizes), most_bytes, "bytes")
     return table
 
 
-# Polars checks a footer but does not show its sizes, so these read Thrift's compact protocol.
+def _unpacked_bytes(parquet: bytes) -> int:
+    """Polars does not show the sizes in a footer, so this reads it: a struct in Thrift's compact protocol."""
+    footer = io.BytesIO(parquet[-8 - int.from_bytes(parquet[-8:-4], "little") : -8])
+    try:
+        return sum(group[UNPACKED_BYTES] for group in _struct(footer)[ROW_GROUPS])
+    except (TypeError, LookupError, RecursionError):
+        raise pl.exceptions.ComputeError("its footer is damaged") from None
+
+
 def _struct(stream: io.BytesIO) -> dict[int, Any]:
     fields, number = {}, 0
     while head := ord(stream.read(1)):

@@ -91,13 +91,18 @@ def seasons(table: Table, league: League | None) -> pl.Series:
 
     def read(text: str) -> int:
         if year := re.fullmatch(r"(\d[,. ']?\d{3}|\d{1,3})([.,]0+)?", text):
-            return int(fold(year[1]))
+            written = int(fold(year[1]))
+            return _full_year(written) if league and written < 100 else written
         if span := re.fullmatch(r"(\d{4})(?:\d{4}| ?\W ?(?:\d\d){1,2})|(\d\d)\W\d\d", text):
-            start = int(span[1]) if span[1] else 1950 + (int(span[2]) + 50) % 100
+            start = int(span[1]) if span[1] else _full_year(int(span[2]))
             return start + bool(league and league.named_by_end)
         raise ValueError("Write a year, as in 2024 or 2023-24, or leave the column out.")
 
     return table.parse("season", read, pl.Int64)
+
+
+def _full_year(two_digits: int) -> int:
+    return 1950 + (two_digits + 50) % 100
 
 
 def tidy(text: str) -> str:

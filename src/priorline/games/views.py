@@ -1,6 +1,7 @@
 """Read what the user knows: preseason views, win totals and news."""
 
 from collections.abc import Callable
+from functools import partial
 
 import polars as pl
 
@@ -15,8 +16,9 @@ from priorline.games.schema import ADJUSTMENTS, PRIORS, WIN_TOTALS, Views, confo
 from priorline.games.sheets import Source
 from priorline.games.tables import Table, read_tables
 from priorline.games.values import bounded
+from priorline.leagues import League
 
-Reader = Callable[[Table, pl.DataFrame], list[pl.Series]]
+Reader = Callable[[Table, League | None], list[pl.Series]]
 
 
 def read_views(
@@ -25,11 +27,13 @@ def read_views(
     priors: Source | None = None,
     win_totals: Source | None = None,
     adjust: Source | None = None,
+    season: int | None = None,
 ) -> Views:
-    """The user's views of the teams in the games. A view without a season is about the latest one."""
+    """The user's views of the teams. One that names no season is about `season`, or else the latest."""
+    season = games["season"][-1] if season is None else season
     return Views(
-        priors=_read(games, priors, layouts.PRIORS, _priors, PRIORS),
-        win_totals=_read(games, win_totals, layouts.WIN_TOTALS, _win_totals, WIN_TOTALS),
+        priors=_read(games, priors, layouts.PRIORS, partial(_priors, season), PRIORS),
+        win_totals=_read(games, win_totals, layouts.WIN_TOTALS, partial(_win_totals, season), WIN_TOTALS),
         adjustments=_read(games, adjust, layouts.ADJUSTMENTS, _adjustments, ADJUSTMENTS),
     )
 
@@ -45,7 +49,7 @@ def _read(
         team = teams_among(table.cells["team"], teams, league)
         refuse(table.cells, team.is_null(), lambda row: unknown_team(row["team"] or "", teams, league))
         table.warn_of_unused()
-        parts.append(table.cells.select(*PLACE, team, *reader(table, games)))
+        parts.append(table.cells.select(*PLACE, team, *reader(table, league)))
     views = pl.concat(parts, how="diagonal")
     if "season" in schema:
         views = views.unique(views.drop(PLACE).columns, keep="first", maintain_order=True)
@@ -57,11 +61,7 @@ def _read(
     return conform(views.filter(pl.col("team").is_in(list(teams))), schema)
 
 
-def _season(table: Table, games: pl.DataFrame) -> pl.Series:
-    return values.seasons(table, league_of(games)).fill_null(games["season"][-1])
-
-
-def _priors(table: Table, games: pl.DataFrame) -> list[pl.Series]:
+def _priors(current: int, table: Table, league: League | None) -> list[pl.Series]:
     mean = values.numbers(table, "mean")
     table.complain(
         ~mean.is_between(0, 1, closed="none").fill_null(False),
@@ -69,11 +69,11 @@ def _priors(table: Table, games: pl.DataFrame) -> list[pl.Series]:
         "Write a win share between 0 and 1, as in 0.6 or 60%.",
     )
     worth = bounded(table, "games", 0.01, 1_000_000, "how many games the view is worth")
-    return [_season(table, games), mean, worth]
+    return [values.seasons(table, league).fill_null(current), mean, worth]
 
 
-def _win_totals(table: Table, games: pl.DataFrame) -> list[pl.Series]:
-    season, line, league = _season(table, games), values.numbers(table, "line"), league_of(games)
+def _win_totals(current: int, table: Table, league: League | None) -> list[pl.Series]:
+    season, line = values.seasons(table, league).fill_null(current), values.numbers(table, "line")
     lengths = {year: league.season_length(year) if league else MAX_SCORE for year in season.unique()}
     possible = (line > 0) & (line < season.replace_strict(lengths, return_dtype=pl.Int64))
     table.complain(
@@ -82,7 +82,7 @@ def _win_totals(table: Table, games: pl.DataFrame) -> list[pl.Series]:
     return [season, line, *read_prices(table, ("over_price", "under_price"), strict=True)]
 
 
-def _adjustments(table: Table, games: pl.DataFrame) -> list[pl.Series]:
+def _adjustments(table: Table, _: League | None) -> list[pl.Series]:
     if not any(field in table for field in ("shift", "points", "widen")):
         raise PriorlineError(f"{table.sheet.name} has no amounts. Add a column named shift, points or widen.")
     start, end = dates(table, "start", alongside="end"), dates(table, "end", alongside="start")

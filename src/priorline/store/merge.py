@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 
 import polars as pl
 
-from priorline.games.schema import GAME_KEY, GAMES, QUOTES
+from priorline.games.schema import GAME_KEY, GAMES, MARKETS, OPENING_MARKETS, QUOTES
 from priorline.leagues.calendar import local_day
 from priorline.store.records import Listing, Origin
 from priorline.store.starters import Starters
@@ -23,11 +23,6 @@ UNKNOWN_GAP = datetime.timedelta(hours=2)
 # Of the prices seen within this time of the last, the games table takes those of the first book here.
 SAME_TIME = datetime.timedelta(minutes=30)
 BOOKS = ("nflverse", "draftkings", "espnbet", "fanduel", "caesars", "betmgm")
-MARKETS = (
-    ("home_moneyline", "away_moneyline"),
-    ("home_spread", "home_spread_price", "away_spread_price"),
-    ("total_line", "over_price", "under_price"),
-)
 
 LINKS = pl.Schema(
     {
@@ -66,9 +61,8 @@ def merge(league: str, listings: Sequence[Listing], quotes: pl.DataFrame) -> Tab
         .select(QUOTES.names())
     )
     games = pl.DataFrame(rows, GAMES)
-    for market in MARKETS:
-        for columns in (market, [f"{name}_open" for name in market]):
-            games = games.update(_last_prices(quotes, columns), on=GAME_KEY)
+    for market in (*MARKETS, *OPENING_MARKETS):
+        games = games.update(_last_prices(quotes, market), on=GAME_KEY)
     return Tables(games.sort(GAME_KEY), quotes)
 
 
@@ -173,7 +167,7 @@ def _last_prices(quotes: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
     return (
         quotes.filter(pl.col(columns[0]).is_not_null())
         .filter(seen_at >= seen_at.max().over(GAME_KEY) - SAME_TIME)
-        .sort(pl.col(columns[-1]).is_not_null(), preference, maintain_order=True)
+        .sort(pl.col(columns[1]).is_not_null(), preference, maintain_order=True)
         .unique(GAME_KEY, keep="last")
         .select(*GAME_KEY, *columns)
     )
