@@ -1,3 +1,4 @@
+import sqlite3
 import types
 
 import pytest
@@ -11,6 +12,7 @@ from priorline.sources import clock, http, update
 def mirror(monkeypatch):
     server = Mirror()
     monkeypatch.setenv("PRIORLINE_MIRROR", server.url)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(http, "RETRY_PAUSES", (0, 0))
     monkeypatch.setattr(update, "PACE_SECONDS", 0)
     yield server
@@ -24,6 +26,18 @@ def time(monkeypatch):
     monkeypatch.setattr(clock, "now", lambda: time.now)
     monkeypatch.delenv("ODDS_API_KEY", raising=False)
     return time
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(monkeypatch, connect=sqlite3.connect):
+    """These tests commit thousands of times, and cut no power."""
+
+    def connect_unsynced(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.execute("PRAGMA synchronous = OFF")
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", connect_unsynced)
 
 
 @pytest.fixture

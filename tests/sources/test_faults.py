@@ -1,6 +1,7 @@
 """Faults of the network, the services and the disk. Each ends soon, says why, and loses nothing."""
 
 import gzip
+import io
 import multiprocessing
 import os
 import random
@@ -8,6 +9,7 @@ import sqlite3
 import time as real_time
 from contextlib import closing
 
+import polars as pl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -16,9 +18,9 @@ from sources.mirror import cut_off, endless, hang_up, once, silence, status
 from sources.stored import results, sync, sync_in_child, table
 
 import priorline
-from priorline.sources import http
+from priorline.sources import http, sportsdataverse
 from priorline.store import games as game_store
-from priorline.store.database import home
+from priorline.store.database import StoreError, home
 
 BOMB = gzip.compress(b" " * 2**24)
 FAULTS = {
@@ -278,3 +280,21 @@ def test_a_spoiled_copy_of_the_merged_table_is_not_believed(world):
     with game_store.open_store("nfl") as store:
         store.connection.execute("UPDATE merged SET parquet = substr(parquet, 100)")
     assert results("nfl") == made_up.expected()
+
+
+def test_a_season_file_is_measured_unpacked(world, mirror, monkeypatch):
+    world("nba")
+    pl.DataFrame({"game_id": ["1" * 1000] * 1000}).write_parquet(file := io.BytesIO())
+    mirror.serve(".parquet", file.getvalue())
+    monkeypatch.setattr(sportsdataverse, "MAX_BYTES", 100_000)
+    assert "unpacks to more than the limit" in sync("nba")
+
+
+@pytest.mark.parametrize("damage", ["listings SET seen_at = 'x'", "quotes SET lines = '{'"])
+def test_a_stored_value_that_does_not_parse_is_called_damage(world, damage):
+    world("nfl")
+    sync("nfl")
+    with game_store.open_store("nfl") as store:
+        store.connection.executescript(f"DELETE FROM merged; UPDATE {damage}")
+    with pytest.raises(StoreError, match="It is damaged and was left as it is"):
+        table("nfl")

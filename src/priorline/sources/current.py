@@ -57,13 +57,8 @@ def describe_age(age: datetime.timedelta) -> str:
     if age == datetime.timedelta.max:
         return "which have never been fully updated"
     minutes = int(age.total_seconds() // 60)
-    count, unit = (
-        (age.days, "day")
-        if age.days >= 2
-        else (minutes // 60, "hour")
-        if minutes >= 120
-        else (minutes, "minute")
-    )
+    spans = ((age.days, "day"), (minutes // 60, "hour"))
+    count, unit = next((span for span in spans if span[0] >= 2), (minutes, "minute"))
     updated_at = (clock.now() - age).astimezone()
     return f"{count} {unit}{'' if count == 1 else 's'} old (last updated {updated_at:%Y-%m-%d %H:%M})"
 

@@ -71,9 +71,8 @@ def _read(league: League, events: Record) -> Page:
 
 def _listing(league: League, seen_at: datetime.datetime, event: Record) -> Listing | None:
     start = moment(event["commence_time"])
-    if (
-        start <= seen_at or event["sport_key"] != SPORTS[league.code]
-    ):  # games in play come too, at live prices
+    # Games in play come too, at live prices.
+    if start <= seen_at or event["sport_key"] != SPORTS[league.code]:
         return None
     return Listing(
         origin="odds-api",

@@ -5,7 +5,7 @@ import datetime
 import polars as pl
 
 from priorline.errors import PriorlineError
-from priorline.games.unpacking import scan_parquet
+from priorline.games.unpacking import UNREADABLE, scan_parquet
 from priorline.leagues import League
 from priorline.sources import clock, espn
 from priorline.sources.http import MAX_BYTES, Client, SourceError
@@ -40,7 +40,7 @@ def _fetch(client: Client, league: League, year: int) -> Page:
 def _rows(body: bytes) -> list[Record]:
     try:
         table = (
-            scan_parquet("it", body, most_rows=MAX_RECORDS, most_bytes=MAX_BYTES)
+            scan_parquet("sportsdataverse's file", body, most_rows=MAX_RECORDS, most_bytes=MAX_BYTES)
             if body.startswith(b"PAR1")
             else pl.scan_csv(body, infer_schema=False, null_values="NA")
         )
@@ -49,7 +49,7 @@ def _rows(body: bytes) -> list[Record]:
             .head(MAX_RECORDS + 1)
             .collect()
         )
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+    except (*UNREADABLE, OSError):
         rows = pl.DataFrame()
     except PriorlineError:
         raise SourceError("sportsdataverse sent a file that unpacks to more than the limit") from None

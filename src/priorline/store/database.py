@@ -54,7 +54,7 @@ def open_database(name: str, migrations: Sequence[Migration]) -> Iterator[sqlite
             yield connection
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise  # the caller's fault, not the file's
-    except sqlite3.DatabaseError as error:
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # a message can quote a damaged schema
         primary_code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
         raise StoreError(f"Cannot use {path}: {error}. {REMEDIES.get(primary_code, FOLDER_REMEDY)}") from None
 

@@ -60,6 +60,15 @@ SAVE_LISTING = f"""
 SAME_BOOK = "league = ? AND origin = ? AND id = ? AND date = ? AND book = ?"
 
 
+@contextmanager
+def _damage_reported() -> Iterator[None]:
+    """SQLite keeps no checksums, so damage can also show as a stored value that does not parse."""
+    try:
+        yield
+    except (ValueError, TypeError, pl.exceptions.PolarsError):
+        raise sqlite3.DatabaseError("a stored value cannot be read") from None
+
+
 @dataclass(frozen=True)
 class GameStore:
     """One league's part of the store."""
@@ -90,6 +99,7 @@ class GameStore:
             marked = (self._values(*mark) for mark in marks.items())
             self.connection.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?)", marked)
 
+    @_damage_reported()
     def listings(
         self, first: datetime.date = datetime.date.min, last: datetime.date = datetime.date.max
     ) -> list[Listing]:
@@ -109,6 +119,7 @@ class GameStore:
         query = "SELECT 1 FROM listings WHERE league = ? AND origin != 'odds-api' AND state != 'off'"
         return self.connection.execute(query, [self.league]).fetchone() is not None
 
+    @_damage_reported()
     def day_of_play(self, back: int) -> datetime.date | None:
         """The first of the last `back` days on which regular-season games were played."""
         (day,) = self.connection.execute(
@@ -118,11 +129,13 @@ class GameStore:
         ).fetchone()
         return datetime.date.fromisoformat(day) if day else None
 
+    @_damage_reported()
     def marked(self, name: str) -> datetime.datetime | None:
         query = "SELECT at FROM marks WHERE league = ? AND name = ?"
         row = self.connection.execute(query, [self.league, name]).fetchone()
         return datetime.datetime.fromisoformat(row[0]) if row else None
 
+    @_damage_reported()
     def table(self, name: str) -> pl.DataFrame:
         """The merged "games" or "quotes": from the kept copy if that is current and sound."""
         query = "SELECT checksum, parquet FROM merged WHERE league = ? AND name = ?"
@@ -132,6 +145,7 @@ class GameStore:
         table: pl.DataFrame = getattr(self._merge(), name)
         return table
 
+    @_damage_reported()
     def keep_merged(self) -> None:
         """Keep a copy of the merged tables until the next change, so that commands need not merge."""
         with transaction(self.connection):
