@@ -135,3 +135,12 @@ def test_swapping_sides_at_a_neutral_site_mirrors_the_forecast(league):
     assert one["from_home"] == 0
     assert (one["p_home"], one["margin"]) == pytest.approx((other["p_away"], -other["margin"]))
     assert one["p_cover"] + one["p_spread_push"] + other["p_cover"] == pytest.approx(1)
+
+
+def test_later_scores_do_not_decide_whether_a_one_nil_is_a_score(league):
+    low = league.select("season", "date", "home", "away", pl.col("home_score", "away_score") // 14)
+    day = low["date"][150]
+    inflated = low.with_columns(
+        pl.col("home_score", "away_score") * pl.when(pl.col("date") > day).then(40).otherwise(1)
+    )
+    assert_frame_equal(*(walk(games, 2002).filter(pl.col("date") <= day) for games in (low, inflated)))

@@ -126,10 +126,11 @@ def _with_effects(objective: Objective, family: Family) -> Family:
 
 def _with_shape(objective: Objective, family: Family) -> Family:
     """Fit the width and the key numbers of the scores' distribution to the latest games."""
-    if not objective.has_score.all():
+    if objective.has_score.mean() < 0.9:
         return family
     predicted, day = objective.play(family)[2].scores, objective.course.rows.day
     weight = 0.5 ** ((len(day) - np.searchsorted(day, day, side="right")) / SHAPE_HALF_LIFE_GAMES)
+    weight *= objective.has_score
     squares = ((objective.score - predicted.mean) / predicted.sd) ** 2
     width = float(np.sqrt((weight @ squares + 100) / (weight.sum() + 100)))
     key_numbers = fit_key_numbers(

@@ -48,7 +48,7 @@ class StrengthModel:
     @cached_property
     def scored(self) -> bool:
         """Whether ratings are in points of some kind. With only winners to go on, they are about log-odds."""
-        return bool(self.knowledge.league) or not winner_only(self.knowledge.games).all()
+        return bool(self.knowledge.league) or not winner_only(self.knowledge.results).all()
 
     @property
     def starter_names(self) -> list[str]:

@@ -5,7 +5,7 @@ import polars as pl
 from scipy.special import ndtri
 
 from priorline.arrays import Flags, Floats
-from priorline.games.schema import MARGIN, PLAYED
+from priorline.games.schema import MARGIN
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import implied_chance
 from priorline.strength.evidence import Evidence
@@ -15,15 +15,19 @@ from priorline.strength.schedule import Appearances, Fixtures
 TOTAL = pl.col("home_score") + pl.col("away_score")
 FEWEST_IMPLIED = 0.97  # prices that imply less than this in all lack an outcome, such as the draw
 HIGH_SCORING = 8.0  # with a typical margin below this, a spread is a fixed handicap and no expected margin
+HIGH_SCORE = 15  # where most winners score this much, nobody wins 1-0
 SUREST = 0.995
 VENUE_MEMORY = 100  # games
 
 
-def winner_only(games: pl.DataFrame) -> Flags:
-    """Which played games give the winner but no score: all of them, or a 1-0 in a high-scoring league."""
-    best = games.filter(PLAYED).select(pl.max_horizontal("home_score", "away_score")).to_series().to_numpy()
-    scored = best[best > 1]
-    return best <= 1 if not len(scored) or np.median(scored) >= 15 else np.zeros(len(best), bool)
+def winner_only(results: pl.DataFrame) -> Flags:
+    """Which games give only a winner: a 1-0 where, up to its day, real scores are absent or high."""
+    best = np.maximum(results["home_score"].to_numpy(), results["away_score"].to_numpy())
+    day = results["date"].to_physical().to_numpy()
+    so_far = np.searchsorted(day, day, side="right") - 1
+    low, high = np.cumsum((best > 1) & (best < HIGH_SCORE))[so_far], np.cumsum(best >= HIGH_SCORE)[so_far]
+    bare: Flags = (best <= 1) & (low <= high)
+    return bare
 
 
 def scores(results: pl.DataFrame, target: Target) -> Floats:
