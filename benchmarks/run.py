@@ -44,7 +44,9 @@ def run_part(name: str) -> list[Row]:
 
 def machine() -> list[Row]:
     libraries = ", ".join(f"{name} {version(name.lower())}" for name in ("NumPy", "Polars", "Numba"))
-    hardware = f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}"
+    hardware = (
+        f"{os.cpu_count()} cores, {platform.machine()}, {platform.system()}, load {os.getloadavg()[0]:.1f}"
+    )
     return [Row("Measured on", f"{hardware}, Python {platform.python_version()}, {libraries}")]
 
 
