@@ -116,14 +116,17 @@ def _current_day(games: pl.DataFrame) -> datetime.date:
 
 
 def warn_if_stale(knowledge: Knowledge) -> None:
-    """Say how old the results are when games that should have been played have none."""
+    if notice := staleness(knowledge):
+        warn(notice)
+
+
+def staleness(knowledge: Knowledge) -> str | None:
+    """How old the results are, if games that should have been played have none."""
     if knowledge.results.is_empty():
-        warn(f"No results before {knowledge.day}: every team stands at its prior.")
-        return
+        return f"No results before {knowledge.day}: every team stands at its prior."
     latest = knowledge.results["date"][-1]
     days = (knowledge.day - latest).days
     age = f"The latest result is from {latest}, {days} days before {knowledge.day}."
     if missing := knowledge.games["date"].is_between(latest, knowledge.day, closed="none").sum():
-        warn(f"{age} {missing} games scheduled since then have no result, so nothing here reflects them.")
-    elif days > LONGEST_OFF_SEASON_DAYS:
-        warn(age)
+        return f"{age} {missing} games scheduled since then have no result, so nothing here reflects them."
+    return age if days > LONGEST_OFF_SEASON_DAYS else None
