@@ -114,6 +114,6 @@ def brier_row(what: str, chances: pl.DataFrame, has_target: bool) -> Row:
 
 
 if __name__ == "__main__":
-    warnings.filterwarnings("ignore", ".*taken to be cancelled")
+    warnings.filterwarnings("ignore", ".*season lacks")
     for row in measure():
         print(*row[:3], sep=" | ", flush=True)

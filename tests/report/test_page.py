@@ -7,9 +7,10 @@ from itertools import product
 import polars as pl
 import pytest
 from report.leagues import SCRIPT, nfl_season
+from season.made_up import knowing, wins
 
 import priorline
-from priorline.report import wording
+from priorline.report import tables, wording
 from priorline.report.palette import PALETTE
 from priorline.report.writing import write_whole
 from priorline.store.frozen import append_frozen
@@ -83,13 +84,47 @@ def test_a_look_back_holds_nothing_of_later_games(write, season):
     assert words(write(pl.concat([other_results, playoff]), as_of=MIDWAY)) == page
 
 
+def test_a_look_back_shows_no_playoff_game_that_gives_away_an_earlier_result(write, season):
+    playoffs = pl.DataFrame(
+        [(10, "KC", "BUF"), (11, "DAL", "SF"), (12, "KC", "DEN"), (13, "KC", "BUF")],
+        ["date", "home", "away"],
+        orient="row",
+    ).with_columns(date=pl.date(2026, 1, "date"), season=2025, stage=pl.lit("playoff"))
+    games = pl.concat([season, playoffs], how="diagonal_relaxed")
+
+    def cards(day):
+        page = write(games, as_of=day, days=30).read_text("utf-8")
+        return re.findall(r'aria-label="([^"]*)">\s*<p class="when">.*\n.*\n.*Playoffs', page)
+
+    assert cards("2026-01-09") == [
+        "Buffalo Bills at Kansas City Chiefs",
+        "San Francisco 49ers at Dallas Cowboys",
+    ]
+    assert cards("2025-12-28") == []
+
+
+def test_the_best_week_is_not_that_of_a_team_that_lost():
+    known = knowing(wins("B>A C>D"))
+    ratings = pl.DataFrame({"team": list("ABCD"), "change": [2.0, 0.5, 0.2, -1.0]})
+    assert tables.best_week(ratings, known) == {"team": "B", "change": 0.5, "won": 1, "lost": 0}
+    assert tables.best_week(ratings.filter(team="A"), known) is None
+
+
+def test_a_page_says_what_its_odds_assume(write, season):
+    assert "lacks 1 of its games" in words(write(season.head(-1), as_of=MIDWAY))
+
+
+def test_a_large_league_has_a_page_that_can_be_mailed(write, shared):
+    assert write(shared / "data" / "files" / "WRegularSeasonCompactResults.csv").stat().st_size < 3e6
+
+
 def test_the_record_table_is_shrink_with_ties(write, season):
     records = data(write(season))["records"]["answers"]
     prior_games = priorline.track(season)["prior_games"][0]
-    for wins, losses, ties in product((0, 4, 10), (0, 6), (0, 1)):
-        answer = priorline.shrink(f"{wins}-{losses}-{ties}", prior_games=prior_games)
+    for won, losses, ties in product((0, 4, 10), (0, 6), (0, 1)):
+        answer = priorline.shrink(f"{won}-{losses}-{ties}", prior_games=prior_games)
         expected = 1000 * answer.select("estimate", "low", "high", "prior_weight").to_numpy()[0]
-        assert records[wins + losses + ties][2 * wins + ties] == pytest.approx(expected, abs=0.5)
+        assert records[won + losses + ties][2 * won + ties] == pytest.approx(expected, abs=0.5)
 
 
 def test_opening_day_has_no_records_and_no_accuracy(write, season):

@@ -1,10 +1,12 @@
 """`standings` and `simulate` as a user calls them, with the real model."""
 
 import datetime
+import json
+import re
 
 import polars as pl
 import pytest
-from season.made_up import column, decided, full_season, knowing
+from season.made_up import column, decided, full_season, knowing, round_robin
 
 import priorline
 
@@ -33,6 +35,33 @@ def test_a_near_certainty_is_not_printed_as_one(run, nfl):
     assert ">99.9%" in out
     assert "<0.1%" in out
     assert "100.0%" not in out
+
+
+def test_a_long_shots_price_claims_no_digits_that_the_runs_cannot_give(run, nfl):
+    prices = re.findall(r"\+(\d+)$", run("simulate", *nfl).out, re.MULTILINE)
+    assert any(len(price) > 3 for price in prices)
+    assert all(re.fullmatch(r"\d{3}|\d\d0{2,3}", price) for price in prices)
+
+
+def test_a_league_with_no_draws_is_shown_in_wins_and_has_the_fixed_columns(run, tmp_path):
+    pairs, path = round_robin("ABCD") * 4, tmp_path / "own.csv"
+    knowing(decided(pairs[:12]) + pairs[12:]).games.select("date", "^(home|away)(_score)?$").write_csv(path)
+    own = path, "--as-of", "2025-01-13"
+    assert re.search(r"Team +Wins +Low +High +1 +2 +3 +4", run("simulate", *own, "--runs", 100).out)
+    for command, fixed in {
+        "simulate": {"team", "wins", "playoffs", "division", "title"},
+        "standings": {"team", "conference", "division_rank", "seed"},
+    }.items():
+        assert fixed <= set(run(command, *own, "--format", "csv").frame.columns)
+        assert fixed <= set(json.loads(run(command, *own, "--format", "json").out)[0])
+
+
+@pytest.mark.parametrize("view", [["odds"], ["totals", "--line", 0.5]])
+def test_a_picture_does_not_print_a_near_certainty_as_one(run, nfl, tmp_path, view):
+    run("simulate", *nfl, "--runs", 2000, "--view", *view, "--format", "csv", "--plot", tmp_path / "odds.svg")
+    picture = (tmp_path / "odds.svg").read_text("utf-8")
+    assert "&gt;99%" in picture
+    assert picture.count(">100%<") <= 1  # on the axis
 
 
 def test_standings_seed_seven_a_conference_and_say_that_they_are_not_final(run, nfl):
@@ -65,6 +94,9 @@ def test_each_view_of_one_team(run, nfl):
         (["--model", "record"], "Use the model 'strength'"),
         (["--view", "swings"], "--team"),
         (["--view", "wins", "--points"], "does not count points"),
+        (["--points"], "Add --view wins or totals"),
+        (["--days", 3], "Add --view swings"),
+        (["--view", "totals", "--line", 95.5], "more than 17 games"),
         (["--view", "totals", "--line", "nan"], "a number as its line"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import replace
+from itertools import permutations
 
 import polars as pl
 import pytest
@@ -44,9 +45,46 @@ def test_an_nba_schedule_of_80_games_is_filled_to_82():
 
 def test_postponed_games_with_no_new_date_are_still_played():
     pairs = full_season("nhl")
-    with pytest.warns(PriorlineWarning, match="5 games of 2025 have no date yet"):
+    with pytest.warns(PriorlineWarning, match="lacks 5 of its games .* no date yet"):
         odds = played_out(knowing(pairs[5:], "nhl"), 10).odds()
     assert (odds["wins"] + odds["losses"]).to_list() == pytest.approx([82] * 32)
+
+
+def test_a_game_that_was_later_cancelled_still_counts_before_the_season():
+    with pytest.warns(PriorlineWarning, match=r"lacks 1 of its games \(\w+, \w+\)"):
+        odds = played_out(knowing(full_season("nfl")[:-1], "nfl"), 10).odds()
+    assert (odds["wins"] + odds["losses"]).to_list() == pytest.approx([17] * 32)
+
+
+def test_nothing_is_final_while_the_last_game_may_only_be_missing_from_the_file():
+    knowledge = knowing(decided(full_season("nfl")[:-1]), "nfl")
+    with pytest.warns(PriorlineWarning, match="not final"):
+        table_of(knowledge)
+    with pytest.warns(PriorlineWarning, match="taken to be cancelled"):
+        odds = played_out(knowledge, 10).hedged_odds()
+    assert odds["playoffs"].is_between(0, 1, closed="none").all()
+
+
+def after_a_season(last, games):
+    knowledge = knowing(decided(last) + games)
+    seasons = pl.Series([SEASON - 1] * len(last) + [SEASON] * len(games))
+    return replace(knowledge, games=knowledge.games.with_columns(season=seasons))
+
+
+def test_a_round_robin_that_lists_only_the_next_games_is_completed_as_last_season_was():
+    pairs = list(permutations("ABCD", 2))
+    knowledge = after_a_season(pairs, decided(pairs[:4]) + pairs[4:6])
+    with pytest.warns(PriorlineWarning, match="6 games were added"):
+        odds = played_out(knowledge, 10).odds()
+    assert (odds["wins"] + odds["losses"]).to_list() == pytest.approx([6] * 4)
+    assert played_out(knowledge, 10, table={"round_robin": False}).odds()["wins"].sum() == pytest.approx(6)
+
+
+@pytest.mark.parametrize("last", [[], round_robin("ABCD") * 3])
+def test_a_schedule_that_looks_unfinished_is_named(last):
+    pairs = round_robin("ABCD")
+    with pytest.warns(PriorlineWarning, match="These odds are of the table after"):
+        played_out(after_a_season(last, decided(pairs) + pairs[:2]), 10)
 
 
 def test_playoff_games_that_are_not_marked_are_refused():

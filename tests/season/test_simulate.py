@@ -190,6 +190,13 @@ def test_a_playoff_game_can_be_forced():
     assert column(odds, "round_2")[seeded[7]] == 1
 
 
+def test_swings_are_not_said_to_be_nil_in_the_play_in():
+    knowledge, seeded = postseason("nba", [])
+    with pytest.raises(PriorlineError, match="none is left"):
+        played_out(knowledge, 10, team=seeded[7]).swings()
+
+
+@pytest.mark.filterwarnings("ignore:These odds are of the table")
 @pytest.mark.parametrize(
     ("forced", "message"),
     [

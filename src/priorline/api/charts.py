@@ -19,7 +19,7 @@ CHARTS = (
     ({"week", "truth"}, evidence.stories),
     ({"team", "games", "estimate"}, teams.track),
     ({"wins", "estimate"}, teams.shrink),
-    ({"title"}, teams.odds),
+    ({"title", "wins"}, teams.odds),
     ({"p_at_least"}, teams.distribution),
     ({"line", "p_over"}, teams.totals),
     ({"swing"}, teams.swings),

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from priorline.api.report import gather_contents, page_path, write_page
-from priorline.errors import PriorlineError
 from priorline.report.contents import Contents
+from priorline.season.simulate import check_seed
 from priorline.strength.synthetic import Truth, simulated_league
 
 TEAMS = (
@@ -21,8 +21,7 @@ WORLD = Truth(market_error=4.0, book_margin=0.02)
 def demo(output: str | Path = "priorline-demo.html", *, seed: int = 0) -> Contents:
     """Write the page of a simulated league in mid-season, and give the tables behind it."""
     path = page_path(output)
-    if seed < 0:
-        raise PriorlineError(f"The seed is {seed}. Use a whole number from 0 up.")
+    check_seed(seed)
     league = simulated_league(list(TEAMS), seasons=3, rounds=30, seed=seed, first_day=FIRST_DAY, truth=WORLD)
     contents = gather_contents(league.games, {"as_of": TODAY, "seed": seed, "title": "A simulated league"})
     truth = league.strengths.select("date", "team", truth="strength")

@@ -1,6 +1,5 @@
 """The whole forecast as one web page, and the same for a simulated league."""
 
-import warnings
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -11,29 +10,28 @@ import polars as pl
 from priorline.api import fixtures
 from priorline.api.bets import bets
 from priorline.api.frozen import frozen_forecasts
-from priorline.api.inputs import Options, check_keywords, stored_league, warn_if_stale
+from priorline.api.inputs import Options, check_keywords, staleness, stored_league
 from priorline.api.ledger import Ledger
 from priorline.api.model import Model, fit
 from priorline.api.record import track_of
-from priorline.api.season import SeasonOptions, simulation_of
+from priorline.api.season import SeasonOptions, simulation_of, table_options
 from priorline.errors import PriorlineError, check_level, warn
 from priorline.forecaster import Knowledge
 from priorline.games.read import Source
 from priorline.games.schema import CLOSING_LINES, GAME_KEY, PLAYED
 from priorline.market.rules import Rules
 from priorline.record.model import RecordModel
-from priorline.record.results import REGULAR, last_completed_season
+from priorline.record.results import REGULAR, by_team, last_completed_season
 from priorline.report import history
-from priorline.report.contents import LEVEL, Contents
+from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents
 from priorline.report.writing import write_whole
-from priorline.season.schedule import TableOptions
-from priorline.season.simulate import MAX_RUNS
+from priorline.season.schedule import season_schedule
+from priorline.season.simulate import check_runs, check_seed
 from priorline.season.simulation import Simulation
 from priorline.strength.model import StrengthModel
 
 RUNS = 20_000  # enough for whole percentages
 BET_OPTIONS = ("days", "odds", "max_age")
-MOST_PAIRED = 100  # teams in the matchup calculator, whose size grows with their square
 
 
 class ReportOptions(SeasonOptions, total=False):
@@ -85,7 +83,10 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
     check_keywords(options, ReportOptions.__annotations__)
     if options.get("model", "strength") != "strength":
         raise PriorlineError("The report shows both models, each where it serves. Leave out the model.")
-    shared, stored = cast(Options, _those_of(Options, options)), stored_league(source) is not None
+    check_runs(options.get("runs", RUNS))
+    check_seed(options.get("seed", 0))
+    shared = cast(Options, {name: it for name, it in options.items() if name in Options.__annotations__})
+    stored, looking_back = stored_league(source) is not None, options.get("as_of") is not None
     days, odds, rules = options.get("days"), options.get("odds"), options.get("rules", Rules())
     choices: dict[str, Any] = {name: value for name, value in options.items() if name in BET_OPTIONS}
     every_side = partial(
@@ -102,6 +103,8 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
     sides = every_side() if stored else None
     model = fit(source, **shared)
     known, coming = model.knowledge, model.forecast(days=days)
+    if looking_back:
+        coming = coming.join(_unforeseen_playoffs(known), on=GAME_KEY, how="anti", maintain_order="left")
     if not stored and (odds is not None or _has_prices(known.games.join(coming, on=GAME_KEY, how="semi"))):
         sides = every_side()
     ratings = model.ratings(level=LEVEL)
@@ -117,10 +120,10 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
         history=rating_history(model, level=LEVEL),
         coming=coming,
         later=model.forecaster.predict(_later_games(known, coming)),
-        pairings=model.forecaster.predict(_pairings(known, ratings["team"].head(MOST_PAIRED))),
+        pairings=model.forecaster.predict(_pairings(known, ratings["team"].head(LARGE_LEAGUE))),
         sides=None if sides is None else sides.join(coming, on=GAME_KEY, how="semi", maintain_order="left"),
         bankroll=None if rules.bankroll == 1 else rules.bankroll,
-        tracks=_tracks(known, hindsight=options.get("as_of") is None),
+        tracks=_tracks(known, hindsight=not looking_back),
         prior_games=RecordModel(known).parameters_for(last_completed_season(known) + 1).prior_games,
         simulation=simulation,
         why_no_simulation=why_not,
@@ -128,23 +131,22 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
         fitted_to=given.last_game if given else None,
         frozen=frozen_forecasts(known.games).filter(PLAYED) if stored else None,
         ledger=Ledger(offline=options.get("offline", False)).summary() if options.get("ledger") else None,
-        notices=_staleness(known),  # last, since catching warnings lets those already given repeat
+        notice=staleness(known),
     )
-
-
-def _those_of(kind: type, options: ReportOptions) -> dict[str, object]:
-    return {name: value for name, value in options.items() if name in kind.__annotations__}
 
 
 def _has_prices(games: pl.DataFrame) -> bool:
     return any(games[line].count() for line in CLOSING_LINES)
 
 
-def _staleness(known: Knowledge) -> list[str]:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        warn_if_stale(known)
-    return [str(warning.message) for warning in caught]
+def _unforeseen_playoffs(known: Knowledge) -> pl.DataFrame:
+    """A playoff game gives away how the earlier games of its teams end, and those of the regular season."""
+    left = known.games.filter(~PLAYED, pl.col("date") >= known.day, season=known.season)
+    next_days = dict(by_team(left).group_by("team").agg(pl.col("date").min()).rows())
+    waits_for_a_team = pl.any_horizontal(
+        pl.col("home", "away").replace_strict(next_days, return_dtype=pl.Date) < pl.col("date")
+    )
+    return left.filter(~REGULAR, waits_for_a_team | (pl.col("date").filter(REGULAR).min() < pl.col("date")))
 
 
 def _later_games(known: Knowledge, coming: pl.DataFrame) -> pl.DataFrame:
@@ -175,13 +177,11 @@ def _backtest(model: Model) -> pl.DataFrame | None:
 
 def _simulation(model: Model, options: ReportOptions) -> tuple[Simulation | None, str]:
     """A season that cannot be played out costs the page only its odds."""
-    known, table = model.knowledge, cast(TableOptions, _those_of(TableOptions, options))
-    runs, seed = options.get("runs", RUNS), options.get("seed", 0)
-    if not 1 <= runs <= MAX_RUNS or seed < 0:
-        raise PriorlineError(f"Give 1 to {MAX_RUNS:,} runs, and a seed from 0 up.")
-    if known.league is None and not table.get("round_robin") and known.games.filter(~PLAYED).is_empty():
-        return None, ""
+    known, table = model.knowledge, table_options(options)
     try:
+        if known.league is None and season_schedule(known, known.season, **table).is_over:
+            return None, ""
+        runs, seed = options.get("runs", RUNS), options.get("seed", 0)
         return simulation_of(model.forecaster, runs=runs, seed=seed, **table), ""
     except PriorlineError as error:
         warn(f"The page has no season odds. {error}")

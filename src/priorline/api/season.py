@@ -27,7 +27,7 @@ def standings(source: Source, *, season: int | None = None, **options: Unpack[Se
     knowledge = gather(source, options)
     if season is None:
         warn_if_stale(knowledge)
-    return standings_of(knowledge, season, **_table_options(options))
+    return standings_of(knowledge, season, **table_options(options))
 
 
 def simulate(
@@ -57,7 +57,7 @@ def simulation(
 ) -> Simulation:
     """The runs behind `simulate`, which also give distributions, win totals and the swings of a `team`."""
     forecaster = fit(source, **cast(Options, options)).forecaster
-    return simulation_of(forecaster, runs=runs, seed=seed, force=force, team=team, **_table_options(options))
+    return simulation_of(forecaster, runs=runs, seed=seed, force=force, team=team, **table_options(options))
 
 
 def standings_of(
@@ -91,7 +91,7 @@ def simulation_of(
     return play_out(knowledge, schedule, forecaster.outlook, runs=runs, seed=seed, forced=forced, team=team)
 
 
-def _table_options(options: SeasonOptions) -> TableOptions:
+def table_options(options: SeasonOptions) -> TableOptions:
     return cast(
         TableOptions, {name: value for name, value in options.items() if name in TableOptions.__annotations__}
     )

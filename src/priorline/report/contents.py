@@ -10,6 +10,7 @@ from priorline.season.simulation import Simulation
 
 LEVEL = 0.9  # of ratings and win rates
 OUTCOME_LEVEL = 0.8  # of margins and final wins
+LARGE_LEAGUE = 64  # with more teams, a page holds only the latest season, and matchups of the best
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +22,7 @@ class Contents:
     unit: str
     stored: bool  # whether the games are from the store, and not from the user's files
     credit: str  # for the publishers of those files
-    notices: list[str]
+    notice: str | None  # of missing or old results
     ratings: pl.DataFrame  # with `truth` in a simulated league, as is `history`
     history: pl.DataFrame
     coming: pl.DataFrame  # forecasts of the next round

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from priorline.forecaster import Knowledge
+from priorline.report.contents import LARGE_LEAGUE
 from priorline.strength.model import StrengthModel
 
 WEEK = datetime.timedelta(days=7)
@@ -27,7 +28,7 @@ def rating_history(model: StrengthModel, level: float) -> pl.DataFrame:
 
 def seasons_shown(known: Knowledge) -> int:
     """Each season of a user's own league costs a fit."""
-    return 5 if known.league else 3
+    return 5 if known.league else 3 if len(known.teams) <= LARGE_LEAGUE else 1
 
 
 def _mornings(known: Knowledge) -> list[datetime.date]:

@@ -43,7 +43,7 @@ def render(contents: Contents) -> str:
     tie_share = known.results.select((MARGIN == 0).mean()).item() or 0
     draws = known.league is None and tie_share >= RARE_TIES
     ratings = tables.ratings(contents)
-    odds = tables.odds(contents.simulation, draws=draws) if contents.simulation else None
+    odds = tables.odds(contents.simulation) if contents.simulation else None
     backtest, live = tables.track_record(contents.backtest), tables.track_record(contents.frozen)
     ties = known.league.ties if known.league else tie_share > 0
     data = {
@@ -67,6 +67,7 @@ def render(contents: Contents) -> str:
         draws=draws,
         fine=".1f" if (ratings["high"] > 4).any() else ".2f",
         ratings=ratings,
+        best_week=tables.best_week(ratings, known),
         team_rows=_by_team(ratings),
         axis=Axis.spanning(ratings.select(pl.col("^(low|high|truth)$"))),
         games=games.to_dicts(),

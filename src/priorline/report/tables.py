@@ -1,18 +1,18 @@
 """The page's tables, from those of the API."""
 
 import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 from scipy.special import ndtri
 
 from priorline.evaluation.backtest import calibration, summarise
+from priorline.forecaster import Knowledge
 from priorline.games.schema import GAME_KEY, MARGIN, PLAYED
 from priorline.record.results import REGULAR, by_team
-from priorline.report.charts.teams import MOST_PLACES
 from priorline.report.contents import OUTCOME_LEVEL, Contents
 from priorline.report.history import WEEK
-from priorline.season.simulation import ROUNDS, Simulation
+from priorline.season.simulation import Simulation
 
 FEWEST_RESULTS, MOST_RESULTS = 4, 16
 
@@ -36,6 +36,18 @@ def ratings(contents: Contents) -> pl.DataFrame:
         .with_columns(change=rating - pl.col("week_ago"))
         .with_row_index("rank", offset=1)
     )
+
+
+def best_week(ratings: pl.DataFrame, known: Knowledge) -> dict[str, Any] | None:
+    """The largest rise among teams with a winning week. A starter's return can lift a team that lost."""
+    week = known.results.filter(pl.col("date") >= known.day - WEEK)
+    records = (
+        by_team(week, lead=(MARGIN, -MARGIN))
+        .group_by("team")
+        .agg(won=(pl.col("lead") > 0).sum(), lost=(pl.col("lead") < 0).sum())
+    )
+    risers = ratings.join(records, on="team").filter(pl.col("won") > pl.col("lost"), pl.col("change") > 0)
+    return risers.sort("change", "team").row(-1, named=True) if risers.height else None
 
 
 def coming(contents: Contents) -> pl.DataFrame:
@@ -84,21 +96,9 @@ class Odds(NamedTuple):
     distribution: pl.DataFrame | None  # None once the regular season is over
 
 
-def odds(simulation: Simulation, *, draws: bool) -> Odds:
-    format, rows = simulation.schedule.format, simulation.hedged_odds(OUTCOME_LEVEL)
-    if format.rounds:
-        stages = ["Playoffs", *(round.name for round in format.rounds[1:]), "Title"]
-        headings = {"division": "Division"} | ({"play_in": "Play-in"} if format.play_in else {})
-        headings |= dict(zip(ROUNDS, stages, strict=True))
-        rows = rows.sort(ROUNDS[::-1], descending=True, maintain_order=True)
-    else:
-        headings = {f"place_{place}": str(place) for place in range(1, min(format.seeds, MOST_PLACES) + 1)}
-        rows = rows.sort("points", descending=True, maintain_order=True)
-    by_points = format.by_points and bool(format.rounds or draws)
-    spread = (
-        None if simulation.schedule.is_over else simulation.distribution("points" if by_points else "wins")
-    )
-    return Odds(rows, headings, "points" if by_points else "wins", spread)
+def odds(simulation: Simulation) -> Odds:
+    spread = None if simulation.schedule.is_final else simulation.distribution(simulation.total)
+    return Odds(simulation.hedged_odds(OUTCOME_LEVEL), simulation.headings, simulation.total, spread)
 
 
 class TrackRecord(NamedTuple):

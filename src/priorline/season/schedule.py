@@ -17,8 +17,15 @@ from priorline.season.formats import Format, league_format, plain_format
 # A league leaves up to this share of its games unplayed, or one game.
 CANCELLED_SHARE = 0.002
 POSTPONED_SHARE = 0.01  # up to this share can be waiting for a new date
+ROOM_FOR_MAKE_UPS = 0.1  # with more than this share still to play, no game is taken to be cancelled
+SHORT_SEASON = 0.9  # a schedule below this share of the last season's length is probably unfinished
 MOST_EXTRA_GAMES = 3  # a team's replayed draws and tiebreak games, where the league has them
 MAX_STAND_INS = 10_000
+MOST_NAMED = 8  # teams in a message
+ADD_THE_REST = (
+    "If the season goes on, add its schedule as rows with empty scores, or pass --round-robin if each team "
+    "hosts each other once."
+)
 
 
 class TableOptions(TypedDict, total=False):
@@ -26,7 +33,7 @@ class TableOptions(TypedDict, total=False):
 
     win_points: int  # 3 unless given
     draw_points: int  # 1 unless given
-    round_robin: bool  # add the games by which each team comes to host each other once
+    round_robin: bool  # complete it so that each team hosts each other once; by default if last season was
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,7 @@ class Schedule:
     playoffs: pl.DataFrame  # only those with a result
     missing: int = 0  # games of a full season that are in neither list
     stand_ins: int = 0  # how many of the last fixtures are made up, for games not yet announced
+    caveat: str = ""  # what had to be assumed about the games that the data lack
 
     @property
     def games(self) -> pl.DataFrame:
@@ -63,6 +71,11 @@ class Schedule:
         """Whether the regular season is."""
         return self.fixtures.is_empty() and self.is_whole
 
+    @property
+    def is_final(self) -> bool:
+        """Whether it is over for sure. A missing game may yet be played, until the playoffs begin."""
+        return self.is_over and not (self.missing and self.playoffs.is_empty())
+
 
 def season_schedule(knowledge: Knowledge, season: int, **table: Unpack[TableOptions]) -> Schedule:
     games = knowledge.games.filter(season=season)
@@ -75,14 +88,17 @@ def season_schedule(knowledge: Knowledge, season: int, **table: Unpack[TableOpti
     played, fixtures = regular.filter(PLAYED), regular.filter(~PLAYED)
     # An earlier game of this stage is a cup final, or the like.
     playoffs = games.filter(PLAYED, pl.col("stage") == "playoff", pl.col("date") >= regular["date"][-1])
-    if playoffs.height or knowledge.results["season"].gt(season).any():
+    is_closed = playoffs.height or knowledge.results["season"].gt(season).any()
+    if is_closed:
         fixtures = fixtures.clear()
 
     teams, league = sorted(_games_each(regular)), knowledge.league
     if league is None:
         format = plain_format(teams, table.get("win_points", 3), table.get("draw_points", 1))
         schedule = Schedule(season, format, played, fixtures, playoffs.clear())
-        return _with_round_robin(schedule, knowledge.day) if table.get("round_robin") else schedule
+        if table.get("round_robin"):
+            return _with_round_robin(schedule, knowledge.day)
+        return schedule if is_closed or "round_robin" in table else _against_last_season(schedule, knowledge)
     if table:
         raise PriorlineError(f"The {league.name} has its own rules. Leave out {' and '.join(table)}.")
     format = league_format(league, season)
@@ -116,13 +132,49 @@ def _against_full_season(schedule: Schedule, length: int) -> Schedule:
         )
     short = Counter({team: length - booked[team] for team in format.teams if booked[team] < length})
     missing = short.total() // 2
-    postponed = _cancelled_at_most(full) < missing <= POSTPONED_SHARE * full
-    if fixtures.height and (postponed or max(short.values(), default=0) <= format.late_games):
+    has_room = fixtures.height > ROOM_FOR_MAKE_UPS * full
+    postponed = (0 if has_room else _cancelled_at_most(full)) < missing <= POSTPONED_SHARE * full
+    whose = ", ".join(sorted(short)) if len(short) <= MOST_NAMED else f"{len(short)} teams"
+    lacking = f"The {schedule.season} season lacks {missing} of its games ({whose})"
+    if fixtures.height and missing and (postponed or max(short.values()) <= format.late_games):
         schedule = _with_stand_ins(
             schedule, _pair_off(schedule, short), fixtures["date"][fixtures.height // 2]
         )
+        caveat = f"{lacking}. They are taken to have no date yet, and are played with made-up pairings."
+    else:
+        caveat = f"{lacking}, taken to be cancelled." if missing and schedule.playoffs.is_empty() else ""
     counted = played if format.draws_count else played.filter(MARGIN != 0)
-    return replace(schedule, played=counted, missing=missing - schedule.stand_ins)
+    return replace(schedule, played=counted, missing=missing - schedule.stand_ins, caveat=caveat)
+
+
+def _against_last_season(schedule: Schedule, knowledge: Knowledge) -> Schedule:
+    """A file often lists only the next games. With no known format, the last season is the best guide."""
+    games, teams = schedule.games, len(schedule.format.teams)
+    earlier = knowledge.games.filter(pl.col("season") < schedule.season, stage="regular")
+    last = earlier.filter(season=pl.col("season").max())
+    teams_then = len(_games_each(last))
+    was_round_robin = last.height == teams_then * (teams_then - 1) > 2 and not _repeats_a_pairing(last)
+    if was_round_robin and not _repeats_a_pairing(games) and teams * teams <= MAX_STAND_INS:
+        schedule = _with_round_robin(schedule, knowledge.day)
+        caveat = (
+            f"{schedule.stand_ins} games were added, so each team hosts each other once, as last season. "
+            "If the format has changed, pass --no-round-robin."
+        )
+        return replace(schedule, caveat=caveat if schedule.stand_ins else "")
+    if last.height:
+        is_short = games.height / teams < SHORT_SEASON * last.height / teams_then
+    else:
+        is_short = not schedule.is_balanced and schedule.fixtures.height <= teams
+    if is_short and schedule.fixtures.height:
+        end = games["date"].sort()[-1]
+        return replace(
+            schedule, caveat=f"These odds are of the table after {end}, where the games end. {ADD_THE_REST}"
+        )
+    return schedule
+
+
+def _repeats_a_pairing(games: pl.DataFrame) -> bool:
+    return games.n_unique(["home", "away"]) < games.height
 
 
 def _cancelled_at_most(games: int) -> int:
@@ -178,7 +230,7 @@ def _with_round_robin(schedule: Schedule, today: datetime.date) -> Schedule:
     games = schedule.games
     booked = set(games.select("home", "away").rows())
     pairs = [pair for pair in permutations(schedule.format.teams, 2) if pair not in booked]
-    if len(booked) < games.height or len(pairs) > MAX_STAND_INS:
+    if _repeats_a_pairing(games) or len(pairs) > MAX_STAND_INS:
         raise PriorlineError(
             "These games do not look like a round robin in which each team hosts each other once. "
             "Add the rest of the schedule as rows with empty scores."

@@ -15,7 +15,7 @@ from priorline.games.names import resolve_team
 from priorline.progress import with_progress
 from priorline.season.playoffs import LONGEST_SERIES
 from priorline.season.runs import Luck, Tally, World, play_runs
-from priorline.season.schedule import Schedule
+from priorline.season.schedule import ADD_THE_REST, Schedule
 from priorline.season.simulation import Simulation
 from priorline.season.what_if import force, given_forced
 from priorline.season.world import build_world
@@ -37,11 +37,9 @@ def play_out(
     team: str | None = None,
 ) -> Simulation:
     """Play out the schedule. With a team, also count how each coming game bears on its chances."""
-    if not 1 <= runs <= MAX_RUNS:
-        raise PriorlineError(f"Cannot simulate {runs:,} runs. Ask for 1 to {MAX_RUNS:,}.")
-    if seed < 0:
-        raise PriorlineError(f"The seed is {seed}. Use a whole number from 0 up.")
-    _require_whole(schedule)
+    check_runs(runs)
+    check_seed(seed)
+    _check_schedule(schedule, knowledge)
     format = schedule.format
     outlook = outlook_of(schedule.fixtures)
     schedule = force(schedule, knowledge, forced)
@@ -59,24 +57,30 @@ def play_out(
     return Simulation(schedule, tally, runs, team)
 
 
-def _require_whole(schedule: Schedule) -> None:
-    if not schedule.is_whole:
+def check_runs(runs: int) -> None:
+    if not 1 <= runs <= MAX_RUNS:
+        raise PriorlineError(f"Cannot simulate {runs:,} runs. Ask for 1 to {MAX_RUNS:,}.")
+
+
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise PriorlineError(f"The seed is {seed}. Use a whole number from 0 up.")
+
+
+def _check_schedule(schedule: Schedule, knowledge: Knowledge) -> None:
+    if knowledge.league and not schedule.is_whole:
         raise PriorlineError(
             f"{schedule.missing:,} games of the {schedule.season} season are neither played nor scheduled in "
-            "these data, so it cannot be simulated. Add the rest of the schedule, as rows with empty scores."
+            "these data, so it cannot be simulated. Add the rest of the schedule, as rows with empty scores, "
+            f"or give `{knowledge.league.code}` as the source in place of a file."
         )
-    if schedule.missing and schedule.playoffs.is_empty():
-        warn(f"The {schedule.season} season lacks {schedule.missing} of its games, taken to be cancelled.")
-    if schedule.stand_ins and schedule.format.rounds:
-        warn(f"{schedule.stand_ins} games of {schedule.season} have no date yet, so pairings are made up.")
     if schedule.is_over and not schedule.format.rounds:
-        remedy = (
-            f"No game of {schedule.season} is left in these data. If the season goes on, add its schedule as "
-            "rows with empty scores, or pass --round-robin if each team hosts each other once."
-        )
+        message = f"No game of {schedule.season} is left in these data. {ADD_THE_REST}"
         if not schedule.is_balanced:
-            raise PriorlineError(remedy)
-        warn(remedy)
+            raise PriorlineError(message)
+        warn(message)
+    if schedule.caveat:
+        warn(schedule.caveat)
 
 
 def _play(world: World, empty: Tally, runs: int, seed: int) -> Tally:

@@ -19,6 +19,7 @@ Total = Literal["wins", "points"]
 
 ROUNDS = ("playoffs", "round_2", "round_3", "final", "title")
 PRICED = ("playoffs", "division", "final", "title")
+MOST_PLACES = 24  # that a table for people has columns for
 HAIR = 1e-12  # what keeps an unsettled chance from 0 and 1
 
 
@@ -30,6 +31,22 @@ class Simulation:
     tally: Tally
     runs: int
     team: str | None  # the one whose swings were counted
+
+    @property
+    def total(self) -> Total:
+        """What people follow. In a table with no draws, points would only be a multiple of wins."""
+        format = self.schedule.format
+        return "points" if format.by_points and (format.rounds or self.tally.draws.any()) else "wins"
+
+    @property
+    def headings(self) -> dict[str, str]:
+        """The columns of `odds` that a table for people shows as chances, in the league's own words."""
+        format = self.schedule.format
+        if not format.rounds:
+            return {f"place_{place}": str(place) for place in range(1, min(format.seeds, MOST_PLACES) + 1)}
+        stages = ["Playoffs", *(round.name for round in format.rounds[1:]), "Title"]
+        play_in = {"play_in": "Play-in"} if format.play_in else {}
+        return {"division": "Division"} | play_in | dict(zip(ROUNDS, stages, strict=True))
 
     def odds(self, level: float = 0.8) -> pl.DataFrame:
         """Each team's final wins and its chances, with their fair American prices and Monte Carlo errors.
@@ -58,18 +75,12 @@ class Simulation:
                 *(self._error(pl.col(name)).alias(f"{name}_se") for name in PRICED),
                 runs=pl.lit(self.runs, pl.Int64),
             )
-            .sort(
-                "title",
-                "playoffs",
-                "points" if format.by_points else "wins",
-                descending=True,
-                maintain_order=True,
-            )
+            .sort(*(ROUNDS[::-1] if format.rounds else ()), self.total, descending=True, maintain_order=True)
         )
 
     def hedged_odds(self, level: float = 0.8) -> pl.DataFrame:
         """`odds` for showing to people: a chance is exactly 0 or 1 only if no game left could change it."""
-        format, over = self.schedule.format, self.schedule.is_over
+        format, over = self.schedule.format, self.schedule.is_final
         settled = {name: np.full(len(format.teams), over) for name in self._counts()}
         if format.rounds:
             after_round = (self.tally.open_rounds.cumsum(axis=1) == 0).T & over
@@ -111,6 +122,11 @@ class Simulation:
             raise PriorlineError(
                 "Each total needs the code of a team of this season, and a number as its line."
             )
+        most_games = max(self.schedule.games_each.values())
+        if total == "wins" and (lines["line"] > most_games).any():
+            raise PriorlineError(
+                f"No team plays more than {most_games} games. Give a line in wins, or add --points."
+            )
         count, line, chance = pl.col(total), pl.col("line"), pl.col("p")
         priced = (
             lines.select("team", "line")
@@ -138,6 +154,10 @@ class Simulation:
         """
         if self.team is None:
             raise PriorlineError("Name a team, to list the games that matter most to it.")
+        if self.schedule.is_over:
+            raise PriorlineError(
+                "Swings are of regular-season games, and none is left. Try a playoff result with --force."
+            )
         runs = self.tally.swings.sum(axis=2)
         with np.errstate(invalid="ignore"):
             chances = self.tally.swings[:, :, 1] / runs

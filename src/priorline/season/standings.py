@@ -29,10 +29,10 @@ def standings(schedule: Schedule) -> pl.DataFrame:
     format = schedule.format
     if schedule.played.is_empty():
         raise PriorlineError(f"No game of {schedule.season} has a result yet. Choose an earlier season.")
-    if not schedule.is_whole:
+    if not schedule.is_whole or (schedule.is_over and not schedule.is_final):
         warn(
             f"{schedule.missing:,} games of the {schedule.season} season are neither played nor scheduled in "
-            "these data, so the standings are not final."
+            "these data. Unless they were cancelled, the standings are not final."
         )
     table, _ = build_table(format, schedule.played)
     # A tiebreak game is among the results once it has been played.

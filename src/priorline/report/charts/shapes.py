@@ -113,15 +113,11 @@ def intervals(
 
 
 def bars(frame: pl.DataFrame, axis: str, style: str) -> alt.LayerChart:
-    """Each `label`'s `value`, from zero."""
+    """Each `label`'s `value`, from zero. It is written out too, as the `figure` if there is one."""
     rows = by_label().encode(x=alt.X("value:Q", title=axis, axis=alt.Axis(format=style)))
     figures = rows.transform_calculate(end="max(datum.value, 0)").mark_text(align="left", dx=5)
-    return layered(
-        frame,
-        rows.mark_bar(),
-        figures.encode(x="end:Q", text=alt.Text("value:Q", format=style)),
-        rows=frame.height + 1,
-    )
+    text = alt.Text("figure:N") if "figure" in frame else alt.Text("value:Q", format=style)
+    return layered(frame, rows.mark_bar(), figures.encode(x="end:Q", text=text), rows=frame.height + 1)
 
 
 def for_each_team(chart: alt.LayerChart, teams: int) -> Chart:
@@ -129,7 +125,14 @@ def for_each_team(chart: alt.LayerChart, teams: int) -> Chart:
     if teams == 1:
         return chart
     panel = alt.LayerChart(layer=chart.layer, width=190, height=110)
-    return _Panels(data=chart.data, spec=panel, facet=alt.Facet("team:N", title=None), columns=4, spacing=18)
+    return _Panels(
+        data=chart.data,
+        spec=panel,
+        facet=alt.Facet("team:N", title=None),
+        columns=4,
+        spacing=18,
+        resolve=alt.Resolve(axis=alt.AxisResolveMap(x="independent")),
+    )
 
 
 def finished(chart: Chart, title: str = "", subtitle: str = "") -> Chart:

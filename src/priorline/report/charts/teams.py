@@ -10,6 +10,7 @@ from priorline.report.palette import BLUE, CARD
 from priorline.report.wording import percent
 
 MOST_PLACES = 20
+SUREST = 0.999  # of the chances that a simulation is shown to give
 RATING = "Rating against the average"
 GAME = pl.format("{} at {}, {}", "away", "home", pl.col("date").dt.strftime("%b %-d")) + (
     pl.when(pl.col("game_number") > 1).then(pl.format(" ({})", "game_number")).otherwise(pl.lit(""))
@@ -154,13 +155,18 @@ def odds(table: pl.DataFrame) -> alt.LayerChart:
     else:
         places = table.select(pl.col(r"^(seed|place)_\d+$")).columns[:MOST_PLACES]
         headings = {name: name.partition("_")[2] for name in places}
+        conference = pl.format(" ({})", "conference").fill_null("") if "conference" in table else pl.lit("")
+        table = table.with_columns(pl.col("team") + conference)
     cells = table.rename(headings).unpivot(list(headings.values()), index="team").rename({"team": "label"})
+    # While final wins are in doubt, a chance of 1 only means that no run went the other way.
+    surest = 1 if (table["wins"] % 1 == 0).all() else SUREST
+    figures = [percent(min(chance, surest) or None) for chance in cells["value"]]
     grid = by_label().encode(
         alt.X("variable:N", sort=None, title=None, axis=alt.Axis(orient="top", labelAngle=0))
     )
     shade = alt.Opacity("value:Q", scale=alt.Scale(domain=[0, 1], range=[0, 0.6]), legend=None)
     return layered(
-        cells.with_columns(figure=pl.Series([percent(chance or None) for chance in cells["value"]])),
+        cells.with_columns(figure=pl.Series(figures)),
         grid.mark_rect(color=BLUE, stroke=CARD).encode(shade),
         grid.mark_text().encode(text="figure:N"),
         rows=table["team"].n_unique(),
@@ -192,7 +198,9 @@ def distribution(table: pl.DataFrame) -> alt.LayerChart:
 
 def totals(table: pl.DataFrame) -> alt.LayerChart:
     """The chance of going over each season total."""
-    return bars(table.select(label=pl.format("{} {}", "team", "line"), value="p_over"), "Over", ".0%")
+    figures = pl.Series([percent(chance) for chance in table["p_over"].clip(1 - SUREST, SUREST)])
+    rows = table.select(label=pl.format("{} {}", "team", "line"), value="p_over", figure=figures)
+    return bars(rows, "Over", ".0%")
 
 
 def swings(table: pl.DataFrame) -> alt.LayerChart:

@@ -1,0 +1,166 @@
+"""The tables that `standings` and `simulate` print."""
+
+import datetime
+from typing import NamedTuple
+
+import polars as pl
+
+from priorline.cli.output import Column, chance
+from priorline.errors import PriorlineError
+from priorline.forecaster import Knowledge
+from priorline.season import standings as real
+from priorline.season.schedule import Schedule
+from priorline.season.simulation import HAIR, Simulation, Total
+
+MOST_SWINGS = 15
+LONGEST_PRICE = 99_900  # that of a chance of 0.1%
+
+
+class View(NamedTuple):
+    frame: pl.DataFrame
+    columns: list[Column]
+    title: str
+    notes: list[str]
+
+
+def standings(schedule: Schedule, knowledge: Knowledge) -> View:
+    frame, format = real.standings(schedule), schedule.format
+    has_playoffs, has_ties = bool(format.rounds), frame["ties"].sum() > 0
+    columns = [
+        Column("conference", "Conf."),
+        Column("seed", "Seed") if has_playoffs else Column("conference_rank", "Place"),
+        _team(knowledge),
+        *([Column("division", "Division"), Column("division_rank", "Place")] if has_playoffs else []),
+        *([Column("games", "Games")] if format.by_points else []),
+        Column("wins", "W"),
+        *([Column("ties", "D")] if has_ties and not has_playoffs else []),
+        Column("losses", "L"),
+        *([Column("ties", "T")] if has_ties and has_playoffs else []),
+        Column("overtime_losses", "OTL"),
+        Column("points", "Points") if format.by_points else Column("record", "Record", ".3f"),
+        Column("scored", "For"),
+        Column("allowed", "Against"),
+        *([Column("division_tiebreak", "Division tiebreak")] if has_playoffs else []),
+        Column("conference_tiebreak", "Seeding tiebreak" if has_playoffs else "Tiebreak"),
+    ]
+    notes = ["A tiebreak is the step that put the team ahead of the next one with the same record."]
+    if "lot" in (*frame["division_tiebreak"], *frame["conference_tiebreak"]):
+        notes.append("Teams that only a lot could separate stand in an order that means nothing.")
+    if format.division_berths > 1:
+        notes.append("Seeds are places in the bracket: 1 meets 8, and the winner meets that of 4 and 5.")
+    if format.play_in:
+        notes.append(f"Seeds {min(map(min, format.play_in))} to {format.entrants} go to the play-in.")
+    is_final = schedule.is_final and has_playoffs
+    state = "final" if is_final else f"after the games of {schedule.played['date'][-1]}"
+    return View(frame, columns, f"standings, {state}", notes)
+
+
+def odds(
+    simulation: Simulation, knowledge: Knowledge, level: float, *, by_seed: bool, for_people: bool
+) -> View:
+    frame = simulation.hedged_odds(level) if for_people else simulation.odds(level)
+    schedule, total, headings = simulation.schedule, simulation.total, simulation.headings
+    columns, notes = [_team(knowledge), Column("conference", "Conf.")], []
+    if schedule.is_over:
+        columns.append(Column(total, total.title(), ".0f"))
+    else:
+        columns += [
+            Column(total, total.title(), ".1f"),
+            Column(f"{total}_low", "Low"),
+            Column(f"{total}_high", "High"),
+        ]
+        notes.append(f"The final {total} fall from Low to High in about {level:.0%} of the runs.")
+        notes.append("Until the regular season ends nothing is shown as certain, not even a clinched place.")
+
+    if not schedule.format.rounds:
+        return View(frame, columns + _chances(headings), "chances of each place", notes)
+    if by_seed:
+        seeds = {f"seed_{seed}": f"Seed {seed}" for seed in range(1, schedule.format.seeds + 1)}
+        frame = frame.sort("conference", total, descending=[False, True], maintain_order=True)
+        return View(frame, columns + _chances({"play_in": "Play-in"} | seeds), "chances of each seed", notes)
+    notes.append("A round's figure is the chance of reaching it. The fair price is that of the title.")
+    columns += [*_chances(headings), Column("title_price", "Fair price", _price)]
+    return View(frame, columns, "playoff odds", notes)
+
+
+def distribution(simulation: Simulation, knowledge: Knowledge, total: Total) -> View:
+    columns = [
+        _team(knowledge),
+        Column(total, total.title()),
+        *_unsettled(simulation, p="Chance", p_at_least="At least"),
+    ]
+    return View(simulation.distribution(total), columns, f"final {total}", [])
+
+
+def totals(simulation: Simulation, knowledge: Knowledge, line: float | None, total: Total) -> View:
+    posted = knowledge.views.win_totals.filter(season=simulation.schedule.season).drop("season")
+    frame = simulation.over_under(
+        posted if line is None and total == "wins" and posted.height else line, total
+    )
+    columns = [
+        _team(knowledge),
+        Column("line", "Line", "g"),
+        Column(total, "Expected", ".1f"),
+        *_unsettled(simulation, p_over="Over", p_under="Under"),
+        *(_chances({"p_push": "Push"}) if frame["p_push"].sum() else []),
+        Column("fair_over_price", "Fair over", _price),
+        Column("fair_under_price", "Fair under", _price),
+        Column("over_price", "Book over", "+.0f"),
+        Column("under_price", "Book under", "+.0f"),
+    ]
+    note = "These are the model's own prices. Where they differ from a book's, the model is more often wrong."
+    return View(frame, columns, f"totals of {total}", [note])
+
+
+def swings(simulation: Simulation, knowledge: Knowledge, days: int | None, *, for_people: bool) -> View:
+    if days is not None and not 1 <= days <= 1000:
+        raise PriorlineError(f"--days is {days}. Use 1 to 1000: today is day 1.")
+    frame = simulation.swings(
+        knowledge.day + datetime.timedelta(days=days - 1) if days else datetime.date.max
+    )
+    if for_people:
+        frame = frame.filter(pl.col("swing") > 4 * pl.col("swing_se")).head(MOST_SWINGS)
+    columns = [
+        Column("date", "Date"),
+        Column("home", "Home", knowledge.team_name),
+        Column("away", "Away", knowledge.team_name),
+        *_unsettled(simulation, if_home_wins="If home wins", if_away_wins="If away wins"),
+        Column("swing", "Swing", ".1%"),
+    ]
+    goal = "the playoffs" if simulation.schedule.format.rounds else "first place"
+    title = f"games that move the chance of {goal} for {knowledge.team_name(simulation.team or '')}"
+    note = (
+        "Games whose swing is lost in the Monte Carlo error are left out."
+        if frame.height
+        else "No coming game moves it by more than the Monte Carlo error."
+    )
+    return View(frame, columns, title, [note])
+
+
+def _team(knowledge: Knowledge) -> Column:
+    return Column("team", "Team", knowledge.team_name)
+
+
+def _chances(headings: dict[str, str]) -> list[Column]:
+    return [Column(name, heading, _percent) for name, heading in headings.items()]
+
+
+def _unsettled(simulation: Simulation, **headings: str) -> list[Column]:
+    """Columns of chances that only the end of the regular season makes certain."""
+
+    def style(value: float) -> str:
+        return _percent(value if simulation.schedule.is_final else min(max(value, HAIR), 1 - HAIR))
+
+    return [Column(name, heading, style) for name, heading in headings.items()]
+
+
+def _percent(value: float) -> str:
+    """A chance, in words if it is settled."""
+    return "yes" if value == 1 else "-" if value == 0 else chance(value)
+
+
+def _price(price: float) -> str:
+    """A long shot's price rests on few runs, so it gets two digits, and the longest get none."""
+    if abs(price) > LONGEST_PRICE:
+        return ""
+    return f"{float(f'{price:.2g}') if abs(price) >= 1000 else price:+.0f}"
