@@ -2,10 +2,13 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
 from numba.extending import register_jitable
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
@@ -13,7 +16,10 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 def compiled(kernel: Kernel) -> Kernel:
     """Compile on first use and keep the code on disk. Kernels release the GIL, so threads use all cores."""
-    return cast(Kernel, numba.njit(cache=True, nogil=True, error_model="numpy")(kernel))
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(kernel)
+    with suppress(RuntimeError):  # with no folder to write to, every run compiles
+        dispatcher._cache = _QuickCache(kernel)  # type: ignore[no-untyped-call]
+    return cast(Kernel, dispatcher)
 
 
 def inlined(step: Kernel) -> Kernel:
@@ -27,6 +33,17 @@ def inner(step: Kernel, *, forceinline: bool = False) -> Kernel:
     return register_jitable(**options)(step)
 
 
+class _QuickCache(FunctionCache):
+    """Numba's own cache first imports all of the compiler, which is a quarter of a command's time.
+
+    Code that is already compiled needs only the runtime.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+
+
 class _CompileNotice(event.Listener):
     """Explains the wait of a first run."""
 
@@ -35,7 +52,7 @@ class _CompileNotice(event.Listener):
     def on_start(self, event: event.Event) -> None:
         if not self.given and event.data["dispatcher"].py_func.__module__.startswith("priorline."):
             self.given = True
-            print("Compiling for this machine. Later runs skip this.", file=sys.stderr)
+            print("Compiling for this machine. Each part is compiled only once.", file=sys.stderr)
 
     def on_end(self, event: event.Event) -> None:
         pass
