@@ -118,12 +118,14 @@ def test_joined_lines_replace_a_whole_market_with_the_last_before_the_start(game
         join_lines(games, save(HEADER, "2020-09-08,KC,BUF,-110,-110"))
 
 
-def test_reversed_spreads_are_refused():
+@pytest.mark.parametrize("right", [{"home_spread": -3}, {"home_moneyline": -150, "away_moneyline": 150}])
+def test_reversed_lines_are_left_out(right):
     days = pl.date_range(datetime.date(2024, 9, 1), datetime.date(2024, 9, 30), eager=True)
-    frame = pl.select(date=days, home=pl.lit("A"), away=pl.lit("B"), home_score=5, away_score=1)
-    assert read_games(frame.with_columns(home_spread=-3))["home_spread"][0] == -3
-    with pytest.raises(PriorlineError, match=r"look reversed.*30 of 30"):
-        read_games(frame.with_columns(home_spread=3))
+    frame = pl.select(date=days, home=pl.lit("A"), away=pl.lit("B"), home_score=5, away_score=1, **right)
+    assert read_games(frame).select(*right).row(0, named=True) == right
+    with pytest.warns(PriorlineWarning, match=r"look reversed.*30 of 30"):
+        games = read_games(frame.with_columns(-pl.col(*right)))
+    assert games.select(*right).count().sum_horizontal().item() == 0
 
 
 def test_forecasts_are_the_columns_of_chances(games, save):

@@ -84,3 +84,10 @@ def test_a_prior_with_no_worth_keeps_the_models_own_doubt(league, opening_day):
     plain, told = (priorline.fit(league, as_of=opening_day, priors=it).ratings() for it in (None, priors))
     assert team(told)["sd"] == pytest.approx(team(plain)["sd"])
     assert team(told)["p_beat_average"] == pytest.approx(0.2, abs=0.03)
+
+
+def test_repeated_news_counts_once(league):
+    news = pl.DataFrame([{"team": "Team 01", "start": league["date"][-1], "points": -7}] * 2)
+    with pytest.warns(priorline.PriorlineWarning, match="Counted once"):
+        model = priorline.fit(league, as_of=league["date"][-1], adjust=news)
+    assert model.matchup("Team 01", "Team 02")["from_adjustments"][0] == pytest.approx(-7)

@@ -1,6 +1,7 @@
 """The `priorline` command: parsing and printing only."""
 
 import atexit
+import functools
 import gc
 import io
 import os
@@ -37,9 +38,10 @@ def _run(arguments: Sequence[str] | None) -> None:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for letters that the console lacks
+    say_once = functools.cache(lambda message: print(f"warning: {message}", file=sys.stderr))
     with warnings.catch_warnings():
-        warnings.simplefilter("default", PriorlineWarning)
-        warnings.showwarning = lambda message, *_, **__: print(f"warning: {message}", file=sys.stderr)
+        warnings.simplefilter("always", PriorlineWarning)
+        warnings.showwarning = lambda message, *_, **__: say_once(str(message))
         app(arguments)
     print(end="", flush=True)
 

@@ -11,7 +11,7 @@ from priorline.games.names import SIDES, appearances, league_of, teams_among, un
 from priorline.games.schema import GAME_KEY, MARKETS, OPENING_MARKETS, QUOTES, conform
 from priorline.games.sheets import Source
 from priorline.games.tables import Table, read_tables
-from priorline.games.validate import refuse_reversed_spreads
+from priorline.games.validate import without_reversed_lines
 from priorline.games.values import bounded, counts, tidy
 
 _GAME = "{away} at {home} on {date}"
@@ -28,7 +28,7 @@ def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
         quoted = lines.filter(pl.any_horizontal(pl.col(market).is_not_null())).unique(GAME_KEY, keep="last")
         if quoted.height:
             games = games.update(quoted.select(*GAME_KEY, *market), on=GAME_KEY, include_nulls=True)
-    refuse_reversed_spreads(games)
+    games = without_reversed_lines(games)
     return games
 
 

@@ -26,7 +26,7 @@ from priorline.games.validate import (
     distinct_games,
     is_valid,
     refuse_half_scores,
-    refuse_reversed_spreads,
+    without_reversed_lines,
 )
 from priorline.leagues.calendar import today
 from priorline.leagues.league import LEAGUE_CODES, League, fold, get_league
@@ -47,7 +47,7 @@ def read_games(
     games = distinct_games(_numbered(_unplayed_zeros(games, known)))
     _report_future_results(games)
     games = with_stages(with_seasons(with_starter_names(games), known), known)
-    refuse_reversed_spreads(games)
+    games = without_reversed_lines(games)
     return conform(games.with_columns(league=pl.lit(known and known.code, pl.String)), GAMES)
 
 

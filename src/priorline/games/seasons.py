@@ -38,9 +38,7 @@ def own_season(dates: pl.Series) -> pl.Expr:
 def with_seasons(games: pl.DataFrame, league: League | None) -> pl.DataFrame:
     """The games, which are in date order, each with a season."""
     if league and _by_calendar_year(games):
-        warn(
-            f"The season column holds calendar years, so {league.name} seasons are taken from the dates."
-        )
+        warn(f"The season column holds calendar years, so {league.name} seasons are taken from the dates.")
         games = games.with_columns(season=league_season(league))
     if league and league.named_by_end and games["season"].count():
         a_year_early = (pl.col("season") == league_season(league) - 1).all().over("origin")

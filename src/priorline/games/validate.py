@@ -4,7 +4,7 @@ from functools import reduce
 
 import polars as pl
 
-from priorline.errors import PriorlineError
+from priorline.errors import warn
 from priorline.games.faults import PLACE, Row, place, refuse, report
 from priorline.games.limits import MAX_ROWS, MAX_SCORE, MAX_TEAMS
 from priorline.games.lines import LONGEST_PRICE
@@ -12,7 +12,7 @@ from priorline.games.schema import GAME_KEY, GAMES, LINES, MARGIN, PLAYED
 from priorline.leagues.league import LEAGUE_CODES, get_league
 
 SCORES = ("home_score", "away_score")
-SPREADS_CHECKED = 500  # the earliest, so that later results decide nothing
+LINES_CHECKED = 500  # the earliest, so that later results decide nothing
 _HALF_FILLED = pl.col("home_score").is_null() != pl.col("away_score").is_null()
 _PLAYS_ITSELF = pl.col("home") == pl.col("away")
 
@@ -123,15 +123,22 @@ def _conflict(row: Row) -> str:
     )
 
 
-def refuse_reversed_spreads(games: pl.DataFrame) -> None:
-    """Spreads with the wrong sign would teach the model that every underdog is the favourite."""
-    for name in ("home_spread", "home_spread_open"):
-        if name in games and games[name].count():
-            agreement = (pl.col(name) * MARGIN).sign().drop_nulls().head(SPREADS_CHECKED)
-            excess, size = games.select(excess=agreement.sum(), size=agreement.abs().sum()).row(0)
+def without_reversed_lines(games: pl.DataFrame) -> pl.DataFrame:
+    """Lines the wrong way round would teach the model that every underdog is the favourite."""
+    for when in ("", "_open"):
+        spread, home, away = (f"{name}{when}" for name in ("home_spread", "home_moneyline", "away_moneyline"))
+        for columns, underdog, remedy in (
+            ([spread], pl.col(spread), "A negative spread must mean that the home side is favoured"),
+            ([home, away], pl.col(home) - pl.col(away), "Check that the two columns are not swapped"),
+        ):
+            if not all(name in games and games[name].count() for name in columns):
+                continue
+            upsets = (underdog * MARGIN).sign().drop_nulls().head(LINES_CHECKED)
+            excess, size = games.select(excess=upsets.sum(), size=upsets.abs().sum()).row(0)
             if excess > 3.5 * size**0.5:
-                raise PriorlineError(
-                    f"The signs of {name} look reversed: the side that it favours lost "
-                    f"{(size + excess) / 2:,.0f} of {size:,.0f} games. "
-                    "A negative spread must mean that the home side is favoured."
+                warn(
+                    f"Left out {' and '.join(columns)}, whose values look reversed: the favourite lost "
+                    f"{(size + excess) / 2:,.0f} of {size:,.0f} games. {remedy}."
                 )
+                games = games.with_columns(pl.col(columns) * None)
+    return games

@@ -8,7 +8,7 @@ import polars as pl
 from priorline.errors import PriorlineError, warn
 from priorline.games import layouts, values
 from priorline.games.dates import dates
-from priorline.games.faults import PLACE, refuse
+from priorline.games.faults import PLACE, refuse, skip
 from priorline.games.limits import MAX_SCORE
 from priorline.games.lines import read_prices
 from priorline.games.names import appearances, league_of, teams_among, unknown_team
@@ -51,8 +51,9 @@ def _read(
         table.warn_of_unused()
         parts.append(table.cells.select(*PLACE, team, *reader(table, league)))
     views = pl.concat(parts, how="diagonal")
+    repeated = ~pl.struct(pl.exclude(PLACE)).is_first_distinct()
+    views = skip(views, repeated, "it repeats an earlier row for {team}.", "Counted once")
     if "season" in schema:
-        views = views.unique(views.drop(PLACE).columns, keep="first", maintain_order=True)
         again = ~pl.struct("season", "team").is_first_distinct()
         refuse(views, again, "{team} has a second, different row for season {season}. Keep one.")
         if views.height and not views["season"].is_in(games["season"].unique().implode()).any():
