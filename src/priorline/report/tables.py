@@ -28,7 +28,7 @@ def ratings(contents: Contents) -> pl.DataFrame:
     ).join(table.select("rating", opponent="team"), on="opponent")
     rating, to_come = pl.col("rating"), ~pl.col("played") & (pl.col("date") >= known.day)
     schedules = opponents.group_by("team").agg(
-        faced=rating.filter("played").mean(), ahead=rating.filter(to_come).mean()
+        faced=rating.filter("played").mean().round(6), ahead=rating.filter(to_come).mean().round(6)
     )
     return (
         table.join(week_ago, on="team", how="left", maintain_order="left")

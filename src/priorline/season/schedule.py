@@ -46,6 +46,7 @@ class Schedule:
     missing: int = 0  # games of a full season that are in neither list
     stand_ins: int = 0  # how many of the last fixtures are made up, for games not yet announced
     caveat: str = ""  # what had to be assumed about the games that the data lack
+    remedy: str = ""  # what the user can do about that
 
     @property
     def games(self) -> pl.DataFrame:
@@ -156,11 +157,13 @@ def _against_last_season(schedule: Schedule, knowledge: Knowledge) -> Schedule:
     was_round_robin = last.height == teams_then * (teams_then - 1) > 2 and not _repeats_a_pairing(last)
     if was_round_robin and not _repeats_a_pairing(games) and teams * teams <= MAX_STAND_INS:
         schedule = _with_round_robin(schedule, knowledge.day)
-        caveat = (
-            f"{schedule.stand_ins} games were added, so each team hosts each other once, as last season. "
-            "If the format has changed, pass --no-round-robin."
+        if not schedule.stand_ins:
+            return schedule
+        return replace(
+            schedule,
+            caveat=f"{schedule.stand_ins} games were added to complete a round robin like last season's.",
+            remedy="If the format has changed, pass --no-round-robin.",
         )
-        return replace(schedule, caveat=caveat if schedule.stand_ins else "")
     if last.height:
         is_short = games.height / teams < SHORT_SEASON * last.height / teams_then
     else:
@@ -168,7 +171,9 @@ def _against_last_season(schedule: Schedule, knowledge: Knowledge) -> Schedule:
     if is_short and schedule.fixtures.height:
         end = games["date"].sort()[-1]
         return replace(
-            schedule, caveat=f"These odds are of the table after {end}, where the games end. {ADD_THE_REST}"
+            schedule,
+            caveat=f"These odds are of the table after {end}, where the games end.",
+            remedy=ADD_THE_REST,
         )
     return schedule
 

@@ -80,7 +80,7 @@ def _check_schedule(schedule: Schedule, knowledge: Knowledge) -> None:
             raise PriorlineError(message)
         warn(message)
     if schedule.caveat:
-        warn(schedule.caveat)
+        warn(f"{schedule.caveat} {schedule.remedy}".rstrip())
 
 
 def _play(world: World, empty: Tally, runs: int, seed: int) -> Tally:
