@@ -16,7 +16,7 @@ Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 def compiled(kernel: Kernel) -> Kernel:
     """Compile on first use and keep the code on disk. Kernels release the GIL, so threads use all cores."""
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(kernel)
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", fastmath={"contract"})(kernel)
     with suppress(RuntimeError):  # with no folder to write to, every run compiles
         dispatcher._cache = _QuickCache(kernel)  # type: ignore[no-untyped-call]
     return cast(Kernel, dispatcher)

@@ -24,6 +24,7 @@ SHIPPED = files("priorline.leagues") / "blend_weights.csv"
 RECENT_GAMES = 300
 MIN_LINED_SHARE = 0.8
 
+ENOUGH_GAMES = 2500  # to learn a weight from; the seasons before them are not replayed
 LEAD_HOURS = (2, 4, 8, 16, 32)  # before the start; the span from each to its double may earn its own weight
 
 
@@ -89,7 +90,8 @@ def _learned(offers: pl.DataFrame, forecaster: Forecaster, at: Moment) -> pl.Dat
     priced = earlier.filter(pl.any_horizontal(False, *map(is_priced, offers["market"].unique())))["season"]
     if len(priced) < MIN_GAMES:
         return weights_by_season(offers.clear(), seasons)
-    past = past_offers(forecaster, priced[0], priced[-1], at)
+    first = priced[max(priced.search_sorted(seasons[0]) - ENOUGH_GAMES, 0)]
+    past = past_offers(forecaster, first, priced[-1], at)
     return weights_by_season(past.join(offers, on="market", how="semi"), seasons)
 
 

@@ -76,7 +76,7 @@ def filter_rows(
     offset = rows.start[first]
     morning = Moments(np.empty(rows.start[stop] - offset), np.empty(rows.start[stop] - offset))
     surprises = np.zeros(stop - first)
-    gain = np.empty(len(state.covariance))
+    gains, slot = np.zeros((4, len(state.covariance))), 0
     day_start = first
     while day_start < stop:
         day_stop = day_start
@@ -95,10 +95,14 @@ def filter_rows(
             if math.isfinite(error):
                 _update_scalars(state, rows, row, morning, offset, value - mean, variance + error)
                 for entry in range(rows.start[row], rows.start[row + 1]):
-                    if rows.column[entry] >= len(gain):
+                    if rows.column[entry] >= len(state.covariance):
                         value -= rows.weight[entry] * morning.mean[entry - offset]
                         error += rows.weight[entry] ** 2 * morning.variance[entry - offset]
-                _update_dense(state, rows, row, gain, value, error)
+                _update_dense(state, rows, row, gains, slot, value, error)
+                slot += 1
+            if slot == len(gains) or (slot > 0 and row == day_stop - 1):
+                _settle(state, gains)
+                slot = 0
         for row in range(day_start, day_stop):
             excess = evidence.excess_scoring[row] / noise.game_sd**2
             for entry in range(rows.start[row], rows.start[row + 1]):
@@ -129,6 +133,7 @@ def _advance(state: State, dynamics: Dynamics, column: int, day: int) -> None:
     elif kept < 1:
         for other in range(dense):
             state.covariance[column, other] *= kept
+        for other in range(dense):
             state.covariance[other, column] *= kept
         state.covariance[column, column] += added
 
@@ -166,21 +171,51 @@ def _update_scalars(
 
 
 @inlined
-def _update_dense(state: State, rows: Rows, row: int, gain: Floats, value: float, error: float) -> None:
-    """Condition the dense entries on their part of a row being `value`, with noise of variance `error`."""
-    dense = len(gain)
-    gain[:] = 0
+def _update_dense(
+    state: State, rows: Rows, row: int, gains: Floats, slot: int, value: float, error: float
+) -> None:
+    """Condition the dense entries on their part of a row being `value`, with noise of variance `error`.
+
+    The covariance is `state.covariance` less the outer products of the earlier gains. This fills `slot`.
+    """
+    dense = len(state.covariance)
     for entry in range(rows.start[row], rows.start[row + 1]):
         column, weight = rows.column[entry], rows.weight[entry]
         if column < dense:
             value -= weight * state.mean[column]
             for other in range(dense):
-                gain[other] += weight * state.covariance[column, other]
-    for entry in range(rows.start[row], rows.start[row + 1]):
-        if rows.column[entry] < dense:
-            error += rows.weight[entry] * gain[rows.column[entry]]
-    for column in range(dense):
-        share = gain[column] / error
-        state.mean[column] += share * value
+                gains[slot, other] += weight * state.covariance[column, other]
+    for earlier in range(slot):
+        overlap = _along_row(gains, earlier, rows, row)
         for other in range(dense):
-            state.covariance[column, other] -= share * gain[other]
+            gains[slot, other] -= overlap * gains[earlier, other]
+    scale = 1 / math.sqrt(error + _along_row(gains, slot, rows, row))
+    for column in range(dense):
+        gains[slot, column] *= scale
+        state.mean[column] += gains[slot, column] * scale * value
+
+
+@inlined
+def _along_row(gains: Floats, slot: int, rows: Rows, row: int) -> float:
+    total = 0.0
+    for entry in range(rows.start[row], rows.start[row + 1]):
+        if rows.column[entry] < gains.shape[1]:
+            total += rows.weight[entry] * gains[slot, rows.column[entry]]
+    return total
+
+
+@inlined
+def _settle(state: State, gains: Floats) -> None:
+    """Take the gains out of the covariance. A sweep of it is costly, so each serves four games."""
+    first, second, third, fourth = gains[0], gains[1], gains[2], gains[3]
+    for column in range(len(first)):
+        a, b, c, d, line = (
+            first[column],
+            second[column],
+            third[column],
+            fourth[column],
+            state.covariance[column],
+        )
+        for other in range(len(first)):
+            line[other] -= a * first[other] + b * second[other] + c * third[other] + d * fourth[other]
+    gains[:] = 0

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Flags, Floats, Integers
+from priorline.compiled import compiled
 from priorline.games.schema import MARGIN
 from priorline.leagues import League
 from priorline.leagues.league import fold
@@ -46,14 +47,18 @@ class Appearances:
     """Events, sorted by who took part and then by day."""
 
     def __init__(self, who: Integers, day: Integers) -> None:
-        keys = self._keys(who, day).ravel()
-        self.order = np.argsort(keys, kind="stable")
-        self._sorted = keys[self.order]
-        self._first = np.concatenate([[0], np.cumsum(np.bincount(who.ravel() - NOBODY))])
+        """The events must be in order of day already."""
+        groups = who.ravel() - NOBODY
+        # NumPy sorts the narrowest integers fastest, by radix.
+        self.order = np.argsort(groups.astype(np.min_scalar_type(groups.max(initial=0))), kind="stable")
+        self._days = day.ravel()[self.order]
+        self._bounds = np.concatenate([[0], np.cumsum(np.bincount(groups)), [len(groups)]])
 
     def before(self, who: Integers, day: Integers) -> Earlier:
-        stop = np.searchsorted(self._sorted, self._keys(who, day))
-        return Earlier(stop - self._first.take(who - NOBODY, mode="clip"), stop)
+        group = np.minimum(who - NOBODY, len(self._bounds) - 2).clip(0)
+        stop = _places(self._days, self._bounds, group.flatten(), np.broadcast_to(day, who.shape).flatten())
+        stop = stop.reshape(who.shape)
+        return Earlier(stop - self._bounds[group], stop)
 
     def latest(self, earlier: Earlier, values: Floats | Integers | Flags, back: int = 1) -> Floats:
         """The events' value at the latest of these, or at one further back. NaN if there is none."""
@@ -65,9 +70,19 @@ class Appearances:
         total: Floats = running[earlier.stop] - running[earlier.stop - earlier.games]
         return total
 
-    @staticmethod
-    def _keys(who: Integers, day: Integers) -> Integers:
-        return (who << 32) + day
+
+@compiled
+def _places(days: Integers, bounds: Integers, group: Integers, day: Integers) -> Integers:
+    """Where each day falls among its group's. Days come mostly in order, so each starts from the last."""
+    latest, places = bounds.copy(), np.empty_like(group)
+    for question in range(len(group)):
+        own = group[question]
+        while latest[own] < bounds[own + 1] and days[latest[own]] < day[question]:
+            latest[own] += 1
+        while latest[own] > bounds[own] and days[latest[own] - 1] >= day[question]:
+            latest[own] -= 1
+        places[question] = latest[own]
+    return places
 
 
 class Schedule:

@@ -16,6 +16,7 @@ from priorline.leagues.eras import era_rules
 from priorline.strength.schedule import Fixtures, Schedule, season_lengths
 
 EVEN_GAMES = 12  # games of .500 added to a record to project it
+OUT_OF_REACH = 12.0  # half a squared distance in sds, beyond which a rival does not matter
 
 
 class Stakes(NamedTuple):
@@ -96,8 +97,9 @@ def _stakes_in(race: Race, final: Floats, variance: Floats, ranking: Integers) -
                 # Two teams contest a seed if they share a division, or if both or neither win one.
                 alike = title[team] * title[rival] + (1 - title[team]) * (1 - title[rival])
                 contest = 1.0 if race.division[rival] == race.division[team] else alike
-                closeness = math.exp(-((wins[team] - wins[rival]) ** 2) / (2 * (doubt[team] + doubt[rival])))
-                unmoved *= 1 - contest * closeness
+                distance = (wins[team] - wins[rival]) ** 2 / (2 * (doubt[team] + doubt[rival]))
+                if distance < OUT_OF_REACH:
+                    unmoved *= 1 - contest * math.exp(-distance)
             qualifies = title[team] + (1 - title[team]) * _ahead(wins[team] - last_place, 2 * doubt[team])
             result[0, morning, team] = qualifies * unmoved
             result[1, morning, team] = max(1 - 2 * qualifies, 0) ** 4
