@@ -11,6 +11,7 @@ import polars as pl
 
 from priorline.errors import PriorlineError, warn
 from priorline.forecaster import Inputs, Knowledge
+from priorline.games.hindsight import without_unsettled_playoffs
 from priorline.games.names import league_of
 from priorline.games.read import Source, join_lines, read_games
 from priorline.games.schema import PLAYED
@@ -86,7 +87,12 @@ def gather(source: Source, options: Options) -> Knowledge:
     as_of = options.get("as_of")
 
     def as_it_stood(knowledge: Knowledge) -> Knowledge:
-        return knowledge if as_of is None else knowledge.before(as_day(as_of))
+        if as_of is None:
+            return knowledge
+        day = as_day(as_of)
+        if day < calendar.today(knowledge.league):
+            knowledge = replace(knowledge, games=without_unsettled_playoffs(knowledge.games, day))
+        return knowledge.before(day)
 
     knowledge = Knowledge(games, league_of(games), _current_day(games), inputs=inputs)
     files = {name: options.get(name) for name in ("priors", "win_totals", "adjust")}
