@@ -85,16 +85,14 @@ def gather(source: Source, options: Options) -> Knowledge:
     if inputs not in ("scores", "all"):
         raise PriorlineError(f"inputs is {inputs!r}. Use 'scores' or 'all'.")
     as_of = options.get("as_of")
+    day = None if as_of is None else as_day(as_of)
 
     def as_it_stood(knowledge: Knowledge) -> Knowledge:
-        if as_of is None:
-            return knowledge
-        day = as_day(as_of)
-        if day < calendar.today(knowledge.league):
-            knowledge = replace(knowledge, games=without_unsettled_playoffs(knowledge.games, day))
-        return knowledge.before(day)
+        return knowledge if day is None else knowledge.before(day)
 
     knowledge = Knowledge(games, league_of(games), _current_day(games), inputs=inputs)
+    if day is not None:
+        knowledge = replace(knowledge, games=without_unsettled_playoffs(games, day))
     files = {name: options.get(name) for name in ("priors", "win_totals", "adjust")}
     if any(file is not None for file in files.values()):
         views = read_views(games, season=as_it_stood(knowledge).season, **cast(dict[str, Source], files))

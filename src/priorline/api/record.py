@@ -9,8 +9,9 @@ from priorline.errors import PriorlineError
 from priorline.forecaster import Knowledge
 from priorline.games.names import resolve_team
 from priorline.games.read import Source
+from priorline.games.schema import REGULAR
 from priorline.record.model import RecordModel
-from priorline.record.results import REGULAR, last_completed_season
+from priorline.record.results import last_completed_season
 from priorline.record.tracking import track_season
 
 

@@ -18,10 +18,10 @@ from priorline.api.season import SeasonOptions, simulation_of, table_options
 from priorline.errors import PriorlineError, check_level, warn
 from priorline.forecaster import Knowledge
 from priorline.games.read import Source
-from priorline.games.schema import CLOSING_LINES, GAME_KEY, PLAYED
+from priorline.games.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
 from priorline.market.rules import Rules
 from priorline.record.model import RecordModel
-from priorline.record.results import REGULAR, by_team, last_completed_season
+from priorline.record.results import last_completed_season
 from priorline.report import history
 from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents
 from priorline.report.writing import write_whole
@@ -103,8 +103,6 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
     sides = every_side() if stored else None
     model = fit(source, **shared)
     known, coming = model.knowledge, model.forecast(days=days)
-    if looking_back:
-        coming = coming.join(_unforeseen_playoffs(known), on=GAME_KEY, how="anti", maintain_order="left")
     if not stored and (odds is not None or _has_prices(known.games.join(coming, on=GAME_KEY, how="semi"))):
         sides = every_side()
     ratings = model.ratings(level=LEVEL)
@@ -137,16 +135,6 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
 
 def _has_prices(games: pl.DataFrame) -> bool:
     return any(games[line].count() for line in CLOSING_LINES)
-
-
-def _unforeseen_playoffs(known: Knowledge) -> pl.DataFrame:
-    """A playoff game gives away how the earlier games of its teams end, and those of the regular season."""
-    left = known.games.filter(~PLAYED, pl.col("date") >= known.day, season=known.season)
-    next_days = dict(by_team(left).group_by("team").agg(pl.col("date").min()).rows())
-    waits_for_a_team = pl.any_horizontal(
-        pl.col("home", "away").replace_strict(next_days, return_dtype=pl.Date) < pl.col("date")
-    )
-    return left.filter(~REGULAR, waits_for_a_team | (pl.col("date").filter(REGULAR).min() < pl.col("date")))
 
 
 def _later_games(known: Knowledge, coming: pl.DataFrame) -> pl.DataFrame:

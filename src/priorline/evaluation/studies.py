@@ -11,19 +11,12 @@ from priorline.errors import PriorlineError, warn
 from priorline.evaluation.periods import played_seasons
 from priorline.evaluation.scoring import mean_of
 from priorline.forecaster import Forecaster, Knowledge
-from priorline.games.schema import LINES, PLAYED, Views
+from priorline.games.schema import LINES, PLAYED, REGULAR, Views
 from priorline.record.beta import Beta, worth_of
 from priorline.record.league_prior import luck_variance, talent_variance, talent_variance_interval
 from priorline.record.model import RecordModel
 from priorline.record.parameters import fit_prior_games
-from priorline.record.results import (
-    REGULAR,
-    SHARE,
-    TEAM_SEASON,
-    last_completed_season,
-    season_records,
-    won_lost,
-)
+from priorline.record.results import SHARE, TEAM_SEASON, last_completed_season, season_records, won_lost
 from priorline.record.team_priors import varied
 
 SMALL_GROUP = 10

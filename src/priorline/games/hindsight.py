@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import polars as pl
 
-PLAYOFF = pl.col("stage") == "playoff"
+from priorline.games.schema import REGULAR
 
 
 def without_unsettled_playoffs(games: pl.DataFrame, day: datetime.date) -> pl.DataFrame:
@@ -17,8 +17,8 @@ def without_unsettled_playoffs(games: pl.DataFrame, day: datetime.date) -> pl.Da
     """
     numbered = games.with_row_index()
     pending = numbered.filter(pl.col("date") >= day).head(1)
-    playoffs = numbered.filter(PLAYOFF, pl.col("season").is_in(pending["season"].to_list()))
-    regular_days = games.filter(~PLAYOFF, pl.col("date") >= day)["date"]
+    playoffs = numbered.filter(~REGULAR, pl.col("season").is_in(pending["season"].to_list()))
+    next_regular_day = games.filter(REGULAR, pl.col("date") >= day)["date"].first() or datetime.date.max
     met: dict[str, set[str]] = defaultdict(set)
     busy: set[str] = set()
     certain, open_round = [], math.inf
@@ -26,11 +26,11 @@ def without_unsettled_playoffs(games: pl.DataFrame, day: datetime.date) -> pl.Da
         if date >= day:
             this_round = max(len(met[home] - {away}), len(met[away] - {home}))
             paired = away in met[home] or this_round <= open_round
-            is_next = not busy & {home, away} and not (regular_days.head(1) < date).any()
+            is_next = not busy & {home, away} and date <= next_regular_day
             if date == day or (paired and is_next):
                 certain.append(index)
             busy |= {home, away}
             open_round = min(open_round, this_round)
         met[home].add(away)
         met[away].add(home)
-    return numbered.filter(~PLAYOFF | (pl.col("date") < day) | pl.col("index").is_in(certain)).drop("index")
+    return numbered.filter(REGULAR | (pl.col("date") < day) | pl.col("index").is_in(certain)).drop("index")

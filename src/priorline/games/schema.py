@@ -74,6 +74,7 @@ ADJUSTMENTS = pl.Schema(
 )
 
 PLAYED = pl.col("home_score").is_not_null()
+REGULAR = pl.col("stage") == "regular"
 MARGIN = pl.col("home_score") - pl.col("away_score")
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from scipy.special import ndtri
 
 from priorline.forecaster import Knowledge
-from priorline.games.schema import PLAYED
+from priorline.games.schema import PLAYED, REGULAR
 from priorline.record.beta import Beta
 from priorline.record.game import Conditions, game_chances, log_odds
 from priorline.record.news import after_news, with_ends
@@ -21,14 +21,7 @@ from priorline.record.parameters import (
     shipped_parameters,
     tallies,
 )
-from priorline.record.results import (
-    REGULAR,
-    TEAM_SEASON,
-    by_team,
-    records_before,
-    running_records,
-    season_records,
-)
+from priorline.record.results import TEAM_SEASON, by_team, records_before, running_records, season_records
 from priorline.record.team_priors import team_priors, varied
 
 AVERAGE_TEAM = Beta.of(0.5, 1e12)

@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
-from priorline.games.schema import MARGIN, PLAYED
+from priorline.games.schema import MARGIN, PLAYED, REGULAR
 from priorline.record.beta import Beta, worth_of
 from priorline.record.league_prior import carry_over_slope, talent_variance
-from priorline.record.results import HOME_RESULT, REGULAR, SHARE, TEAM_SEASON, running_records, season_records
+from priorline.record.results import HOME_RESULT, SHARE, TEAM_SEASON, running_records, season_records
 
 SHIPPED = files("priorline.leagues") / "record_priors.csv"
 SEASONS_FITTED = 5

@@ -3,10 +3,9 @@
 import polars as pl
 
 from priorline.forecaster import Knowledge
-from priorline.games.schema import MARGIN, PLAYED
+from priorline.games.schema import MARGIN, PLAYED, REGULAR
 
 TEAM_SEASON = ("season", "team")
-REGULAR = pl.col("stage") == "regular"
 HOME_RESULT = (MARGIN.sign() + 1) / 2  # a tie is half a win, and a loss in overtime is a loss
 SHARE = pl.col("wins") / pl.col("games")
 

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 import polars as pl
 
 from priorline.forecaster import Knowledge
+from priorline.games.schema import REGULAR
 from priorline.games.win_totals import expected_share
 from priorline.record.beta import LEAST_WORTH, Beta, worth_of
 from priorline.record.league_prior import carried_over
 from priorline.record.parameters import Parameters
-from priorline.record.results import REGULAR, TEAM_SEASON, by_team
+from priorline.record.results import TEAM_SEASON, by_team
 
 
 def team_priors(

@@ -2,8 +2,9 @@
 
 import polars as pl
 
+from priorline.games.schema import REGULAR
 from priorline.record.model import RecordModel
-from priorline.record.results import REGULAR, SHARE, by_team, won_lost
+from priorline.record.results import SHARE, by_team, won_lost
 from priorline.record.shrinking import SENSITIVITY, described
 from priorline.record.team_priors import varied
 

@@ -8,8 +8,8 @@ from scipy.special import ndtri
 
 from priorline.evaluation.backtest import calibration, summarise
 from priorline.forecaster import Knowledge
-from priorline.games.schema import GAME_KEY, MARGIN, PLAYED
-from priorline.record.results import REGULAR, by_team
+from priorline.games.schema import GAME_KEY, MARGIN, PLAYED, REGULAR
+from priorline.record.results import by_team
 from priorline.report.contents import OUTCOME_LEVEL, Contents
 from priorline.report.history import WEEK
 from priorline.season.simulation import Simulation
