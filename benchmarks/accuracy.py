@@ -8,8 +8,8 @@ from peers.games import Games, home_chances, losses
 from peers.tuning import FIRST_SCORED, PEERS, tuned
 
 import priorline
+from priorline.core.league import LEAGUE_CODES
 from priorline.evaluation.scoring import mean_of
-from priorline.leagues import LEAGUE_CODES
 
 
 def measure() -> Iterator[Row]:

@@ -12,9 +12,9 @@ from pages import Table, write_tables
 
 import priorline
 from priorline.arrays import Floats
+from priorline.core.league import LEAGUE_CODES, get_league
+from priorline.core.schema import MARGIN
 from priorline.evaluation.scoring import Estimate, log_loss, mean_of
-from priorline.games.schema import MARGIN
-from priorline.leagues import LEAGUE_CODES
 from priorline.market.blend import BLEND_ODDS, past_offers
 from priorline.market.offers import chance
 from priorline.market.weights import SHIPPED, with_weights
@@ -46,7 +46,7 @@ def losses(p_home: Floats, games: pl.DataFrame) -> Floats:
 def blend_gap(league: str, at: str) -> Estimate:
     """The blend's log loss less that of the moneyline that it was blended with."""
     model = priorline.fit(games_of(league)).forecaster
-    offers = past_offers(model, FIRST, model.knowledge.season, at).filter(MARGIN != 0, market="moneyline")
+    offers = past_offers(model, FIRST, model.snapshot.season, at).filter(MARGIN != 0, market="moneyline")
     offers = with_weights(offers.drop_nulls("gap"), model, "strength", at)
     blend, market = offers.select(blend=chance(BLEND_ODDS), market=chance(pl.col("market_odds"))).to_numpy().T
     return mean_of(losses(blend, offers) - losses(market, offers))
@@ -90,7 +90,10 @@ def confidence_table() -> Table:
 
 
 def weight_table() -> Table:
-    shipped = pl.read_csv(SHIPPED.read_bytes()).filter(market="moneyline")
+    shipped = pl.concat(
+        pl.read_csv(get_league(code).file(SHIPPED).read_bytes()).with_columns(league=pl.lit(code))
+        for code in LEAGUE_CODES
+    ).filter(market="moneyline")
     latest = {row[:4]: "{:.2f} ± {:.2f}".format(*row[7:9]) for row in shipped.sort("season").iter_rows()}
     return [
         {

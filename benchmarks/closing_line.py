@@ -12,9 +12,9 @@ import polars as pl
 from harness import DATA
 
 import priorline
+from priorline.core.league import LEAGUE_CODES
+from priorline.core.schema import GAME_KEY, LINES, MARGIN, PLAYED
 from priorline.evaluation.scoring import mean_of
-from priorline.games.schema import GAME_KEY, LINES, MARGIN, PLAYED
-from priorline.leagues import LEAGUE_CODES
 from priorline.odds.margin import fair_chances
 from priorline.sources.update import LINE_DAYS
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from harness import DATA, Row, best_time, run_process
 
-from priorline.games.read import read_games
+from priorline.readers.read import read_games
 
 TEAMS = 1_000
 
@@ -45,6 +45,6 @@ def measure() -> Iterator[Row]:
         for games in (200_000, 2_000_000):
             write_league(path, games)
             yield against_polars(f"{games:,} games of {TEAMS:,} teams", path, repeats=2)
-        script = "import sys; from priorline.games.read import read_games; read_games(sys.argv[1])"
+        script = "import sys; from priorline.readers.read import read_games; read_games(sys.argv[1])"
         process = run_process([sys.executable, "-c", script, path])
         yield Row("Peak memory for 2,000,000 games", f"{process.megabytes:,.0f} MB")

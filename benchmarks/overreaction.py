@@ -9,9 +9,9 @@ from harness import DATA
 from pages import Table, write_tables
 
 import priorline
+from priorline.core.schema import GAME_KEY, MARGIN
 from priorline.evaluation.betting import return_interval
 from priorline.evaluation.scoring import calibration_slope, log_loss, mean_of
-from priorline.games.schema import GAME_KEY, MARGIN
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import decimal_from_american
 

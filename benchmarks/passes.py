@@ -18,14 +18,14 @@ class Pass(NamedTuple):
 
 def time_one_pass(results: pl.DataFrame, params: pl.DataFrame | None = None) -> Pass:
     """Margins alone, over every season. `ratings` reads only the latest, and `backtest` adds totals."""
-    knowledge = gather(results, {"inputs": "scores"})
-    family = Library(knowledge, params, refit=False).live(knowledge, "margin")
+    snapshot = gather(results, {"inputs": "scores"})
+    family = Library(snapshot, params, refit=False).live(snapshot, "margin")
 
     def whole() -> None:
-        setting = Setting.of(results, knowledge)
+        setting = Setting.of(results, snapshot)
         Tracker(setting, "margin", family, Stance()).play(setting.history("margin", family))
 
-    setting = Setting.of(results, knowledge)
+    setting = Setting.of(results, snapshot)
     course = setting.history("margin", family)
     filtering = best_time(lambda: Tracker(setting, "margin", family, Stance()).play(course), 20)
     return Pass(best_time(whole, 20), filtering)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness import IMPORT, PRIORLINE, Row, best_processes, duration, league_file, results_of, run_process
 
-from priorline.leagues import LEAGUE_CODES
+from priorline.core.league import LEAGUE_CODES
 from priorline.sources.nflverse import COPIES
 
 MOST_MEGABYTES = 400

@@ -32,8 +32,8 @@ def posteriors(results: np.ndarray) -> Beta:
 
 
 def measure() -> Iterator[Row]:
-    knowledge = gather(league_file("mlb"), {})
-    season = priorline.track(knowledge.games, season=SEASON).filter(pl.col("games").is_between(1, 161))
+    snapshot = gather(league_file("mlb"), {})
+    season = priorline.track(snapshot.games, season=SEASON).filter(pl.col("games").is_between(1, 161))
     results = season["result"].to_numpy().reshape(30, 161)
     np.testing.assert_allclose(season.select("estimate", "low", "high"), loop(results), atol=1e-4)
 
@@ -41,7 +41,7 @@ def measure() -> Iterator[Row]:
     ours = best_time(lambda: (posteriors(results).mean, posteriors(results).interval(LEVEL)))
     yield speedup("An MLB season's estimates with intervals, against a SciPy loop", ours, theirs, 20)
     yield speedup("The same without intervals", best_time(lambda: posteriors(results).mean), theirs, 1000)
-    whole = best_time(lambda: track_season(RecordModel(knowledge), SEASON, LEVEL))
+    whole = best_time(lambda: track_season(RecordModel(snapshot), SEASON, LEVEL))
     yield speedup("All of `track`, with its three other priors", whole, theirs)
 
     seconds, megabytes = run_process((*PRIORLINE, "study", "synthetic", "--seasons", 100_000))

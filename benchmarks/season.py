@@ -49,7 +49,7 @@ def measure() -> Iterator[Row]:
 def rates(league: str) -> tuple[float, float]:
     """Whole seasons with their playoffs a second, and regular-season games for a second of CPU time."""
     model = priorline.fit(DATA / "games" / f"{league}.csv", as_of=OPENING_DAYS[league])
-    games = model.knowledge.games.filter(season=model.knowledge.season, stage="regular").height
+    games = model.snapshot.games.filter(season=model.snapshot.season, stage="regular").height
     runs = GAMES // games
     seconds = best_time(lambda: model.simulate(runs=runs), repeats=2)
     start = time.process_time()

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 import polars as pl
 from harness import DATA, Row
+from priorline.leagues.eras import format_document
 
 from priorline.api.inputs import gather
 from priorline.api.season import simulation_of, standings_of
-from priorline.leagues.eras import format_document
 from priorline.strength.model import StrengthModel
 
 FIRST_SEASON = 2016
@@ -39,10 +39,10 @@ def measure() -> Iterator[Row]:
 
 def regular_seasons(model: StrengthModel) -> pl.DataFrame:
     """The covered seasons that were played: their first and last days, and the day a quarter in."""
-    knowledge, date = model.knowledge, pl.col("date")
-    skipped = list(map(int, format_document(knowledge.league).get("not_covered", {})))
+    snapshot, date = model.snapshot, pl.col("date")
+    skipped = list(map(int, format_document(snapshot.league).get("not_covered", {})))
     return (
-        knowledge.results.filter(pl.col("stage") == "regular", ~pl.col("season").is_in(skipped))
+        snapshot.results.filter(pl.col("stage") == "regular", ~pl.col("season").is_in(skipped))
         .group_by("season", maintain_order=True)
         .agg(first=date.first(), quarter=date.get(pl.len() // 4 - 1) + DAY, last=date.last())
     )
@@ -60,7 +60,7 @@ def final_wins(model: StrengthModel, first_season: int) -> pl.DataFrame:
         .odds(level=0.8)
         .select("team", "^wins.*$", moment=pl.lit(moment))
         .join(
-            standings_of(model.knowledge, then.knowledge.season).select("team", "season", real="wins"), "team"
+            standings_of(model.snapshot, then.snapshot.season).select("team", "season", real="wins"), "team"
         )
         for then, moment in zip(model.across(mornings), mornings.values(), strict=True)
     )
@@ -68,7 +68,7 @@ def final_wins(model: StrengthModel, first_season: int) -> pl.DataFrame:
 
 def playoff_chances(model: StrengthModel) -> pl.DataFrame:
     """Both forecasts on FiveThirtyEight's dates. Its forecast of a date follows that day's games."""
-    league = model.knowledge.league
+    league = model.snapshot.league
     published = (
         pl.read_csv(
             DATA / "peers" / f"{league.code}_playoff_odds.csv.gz",
@@ -91,7 +91,7 @@ def playoff_chances(model: StrengthModel) -> pl.DataFrame:
             pl.col("day") == pl.col("day").min().over("season", "week")
         )
     ours = pl.concat(
-        simulation_of(then, runs=RUNS).odds().select("team", day=then.knowledge.day, ours="playoffs")
+        simulation_of(then, runs=RUNS).odds().select("team", day=then.snapshot.day, ours="playoffs")
         for then in model.across(published["day"].unique().sort())
     )
     return published.join(ours, ["team", "day"], validate="1:1")

@@ -6,7 +6,7 @@ import sys
 from harness import results_of
 from peers.tuning import PEERS, TUNED, tune
 
-from priorline.leagues import LEAGUE_CODES
+from priorline.core.league import LEAGUE_CODES
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PEERS:

@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 
+from priorline.core.schema import GAME_KEY, MARGIN
 from priorline.evaluation.scoring import log_loss
-from priorline.games.schema import GAME_KEY, MARGIN
 
 
 class Games(NamedTuple):

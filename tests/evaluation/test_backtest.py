@@ -9,10 +9,10 @@ from record.leagues import made_up_games, run_of
 from scipy import optimize, special, stats
 
 import priorline
+from priorline.core.schema import GAME_KEY
 from priorline.evaluation import scoring
 from priorline.evaluation.backtest import calibration, summarise
 from priorline.evaluation.periods import with_part
-from priorline.games.schema import GAME_KEY
 
 
 def forecasts_of(results, p_home, p_tie, **columns):

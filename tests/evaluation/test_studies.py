@@ -89,15 +89,15 @@ def test_the_strength_method_sees_nothing_of_the_rest():
         home_starter=pl.lit("Ace"),
         home_moneyline=-150.0,
     )
-    knowledge, asked = knowledge_of(games), []
+    snapshot, asked = knowledge_of(games), []
 
     class Spy(RecordModel):
         def predict(self, fixtures):
-            asked.append((self.knowledge.day, fixtures))
+            asked.append((self.snapshot.day, fixtures))
             return super().predict(fixtures)
 
     misses_study(
-        knowledge, running_records(games), 2, lambda days: (Spy(knowledge.before(day)) for day in days)
+        snapshot, running_records(games), 2, lambda days: (Spy(snapshot.before(day)) for day in days)
     )
     ((day, fixtures),) = asked
     assert day == games["date"][1]

@@ -7,7 +7,7 @@ from polars.testing import assert_frame_equal
 
 import priorline
 from priorline import PriorlineError, PriorlineWarning
-from priorline.games.schema import GAME_KEY
+from priorline.core.schema import GAME_KEY
 from priorline.odds.prices import american_from_chance, decimal_from_american, implied_chance
 
 DAY = datetime.date(2016, 4, 20)

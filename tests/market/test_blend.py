@@ -6,9 +6,9 @@ import pytest
 from market.world import Seer, world
 from scipy.special import expit, logit
 
-from priorline.forecaster import Knowledge
-from priorline.games.schema import GAME_KEY
-from priorline.leagues import get_league
+from priorline.core.league import OWN_LEAGUE, get_league
+from priorline.core.schema import GAME_KEY
+from priorline.core.snapshot import Snapshot
 from priorline.market.blend import fit_weight, past_offers, weights_by_season
 from priorline.market.fair import with_fair_odds
 from priorline.market.offers import offers_of
@@ -21,7 +21,7 @@ END = datetime.date(2017, 1, 1)
 
 def seer(close_error=0.0, change=lambda games: games, **known):
     games, truth = world(close_error)
-    return Seer(Knowledge(change(games), **{"league": None, "day": END} | known), truth)
+    return Seer(Snapshot(change(games), **{"league": OWN_LEAGUE, "day": END} | known), truth)
 
 
 def simulated_fit(weight, seed, games=8000):
@@ -88,8 +88,8 @@ def test_a_model_without_past_lines_gets_the_weight_of_scores_alone(lined_from, 
     lines = pl.when(pl.col("season") >= lined_from).then(pl.col("home_moneyline", "home_spread"))
     model = seer(change=lambda games: games.with_columns(lines), league=get_league("nfl"))
     opening_day = offers_of(model.walk_forward(2016, 2016).head(1)).filter(market="moneyline")
-    shipped = pl.read_csv(SHIPPED.read_bytes()).filter(
-        league="nfl", model="strength", inputs=inputs, at="close", market="moneyline", season=2016
+    shipped = pl.read_csv(get_league("nfl").file(SHIPPED).read_bytes()).filter(
+        model="strength", inputs=inputs, at="close", market="moneyline", season=2016
     )
     weights = with_weights(opening_day, model, "strength", "close")
     assert weights.select("weight", "typical_gap").equals(shipped.select("weight", "typical_gap"))
@@ -115,5 +115,5 @@ def test_early_prices_earn_a_weight_only_from_forecasts_frozen_as_early(frozen_e
     )
     offers = with_weights(offers_of(past.tail(1)), model, "strength", "close")
     now = offers["start_time"][0] - datetime.timedelta(hours=bet_early)
-    moneyline, spread = with_early_weights(offers, frozen, model.knowledge, now)["weight"]
+    moneyline, spread = with_early_weights(offers, frozen, model.snapshot, now)["weight"]
     assert (moneyline > 0.55, spread > 0.55) == (raised, False)

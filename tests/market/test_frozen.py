@@ -6,7 +6,7 @@ import pytest
 
 from priorline import PriorlineWarning
 from priorline.api.frozen import freeze, frozen_forecasts
-from priorline.games.schema import GAMES, conform
+from priorline.core.schema import GAMES, conform
 from priorline.store.database import home, open_database
 from priorline.store.frozen import MIGRATIONS, read_frozen
 

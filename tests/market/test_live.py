@@ -8,7 +8,7 @@ import pytest
 
 import priorline
 from priorline.api.frozen import frozen_forecasts
-from priorline.leagues.calendar import local_day
+from priorline.core.clock import local_day
 from priorline.store.games import open_store
 from priorline.store.records import Listing, Quote
 

@@ -9,8 +9,8 @@ from scipy.stats import binomtest
 
 import priorline
 from priorline import PriorlineError, PriorlineWarning
+from priorline.core.schema import GAME_KEY
 from priorline.evaluation.betting import return_interval
-from priorline.games.schema import GAME_KEY
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import decimal_from_american
 

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
-from priorline.forecaster import Knowledge
-from priorline.games.read import read_games
-from priorline.games.schema import GAME_KEY
+from priorline.core.schema import GAME_KEY
+from priorline.core.snapshot import Snapshot
 from priorline.odds.prices import american_from_chance
+from priorline.readers.read import read_games
 
 TEAMS = ["Ants", "Bees", "Crows", "Deer", "Eels", "Foxes", "Gulls", "Hares", "Imps", "Jays", "Kites", "Lynx"]
 SD = 12.0
@@ -62,7 +62,7 @@ def world(close_error=0.0, open_error=3.0):
 class Seer:
     """Knows each game's edge, with an error. The average prior hides the share `prior_share` of it."""
 
-    knowledge: Knowledge
+    snapshot: Snapshot
     truth: pl.DataFrame
     prior_share: float = 0.0
     scale: float = 1.0
@@ -87,7 +87,7 @@ class Seer:
         return forecasts.with_columns(pl.Series(name, p, nan_to_null=True) for name, p in chances.items())
 
     def walk_forward(self, first, last):
-        return self.predict(self.knowledge.results.filter(pl.col("season").is_between(first, last)))
+        return self.predict(self.snapshot.results.filter(pl.col("season").is_between(first, last)))
 
     def with_prior(self, *, weight=1.0, league_average=False):
         return replace(self, scale=1 - self.prior_share * league_average)

@@ -5,8 +5,9 @@ import datetime
 import numpy as np
 import polars as pl
 
-from priorline.forecaster import Knowledge
-from priorline.games.schema import GAME_KEY, GAMES, Views
+from priorline.core.league import OWN_LEAGUE
+from priorline.core.schema import GAME_KEY, GAMES, Views
+from priorline.core.snapshot import Snapshot
 
 DAY = datetime.timedelta(days=1)
 
@@ -57,4 +58,4 @@ def run_of(results, season=2020):
 
 def knowledge_of(games, **views):
     last_played = games.drop_nulls("home_score")["date"].max()
-    return Knowledge(games, None, last_played + DAY if last_played else games["date"][0], Views(**views))
+    return Snapshot(games, OWN_LEAGUE, last_played + DAY if last_played else games["date"][0], Views(**views))

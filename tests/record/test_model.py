@@ -7,8 +7,8 @@ import pytest
 from polars.testing import assert_frame_equal
 from record.leagues import DAY, knowledge_of, made_up_games, run_of, season_start
 
-from priorline.games.schema import ADJUSTMENTS, GAMES, PRIORS, WIN_TOTALS
-from priorline.leagues import get_league
+from priorline.core.league import get_league
+from priorline.core.schema import ADJUSTMENTS, GAMES, PRIORS, WIN_TOTALS
 from priorline.record.model import RecordModel
 from priorline.record.parameters import SHIPPED, fit_parameters, shipped_parameters
 from priorline.record.regenerate import league_priors
@@ -44,7 +44,7 @@ def test_a_backtest_is_the_forecast_of_that_morning(games, day):
 
 def test_forecasts_keep_their_rows_and_mirror_at_a_neutral_site(games):
     model = RecordModel(knowledge_of(games))
-    fixtures = games.tail(6).reverse().with_columns(date=model.knowledge.day, neutral=True).with_row_index()
+    fixtures = games.tail(6).reverse().with_columns(date=model.snapshot.day, neutral=True).with_row_index()
     there, back = model.predict(fixtures), model.predict(fixtures.with_columns(home="away", away="home"))
     assert_frame_equal(there.drop(FORECAST), fixtures)
     np.testing.assert_allclose(there.select("p_home", "margin"), back.select("p_away", -pl.col("margin")))
@@ -75,19 +75,20 @@ def test_hosts_that_win_often_but_narrowly_get_no_margin_for_it():
 def test_parameters_come_from_earlier_seasons_alone(games):
     assert fit_parameters(games, 2022) == fit_parameters(games.filter(pl.col("season") < 2022), 2022)
     assert fit_parameters(games, 2022) != fit_parameters(games, 2021)
-    shipped = pl.read_csv(SHIPPED.read_bytes()).filter(league="nfl", last_season=2015)
-    assert shipped_parameters("nfl", 2016).prior_games == shipped["prior_games"].item()
-    assert shipped_parameters("nfl", 1999) is None
+    shipped = pl.read_csv(get_league("nfl").file(SHIPPED).read_bytes()).filter(last_season=2015)
+    assert shipped_parameters(get_league("nfl"), 2016).prior_games == shipped["prior_games"].item()
+    assert shipped_parameters(get_league("nfl"), 1999) is None
 
 
 def test_refit_sets_the_shipped_parameters_aside(games):
-    knowledge = replace(knowledge_of(games), league=get_league("nba"))
-    assert RecordModel(knowledge).parameters_for(2022) == shipped_parameters("nba", 2022)
-    assert RecordModel(knowledge, refit=True).parameters_for(2022) == fit_parameters(games, 2022)
+    snapshot = replace(knowledge_of(games), league=get_league("nba"))
+    assert RecordModel(snapshot).parameters_for(2022) == shipped_parameters(get_league("nba"), 2022)
+    assert RecordModel(snapshot, refit=True).parameters_for(2022) == fit_parameters(games, 2022)
 
 
 def test_the_shipped_parameters_can_be_regenerated(shared):
-    assert_frame_equal(league_priors(shared / "data" / "games"), pl.read_csv(SHIPPED.read_bytes()))
+    for (code,), priors in league_priors(shared / "data" / "games").group_by("league"):
+        assert_frame_equal(priors.drop("league"), pl.read_csv(get_league(code).file(SHIPPED).read_bytes()))
 
 
 def test_a_tie_is_half_a_win_and_playoffs_do_not_count():

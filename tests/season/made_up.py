@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from priorline.forecaster import Knowledge
-from priorline.games.schema import GAMES
-from priorline.leagues import get_league
+from priorline.core.league import OWN_LEAGUE, get_league
+from priorline.core.schema import GAMES
+from priorline.core.snapshot import Snapshot
 from priorline.season.formats import league_format
 from priorline.season.schedule import season_schedule
 from priorline.season.simulate import play_out
@@ -29,7 +29,7 @@ def knowing(games, league=None, season=SEASON):
     ]
     frame = pl.DataFrame(rows, GAMES)
     today = OPENING + datetime.timedelta(frame["home_score"].count())
-    return Knowledge(frame, get_league(league) if league else None, today)
+    return Snapshot(frame, get_league(league) if league else OWN_LEAGUE, today)
 
 
 def wins(text):
@@ -57,8 +57,8 @@ def round_robin(teams):
     return list(combinations(teams, 2))
 
 
-def table_of(knowledge, **table):
-    return standings(season_schedule(knowledge, knowledge.season, **table))
+def table_of(snapshot, **table):
+    return standings(season_schedule(snapshot, snapshot.season, **table))
 
 
 def outlook_of(teams, ratings=None, variances=None, **changes):
@@ -82,10 +82,10 @@ def outlook_of(teams, ratings=None, variances=None, **changes):
     return outlook
 
 
-def played_out(knowledge, runs=20_000, seed=0, forced=(), team=None, table=None, **outlook):
-    schedule = season_schedule(knowledge, knowledge.season, **(table or {}))
-    outlook = outlook_of(knowledge.teams, **outlook)
-    return play_out(knowledge, schedule, outlook, runs=runs, seed=seed, forced=forced, team=team)
+def played_out(snapshot, runs=20_000, seed=0, forced=(), team=None, table=None, **outlook):
+    schedule = season_schedule(snapshot, snapshot.season, **(table or {}))
+    outlook = outlook_of(snapshot.teams, **outlook)
+    return play_out(snapshot, schedule, outlook, runs=runs, seed=seed, forced=forced, team=team)
 
 
 def column(frame, name):

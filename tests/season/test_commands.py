@@ -15,10 +15,10 @@ import priorline
 def nfl(tmp_path):
     """A made-up NFL season with its last two rounds to play."""
     pairs = full_season("nfl")
-    knowledge = knowing(decided(pairs[:240]) + pairs[240:], "nfl")
+    snapshot = knowing(decided(pairs[:240]) + pairs[240:], "nfl")
     weekly = pl.date(2025, 9, 7) + pl.duration(weeks=pl.int_range(pl.len()) // 16)
     path = tmp_path / "nfl.csv"
-    knowledge.games.select("home", "away", "home_score", "away_score", date=weekly).write_csv(path)
+    snapshot.games.select("home", "away", "home_score", "away_score", date=weekly).write_csv(path)
     return path, "--as-of", "2025-12-20"
 
 

@@ -9,7 +9,7 @@ from season.made_up import column, outlook_of
 
 from priorline.api.inputs import gather
 from priorline.api.season import standings_of
-from priorline.games.schema import MARGIN
+from priorline.core.schema import MARGIN
 from priorline.season.formats import Advantage
 from priorline.season.schedule import season_schedule
 from priorline.season.simulate import play_out
@@ -49,9 +49,9 @@ def test_every_nfl_seed_and_division_place(shared):
 
 @pytest.mark.parametrize("league", ["nba", "nhl", "mlb"])
 def test_seeds_give_the_first_pairings_and_hosts(shared, league):
-    knowledge = history(shared, league)
+    snapshot = history(shared, league)
     for season in COVERED[league]:
-        schedule, table = season_schedule(knowledge, season), standings_of(knowledge, season)
+        schedule, table = season_schedule(snapshot, season), standings_of(snapshot, season)
         format = schedule.format
         pairs = [[3, 6], [4, 5], [7, 8], [9, 10]] if format.play_in else format.rounds[0].pairs
         openers = {games.select("home", "away").row(0) for games in real_series(schedule.playoffs)}
@@ -62,13 +62,13 @@ def test_seeds_give_the_first_pairings_and_hosts(shared, league):
 
 @pytest.mark.parametrize("league", COVERED)
 def test_real_playoffs_fit_the_bracket_and_its_hosts(shared, league):
-    knowledge = history(shared, league)
+    snapshot = history(shared, league)
     for season in COVERED[league]:
-        schedule = season_schedule(knowledge, season)
+        schedule = season_schedule(snapshot, season)
         hosts_always_win = outlook_of(schedule.format.teams, home_advantage=100.0)
 
         def odds(playoffs, schedule=schedule, outlook=hosts_always_win):
-            return play_out(knowledge, replace(schedule, playoffs=playoffs), outlook, runs=1, seed=0).odds()
+            return play_out(snapshot, replace(schedule, playoffs=playoffs), outlook, runs=1, seed=0).odds()
 
         last = schedule.playoffs.select(pl.when(MARGIN > 0).then("home").otherwise("away"))[-1].item()
         assert column(odds(schedule.playoffs), "title")[last] == 1, season

@@ -13,18 +13,18 @@ from priorline.season.schedule import season_schedule
 
 
 def test_a_file_that_stops_in_mid_season_is_not_a_finished_season():
-    knowledge = knowing(decided(full_season("nfl", length=16)), "nfl")
+    snapshot = knowing(decided(full_season("nfl", length=16)), "nfl")
     with pytest.raises(PriorlineError, match="16 games of the 2025 season are neither played nor scheduled"):
-        played_out(knowledge)
+        played_out(snapshot)
     with pytest.warns(PriorlineWarning, match="not final"):
-        table_of(knowledge)
+        table_of(snapshot)
 
 
 def test_a_plain_file_with_no_schedule_needs_one_or_a_round_robin():
-    knowledge = knowing(decided(round_robin("ABCD")[:-1]))
+    snapshot = knowing(decided(round_robin("ABCD")[:-1]))
     with pytest.raises(PriorlineError, match="No game of 2025 is left"):
-        played_out(knowledge)
-    odds = played_out(knowledge, 100, table={"round_robin": True}).odds()
+        played_out(snapshot)
+    odds = played_out(snapshot, 100, table={"round_robin": True}).odds()
     assert (odds["wins"] + odds["losses"]).to_list() == pytest.approx([6] * 4)
 
 
@@ -57,27 +57,27 @@ def test_a_game_that_was_later_cancelled_still_counts_before_the_season():
 
 
 def test_nothing_is_final_while_the_last_game_may_only_be_missing_from_the_file():
-    knowledge = knowing(decided(full_season("nfl")[:-1]), "nfl")
+    snapshot = knowing(decided(full_season("nfl")[:-1]), "nfl")
     with pytest.warns(PriorlineWarning, match="not final"):
-        table_of(knowledge)
+        table_of(snapshot)
     with pytest.warns(PriorlineWarning, match="taken to be cancelled"):
-        odds = played_out(knowledge, 10).hedged_odds()
+        odds = played_out(snapshot, 10).hedged_odds()
     assert odds["playoffs"].is_between(0, 1, closed="none").all()
 
 
 def after_a_season(last, games):
-    knowledge = knowing(decided(last) + games)
+    snapshot = knowing(decided(last) + games)
     seasons = pl.Series([SEASON - 1] * len(last) + [SEASON] * len(games))
-    return replace(knowledge, games=knowledge.games.with_columns(season=seasons))
+    return replace(snapshot, games=snapshot.games.with_columns(season=seasons))
 
 
 def test_a_round_robin_that_lists_only_the_next_games_is_completed_as_last_season_was():
     pairs = list(permutations("ABCD", 2))
-    knowledge = after_a_season(pairs, decided(pairs[:4]) + pairs[4:6])
+    snapshot = after_a_season(pairs, decided(pairs[:4]) + pairs[4:6])
     with pytest.warns(PriorlineWarning, match="6 games were added"):
-        odds = played_out(knowledge, 10).odds()
+        odds = played_out(snapshot, 10).odds()
     assert (odds["wins"] + odds["losses"]).to_list() == pytest.approx([6] * 4)
-    assert played_out(knowledge, 10, table={"round_robin": False}).odds()["wins"].sum() == pytest.approx(6)
+    assert played_out(snapshot, 10, table={"round_robin": False}).odds()["wins"].sum() == pytest.approx(6)
 
 
 @pytest.mark.parametrize("last", [[], round_robin("ABCD") * 3])

@@ -65,21 +65,18 @@ def test_a_small_league_agrees_with_exact_enumeration():
 
 
 def test_drift_makes_late_games_less_certain_and_alike():
-    knowledge = knowing([("C", "D")] * 100 + [("A", "B")] * 2)
+    snapshot = knowing([("C", "D")] * 100 + [("A", "B")] * 2)
     spread = 2 * 0.01 * 100
     sweep = (
-        played_out(knowledge, 100_000, drift_variance=0.01)
-        .distribution()
-        .filter(team="A", wins=2)["p"]
-        .item()
+        played_out(snapshot, 100_000, drift_variance=0.01).distribution().filter(team="A", wins=2)["p"].item()
     )
     assert sweep == pytest.approx(0.25 + math.asin(spread / (1 + spread)) / (2 * math.pi), abs=0.01)
 
 
 def test_margins_have_the_outlooks_chances():
     # After a loss by 5, B comes first only by winning the return game by 7.
-    knowledge = knowing([("A", "B", 5, 0), ("B", "A")])
-    odds = played_out(knowledge, 100_000, margin_chances=np.array([0, 0, 0, 0.7, 0, 0, 0, 0.3])).odds()
+    snapshot = knowing([("A", "B", 5, 0), ("B", "A")])
+    odds = played_out(snapshot, 100_000, margin_chances=np.array([0, 0, 0, 0.7, 0, 0, 0, 0.3])).odds()
     assert column(odds, "title")["B"] == pytest.approx(0.5 * 0.3, abs=0.004)
 
 
@@ -111,7 +108,7 @@ def postseason(league, games_by_seed):
 
 
 def test_a_series_goes_on_from_where_it_stands_with_the_right_hosts():
-    knowledge, seeded = postseason("nba", [(4, 5), (5, 4), (5, 4)])
+    snapshot, seeded = postseason("nba", [(4, 5), (5, 4), (5, 4)])
     home = ndtr(0.5)
     games_left = [1 - home, home, 1 - home, home]
     exact = sum(
@@ -119,33 +116,33 @@ def test_a_series_goes_on_from_where_it_stands_with_the_right_hosts():
         for results in product((True, False), repeat=4)
         if sum(results) >= 3
     )
-    odds = played_out(knowledge, 40_000, home_advantage=0.5).odds()
+    odds = played_out(snapshot, 40_000, home_advantage=0.5).odds()
     assert column(odds, "round_2")[seeded[4]] == pytest.approx(exact, abs=0.01)
 
 
 def test_the_play_in_gives_seventh_two_chances_and_tenth_needs_two_wins():
-    knowledge, seeded = postseason("nba", [])
-    playoffs, home = column(played_out(knowledge, home_advantage=0.5).odds(), "playoffs"), ndtr(0.5)
+    snapshot, seeded = postseason("nba", [])
+    playoffs, home = column(played_out(snapshot, home_advantage=0.5).odds(), "playoffs"), ndtr(0.5)
     expected = [1, home + (1 - home) * home, 1 - home + home**2, home * (1 - home), (1 - home) ** 2]
     assert [playoffs[seeded[seed]] for seed in range(6, 11)] == pytest.approx(expected, abs=0.012)
 
 
 def test_the_nfl_pairs_its_survivors_again():
-    knowledge, seeded = postseason("nfl", [(7, 2), (3, 6), (5, 4)])
-    odds = played_out(knowledge, 100, home_advantage=100.0).odds()
+    snapshot, seeded = postseason("nfl", [(7, 2), (3, 6), (5, 4)])
+    odds = played_out(snapshot, 100, home_advantage=100.0).odds()
     assert [column(odds, "round_3")[seeded[seed]] for seed in (1, 3, 5, 7)] == [1, 1, 0, 0]
     assert column(odds, "title")[seeded[1]] == pytest.approx(0.5, abs=0.2)
 
 
 def test_playoff_games_that_fit_no_series_are_refused():
-    knowledge, _ = postseason("nfl", [(2, 5)])
+    snapshot, _ = postseason("nfl", [(2, 5)])
     with pytest.raises(PriorlineError, match="do not fit the bracket"):
-        played_out(knowledge, 100)
+        played_out(snapshot, 100)
 
 
 def test_only_what_is_settled_is_certain():
-    knowledge, seeded = postseason("nfl", [(7, 2)])
-    odds = played_out(knowledge, 100, home_advantage=100.0).hedged_odds()
+    snapshot, seeded = postseason("nfl", [(7, 2)])
+    odds = played_out(snapshot, 100, home_advantage=100.0).hedged_odds()
     chances = column(odds, "round_2")
     assert [chances[seeded[seed]] for seed in (1, 7, 2)] == [1, 1, 0]
     assert 0 < chances[seeded[6]] < 1e-6 < 1 - 1e-6 < chances[seeded[3]] < 1
@@ -169,31 +166,31 @@ def test_intervals_hold_their_level_with_no_end_to_spare():
 
 
 def test_a_forced_result_agrees_with_the_runs_that_gave_it():
-    knowledge = knowing(round_robin("ABCD") * 2)
+    snapshot = knowing(round_robin("ABCD") * 2)
     outlook = {"variances": dict.fromkeys("ABCD", 0.3), "draw_width": 0.2, "runs": 200_000}
-    swings = played_out(knowledge, team="A", **outlook).swings()
-    game = swings.filter(date=knowledge.day).row(0, named=True)
+    swings = played_out(snapshot, team="A", **outlook).swings()
+    game = swings.filter(date=snapshot.day).row(0, named=True)
     for text, name in {
         "A over B": "if_home_wins",
         "a ties b": "if_tie",
         "B over A on 2025-01-01": "if_away_wins",
     }.items():
-        assert column(played_out(knowledge, forced=[text], **outlook).odds(), "title")["A"] == pytest.approx(
+        assert column(played_out(snapshot, forced=[text], **outlook).odds(), "title")["A"] == pytest.approx(
             game[name], abs=0.01
         )
     assert swings["home"].head(6).to_list() == ["A"] * 6
 
 
 def test_a_playoff_game_can_be_forced():
-    knowledge, seeded = postseason("nfl", [])
-    odds = played_out(knowledge, 100, forced=[f"{seeded[7]} over {seeded[2]}"]).odds()
+    snapshot, seeded = postseason("nfl", [])
+    odds = played_out(snapshot, 100, forced=[f"{seeded[7]} over {seeded[2]}"]).odds()
     assert column(odds, "round_2")[seeded[7]] == 1
 
 
 def test_swings_are_not_said_to_be_nil_in_the_play_in():
-    knowledge, seeded = postseason("nba", [])
+    snapshot, seeded = postseason("nba", [])
     with pytest.raises(PriorlineError, match="none is left"):
-        played_out(knowledge, 10, team=seeded[7]).swings()
+        played_out(snapshot, 10, team=seeded[7]).swings()
 
 
 @pytest.mark.filterwarnings("ignore:These odds are of the table")

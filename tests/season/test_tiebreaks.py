@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from season.made_up import column, decided, full_season, knowing, table_of, wins
 
 from priorline import PriorlineError
-from priorline.leagues import get_league
+from priorline.core.league import get_league
 from priorline.season.formats import league_format
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*standings are not final")

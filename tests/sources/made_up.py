@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
-from priorline.leagues import get_league
+from priorline.core.league import get_league
 
 EASTERN = ZoneInfo("America/New_York")
 NOW = datetime.datetime(2026, 4, 10, 16, tzinfo=datetime.UTC)  # noon in New York

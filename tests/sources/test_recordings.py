@@ -11,8 +11,8 @@ from sources.made_up import World
 from sources.stored import sync, table
 
 import priorline
-from priorline.games.schema import GAME_KEY, PLAYED
-from priorline.leagues import get_league
+from priorline.core.league import get_league
+from priorline.core.schema import GAME_KEY, PLAYED
 
 SCORES = [*GAME_KEY, "stage", "home_score", "away_score"]
 

@@ -11,8 +11,8 @@ from sources.stored import results, sync, table
 
 import priorline
 from priorline import PriorlineError, PriorlineWarning
-from priorline.games.schema import GAMES, QUOTES
-from priorline.leagues import LEAGUE_CODES, get_league
+from priorline.core.league import LEAGUE_CODES, get_league
+from priorline.core.schema import GAMES, QUOTES
 from priorline.sources import espn
 from priorline.sources.current import current_quotes
 

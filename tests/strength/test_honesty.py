@@ -8,8 +8,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import priorline
-from priorline.games.schema import GAME_KEY, LINES
-from priorline.leagues import LEAGUE_CODES, get_league
+from priorline.core.league import LEAGUE_CODES, get_league
+from priorline.core.schema import GAME_KEY, LINES
 from priorline.strength.saved import shipped_fit
 from priorline.strength.synthetic import simulated_league
 

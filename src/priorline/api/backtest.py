@@ -7,12 +7,12 @@ import polars as pl
 
 from priorline.api.inputs import Options, gather
 from priorline.api.model import build_forecaster
+from priorline.core.schema import CLOSING_LINES, GAME_KEY, GAMES
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
 from priorline.evaluation import backtest as scores
 from priorline.evaluation.periods import played_seasons, with_part
-from priorline.forecaster import Knowledge
-from priorline.games.read import Source, read_forecasts
-from priorline.games.schema import CLOSING_LINES, GAME_KEY, GAMES
+from priorline.readers.read import Source, read_forecasts
 
 LEADING = ("season", "part", *GAME_KEY, "home_score", "away_score")
 
@@ -21,7 +21,7 @@ LEADING = ("season", "part", *GAME_KEY, "home_score", "away_score")
 class Backtest:
     """Each game's forecast as it stood that morning, and other forecasters' chances for the same rows."""
 
-    knowledge: Knowledge
+    snapshot: Snapshot
     forecasts: pl.DataFrame
     others: dict[str, pl.Series]
 
@@ -63,11 +63,11 @@ def table_of(result: Backtest, games: bool, calibration: bool) -> pl.DataFrame:
 def run_backtest(
     source: Source, first: int, last: int | None, against: Source | None, options: Options
 ) -> Backtest:
-    knowledge = gather(source, options)
-    seasons = played_seasons(knowledge.games, first, last)
-    theirs = knowledge.games.select(GAME_KEY) if against is None else read_forecasts(knowledge.games, against)
-    parts = with_part(knowledge.games).select(*GAME_KEY, "part")
-    forecasts = build_forecaster(knowledge, options).walk_forward(seasons[0], seasons[-1])
+    snapshot = gather(source, options)
+    seasons = played_seasons(snapshot.games, first, last)
+    theirs = snapshot.games.select(GAME_KEY) if against is None else read_forecasts(snapshot.games, against)
+    parts = with_part(snapshot.games).select(*GAME_KEY, "part")
+    forecasts = build_forecaster(snapshot, options).walk_forward(seasons[0], seasons[-1])
     others = forecasts.select(GAME_KEY).join(theirs, on=GAME_KEY, how="left", maintain_order="left")
     chances = {column.name: column for column in others.drop(GAME_KEY) if column.is_not_null().any()}
     if against is not None and not chances:
@@ -75,4 +75,4 @@ def run_backtest(
             f"None of the other forecasts is for a played game of {seasons[0]} to {seasons[-1]}. "
             "Choose seasons that they cover."
         )
-    return Backtest(knowledge, forecasts.join(parts, on=GAME_KEY, maintain_order="left"), chances)
+    return Backtest(snapshot, forecasts.join(parts, on=GAME_KEY, maintain_order="left"), chances)

@@ -10,12 +10,11 @@ from priorline.api.frozen import freeze
 from priorline.api.inputs import Options, gather, stored_league, warn_if_stale
 from priorline.api.model import build_forecaster
 from priorline.api.quotes import as_old_as, file_quotes, stored_quotes
+from priorline.core.schema import CLOSING_LINES, GAME_KEY
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, warn
 from priorline.evaluation.betting import Grouping, replayed_offers, settled, summarise
 from priorline.evaluation.periods import played_seasons
-from priorline.forecaster import Knowledge
-from priorline.games.read import Source
-from priorline.games.schema import CLOSING_LINES, GAME_KEY
 from priorline.market.blend import Moment
 from priorline.market.decide import NONE_PLACED, decide, decide_naively, with_other_priors
 from priorline.market.fair import with_fair_odds
@@ -24,6 +23,7 @@ from priorline.market.offers import MARKET_KEY, offers_of
 from priorline.market.quotes import standing_quotes, warn_of_unjudged
 from priorline.market.rules import Rules
 from priorline.market.weights import with_early_weights, with_weights
+from priorline.readers.read import Source
 from priorline.store.frozen import read_frozen
 from priorline.store.ledger import read_bets
 
@@ -65,27 +65,27 @@ def bets(
     offline = options.get("offline", False)
     # Prices are fetched first, since that also brings the results and starters up to the same moment.
     quotes = stored_quotes(stored, offline=offline) if stored and odds is None else None
-    knowledge = gather(source, options)
-    warn_if_stale(knowledge)
-    now = datetime.datetime.now(datetime.UTC) if live else _start_of(knowledge.day)
+    snapshot = gather(source, options)
+    warn_if_stale(snapshot)
+    now = datetime.datetime.now(datetime.UTC) if live else _start_of(snapshot.day)
     if quotes is None:
-        quotes = file_quotes(knowledge.games, odds)
+        quotes = file_quotes(snapshot.with_later_prices(snapshot.games), odds)
         quotes = as_old_as(source if odds is None else odds, quotes, now) if live else quotes
     if odds is None or days is not None:
-        quotes = quotes.join(coming(knowledge, knowledge.day, days), on=GAME_KEY, how="semi")
-    quoted = standing_quotes(quotes, knowledge, now, datetime.timedelta(hours=max_age))
+        quotes = quotes.join(coming(snapshot, snapshot.day, days), on=GAME_KEY, how="semi")
+    quoted = standing_quotes(quotes, snapshot, now, datetime.timedelta(hours=max_age))
 
-    forecaster, model = build_forecaster(knowledge, options), options.get("model", "strength")
+    forecaster, model = build_forecaster(snapshot, options), options.get("model", "strength")
     offers = with_other_priors(forecaster, lambda variant: offers_of(variant.predict(quoted)))
     warn_of_unjudged(quoted, offers)
-    offers = with_stale_results(with_weights(offers, forecaster, model, "close"), knowledge)
+    offers = with_stale_results(with_weights(offers, forecaster, model, "close"), snapshot)
     if stored:
-        forecasts = forecaster.predict(knowledge.games.join(quoted, on=GAME_KEY, how="semi"))
+        forecasts = forecaster.predict(snapshot.games.join(quoted, on=GAME_KEY, how="semi"))
         freeze(source, with_fair_odds(forecasts, forecaster, model), options)
-        frozen = read_frozen().filter(league=stored, model=model, inputs=knowledge.inputs)
-        offers = with_early_weights(offers, frozen, knowledge, now)
+        frozen = read_frozen().filter(league=stored, model=model, inputs=snapshot.inputs)
+        offers = with_early_weights(offers, frozen, snapshot, now)
     sides = decide(offers, rules, _placed(offers, bankroll) if live and ledger else NONE_PLACED)
-    if live and sides.filter(pl.col("start_time").is_null(), verdict="bet", date=knowledge.day).height:
+    if live and sides.filter(pl.col("start_time").is_null(), verdict="bet", date=snapshot.day).height:
         warn("Some of today's games have no start time. Make sure that they have not begun.")
     sides = sides.with_columns(stake=pl.col("share") * bankroll)
     sides = sides.sort(pl.col("share") > 0, "ev", descending=True, nulls_last=True, maintain_order=True)
@@ -149,12 +149,12 @@ def backtest_bets(
         raise PriorlineError("Give at as 'open' or 'close', and by as 'season', 'part' or 'market'.")
     if naive is not None and not 0 <= naive < 1:
         raise PriorlineError(f"The naive threshold is {naive:g}. Give a difference in chance, such as 0.05.")
-    knowledge = gather(source, options)
-    seasons = played_seasons(knowledge.games, first, last)
+    snapshot = gather(source, options)
+    seasons = played_seasons(snapshot.games, first, last)
     first, last = seasons[0], seasons[-1]
-    _warn_if_unpriced(knowledge, first, last, at)
+    _warn_if_unpriced(snapshot, first, last, at)
     offers = replayed_offers(
-        build_forecaster(knowledge, options), options.get("model", "strength"), first, last, at
+        build_forecaster(snapshot, options), options.get("model", "strength"), first, last, at
     )
     if untested := offers.filter(pl.col("weight").is_null()).n_unique(MARKET_KEY):
         warn(f"{untested} prices had too little earlier history to test the model on, so they were not bet.")
@@ -168,8 +168,8 @@ def backtest_bets(
     return pl.concat(reports)
 
 
-def _warn_if_unpriced(knowledge: Knowledge, first: int, last: int, at: Moment) -> None:
-    played = knowledge.results.filter(pl.col("season").is_between(first, last))
+def _warn_if_unpriced(snapshot: Snapshot, first: int, last: int, at: Moment) -> None:
+    played = snapshot.results.filter(pl.col("season").is_between(first, last))
     suffix = "_open" if at == "open" else ""
     prices = [name + suffix for name in CLOSING_LINES if name.endswith(("moneyline", "price"))]
     if not any(played[name].count() for name in prices):

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from priorline.core.league import get_league
 from priorline.errors import PriorlineError
-from priorline.leagues import get_league
 from priorline.report.charts import evidence, teams
 from priorline.report.charts.shapes import Chart, finished, for_each_team
 from priorline.report.files import save_chart

@@ -6,39 +6,36 @@ from difflib import get_close_matches
 
 import polars as pl
 
+from priorline.core.league import fold
+from priorline.core.schema import GAMES, PLAYED, conform
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.forecaster import Knowledge
-from priorline.games.names import resolve_team
-from priorline.games.schema import GAMES, PLAYED, conform
-from priorline.leagues.league import fold
-
-USUAL_SLATE_DAYS = 7
 
 
-def coming(knowledge: Knowledge, today: datetime.date, days: int | None) -> pl.DataFrame:
+def coming(snapshot: Snapshot, today: datetime.date, days: int | None) -> pl.DataFrame:
     """The unplayed games of so many days. By default those of one round, from the next day that has any."""
     if days is not None and not 1 <= days <= 10_000:
         raise PriorlineError(f"Cannot forecast {days} days. Give a number from 1 (today) to 10,000.")
-    games = knowledge.games.filter(~PLAYED, pl.col("date") >= today)
-    span = days or (knowledge.league.slate_days if knowledge.league else USUAL_SLATE_DAYS)
+    games = snapshot.games.filter(~PLAYED, pl.col("date") >= today)
+    span = days or snapshot.league.slate_days
     if days is None and games.height and (games["date"][0] - today).days >= span:
         today = games["date"][0]
     return games.filter((pl.col("date") - today).dt.total_days() < span)
 
 
-def pairing(knowledge: Knowledge, home: str, away: str, *, neutral: bool) -> pl.DataFrame:
+def pairing(snapshot: Snapshot, home: str, away: str, *, neutral: bool) -> pl.DataFrame:
     """The pairing's game in the round that starts today, or else an imagined one today."""
-    home, away = (resolve_team(team, knowledge.teams, knowledge.league) for team in (home, away))
+    home, away = snapshot.team(home), snapshot.team(away)
     if home == away:
-        raise PriorlineError(f"{knowledge.team_name(home)} cannot play itself. Name two teams.")
-    span = knowledge.league.slate_days if knowledge.league else USUAL_SLATE_DAYS
-    scheduled = coming(knowledge, knowledge.day, span).filter(home=home, away=away, neutral=False)
+        raise PriorlineError(f"{snapshot.team_name(home)} cannot play itself. Name two teams.")
+    span = snapshot.league.slate_days
+    scheduled = coming(snapshot, snapshot.day, span).filter(home=home, away=away, neutral=False)
     if scheduled.height and not neutral:
         return scheduled.head(1).with_columns(scheduled=True)
     imagined = {
-        "league": knowledge.games["league"][0],
-        "season": knowledge.season,
-        "date": knowledge.day,
+        "league": snapshot.games["league"][0],
+        "season": snapshot.season,
+        "date": snapshot.day,
         "game_number": 1,
         "stage": "regular",
         "home": home,

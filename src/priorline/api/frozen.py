@@ -5,10 +5,10 @@ import datetime
 import polars as pl
 
 from priorline.api.inputs import Options, stored_league
+from priorline.core.schema import GAME_KEY
 from priorline.errors import warn
-from priorline.games.read import Source
-from priorline.games.schema import GAME_KEY
 from priorline.market.freshness import has_started
+from priorline.readers.read import Source
 from priorline.store.database import StoreError
 from priorline.store.frozen import append_frozen, read_frozen
 

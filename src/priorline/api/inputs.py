@@ -9,16 +9,11 @@ from typing import Literal, TypedDict, Unpack, cast
 
 import polars as pl
 
+from priorline.core.league import LEAGUE_CODES, get_league
+from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, warn
-from priorline.forecaster import Inputs, Knowledge
-from priorline.games.hindsight import without_unsettled_playoffs
-from priorline.games.names import league_of
-from priorline.games.read import Source, join_lines, read_games
-from priorline.games.schema import PLAYED
-from priorline.games.views import read_views
-from priorline.leagues import LEAGUE_CODES, calendar, get_league
-
-LONGEST_OFF_SEASON_DAYS = 270
+from priorline.readers.read import Source, join_lines, read_games
+from priorline.readers.views import read_views
 
 
 class LoadOptions(TypedDict, total=False):
@@ -33,7 +28,7 @@ class Options(LoadOptions, total=False):
 
     as_of: datetime.date | str | None
     model: Literal["strength", "record"]
-    inputs: Inputs
+    inputs: InputSet
     params: str | Path | pl.DataFrame | None
     refit: bool
     priors: Source | None
@@ -68,7 +63,7 @@ def stored_league(source: Source) -> str | None:
     return source.lower() if isinstance(source, str) and source.lower() in LEAGUE_CODES else None
 
 
-def gather(source: Source, options: Options) -> Knowledge:
+def gather(source: Source, options: Options) -> Snapshot:
     """Load the games and the user's views, and hide whatever `as_of` says was not yet known."""
     if options.keys() - Options.__annotations__.keys():
         from priorline.season.schedule import TableOptions  # these come along with standings and simulations
@@ -84,20 +79,17 @@ def gather(source: Source, options: Options) -> Knowledge:
     inputs = options.get("inputs", "all")
     if inputs not in ("scores", "all"):
         raise PriorlineError(f"inputs is {inputs!r}. Use 'scores' or 'all'.")
-    as_of = options.get("as_of")
+    as_of, latest = options.get("as_of"), Snapshot.latest(games, inputs)
     day = None if as_of is None else as_day(as_of)
-
-    def as_it_stood(knowledge: Knowledge) -> Knowledge:
-        return knowledge if day is None else knowledge.before(day)
-
-    knowledge = Knowledge(games, league_of(games), _current_day(games), inputs=inputs)
-    if day is not None:
-        knowledge = replace(knowledge, games=without_unsettled_playoffs(games, day))
     files = {name: options.get(name) for name in ("priors", "win_totals", "adjust")}
     if any(file is not None for file in files.values()):
-        views = read_views(games, season=as_it_stood(knowledge).season, **cast(dict[str, Source], files))
-        knowledge = replace(knowledge, views=views)
-    return as_it_stood(knowledge)
+        season = (latest if day is None else latest.before(day)).season
+        latest = replace(latest, views=read_views(games, season=season, **cast(dict[str, Source], files)))
+    if day is None:
+        return latest
+    for team, start in latest.views.adjustments.filter(pl.col("start") > day).select("team", "start").rows():
+        warn(f"News of {team} from {start} is left out: it was not known on {day}. Start it by then.")
+    return latest.before(day)
 
 
 def as_day(day: datetime.date | str) -> datetime.date:
@@ -107,30 +99,6 @@ def as_day(day: datetime.date | str) -> datetime.date:
         raise PriorlineError(f"{day!r} is not a date. Write it as year-month-day, like 2025-10-09.") from None
 
 
-def _current_day(games: pl.DataFrame) -> datetime.date:
-    """Today while games remain to be played. A finished history stands at the day after its last game."""
-    played, today = games.filter(PLAYED)["date"], calendar.today(league_of(games))
-    if played.is_empty():
-        return today
-    morning_after: datetime.date = played[-1] + datetime.timedelta(days=1)
-    unplayed = games.filter(~PLAYED, pl.col("date") >= played[-1])["date"]
-    if unplayed.is_empty() or played[-1] > today:
-        return morning_after
-    return today if today in unplayed else max(today, morning_after)
-
-
-def warn_if_stale(knowledge: Knowledge) -> None:
-    if notice := staleness(knowledge):
-        warn(notice)
-
-
-def staleness(knowledge: Knowledge) -> str | None:
-    """How old the results are, if games that should have been played have none."""
-    if knowledge.results.is_empty():
-        return f"No results before {knowledge.day}: every team stands at its prior."
-    latest = knowledge.results["date"][-1]
-    days = (knowledge.day - latest).days
-    age = f"The latest result is from {latest}, {days} days before {knowledge.day}."
-    if missing := knowledge.games["date"].is_between(latest, knowledge.day, closed="none").sum():
-        return f"{age} {missing} games scheduled since then have no result, so nothing here reflects them."
-    return age if days > LONGEST_OFF_SEASON_DAYS else None
+def warn_if_stale(snapshot: Snapshot) -> None:
+    if snapshot.staleness:
+        warn(snapshot.staleness)

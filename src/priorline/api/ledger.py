@@ -10,13 +10,13 @@ import polars as pl
 
 from priorline.api.inputs import LoadOptions, as_day, load, stored_league
 from priorline.api.paths import paths_of
+from priorline.core.league import league_of
 from priorline.errors import PriorlineError, warn
-from priorline.games.lines import parse_price
-from priorline.games.names import league_of
-from priorline.games.read import Source
 from priorline.market.ledger import settle, totals, with_profit
 from priorline.market.offers import MarketName
 from priorline.market.ticket import check_line, ticket
+from priorline.readers.lines import parse_price
+from priorline.readers.read import Source
 from priorline.store.ledger import delete_bet, insert_bet, read_bets, update_bets
 
 Ruling: TypeAlias = Literal["won", "lost", "push", "void", "auto"]
@@ -157,7 +157,9 @@ class Ledger:
 
 def _settle_from(games: pl.DataFrame, bets: pl.DataFrame) -> None:
     league = league_of(games)
-    outcomes = settle(bets, games, grace=datetime.timedelta(days=league.slate_days - 1 if league else 0))
+    outcomes = settle(
+        bets, games, grace=datetime.timedelta(days=league.slate_days - 1 if league.teams else 0)
+    )
     if (news := outcomes.join(bets, on=outcomes.columns, how="anti", nulls_equal=True)).height:
         update_bets(news)
 

@@ -9,10 +9,11 @@ import polars as pl
 
 from priorline.api import fixtures
 from priorline.api.inputs import Options, gather, warn_if_stale
+from priorline.core import clock
+from priorline.core.forecaster import Forecaster
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, check_level
-from priorline.forecaster import Forecaster, Knowledge
-from priorline.games.read import Source
-from priorline.leagues import calendar
+from priorline.readers.read import Source
 from priorline.record.results import records_before, running_records, won_lost
 
 if TYPE_CHECKING:
@@ -45,26 +46,24 @@ class Model:
     options: Options
 
     def __repr__(self) -> str:
-        known = self.knowledge
-        return f"<Model of {len(known.teams)} teams and {known.results.height:,} results, on {known.day}>"
+        snapshot, results = self.snapshot, self.snapshot.results.height
+        return f"<Model of {len(snapshot.teams)} teams and {results:,} results, on {snapshot.day}>"
 
     @property
-    def knowledge(self) -> Knowledge:
-        return self.forecaster.knowledge
+    def snapshot(self) -> Snapshot:
+        return self.forecaster.snapshot
 
     @property
     def unit(self) -> str:
         """What a rating counts."""
         if self.options.get("model") == "record":
             return "win share"
-        if league := self.knowledge.league:
-            return league.unit
-        return "points" if self._strength("A unit").scored else "log-odds"
+        return self.snapshot.league.unit if self._strength("A unit").scored else "log-odds"
 
     def ratings(self, *, level: float = 0.9) -> pl.DataFrame:
         """Each team's strength against an average team, with its credible interval and record, best first."""
         check_level(level)
-        ratings = self.forecaster.ratings(level).join(_records(self.knowledge), on="team")
+        ratings = self.forecaster.ratings(level).join(_records(self.snapshot), on="team")
         return ratings.sort("rating", "team", descending=[True, False])
 
     def starters(self, *, level: float = 0.9) -> pl.DataFrame:
@@ -77,10 +76,10 @@ class Model:
         """The games of the next `days`, today being the first, or else the next round of games."""
         from priorline.api.frozen import freeze
 
-        first, today = self.knowledge.day, calendar.today(self.knowledge.league)
+        first, today = self.snapshot.day, clock.today(self.snapshot.league)
         if self.options.get("as_of") is None and first - datetime.timedelta(days=1) == today:
             first = today  # whose games are all over
-        forecasts = self._priced(fixtures.coming(self.knowledge, first, days))
+        forecasts = self._priced(self.snapshot.with_later_prices(fixtures.coming(self.snapshot, first, days)))
         freeze(self.source, forecasts, self.options)
         return _shown(forecasts)
 
@@ -99,8 +98,12 @@ class Model:
 
         If it is a game of the next round, its date, rest and starters are used. A starter may be "new".
         """
-        fixture = fixtures.pairing(self.knowledge, home, away, neutral=neutral)
-        fixture = fixtures.with_lines(fixture, spread=spread, total=total)
+        fixture = fixtures.pairing(self.snapshot, home, away, neutral=neutral)
+        fixture = fixtures.with_lines(
+            self.snapshot.with_later_prices(fixture) if fixture["scheduled"][0] else fixture,
+            spread=spread,
+            total=total,
+        )
         for side, name in (("home", home_starter), ("away", away_starter)):
             if name is not None:
                 starter = fixtures.resolve_starter(name, self._strength("Naming a starter").starter_names)
@@ -115,7 +118,7 @@ class Model:
         """As `priorline.standings`."""
         from priorline.api.season import standings_of
 
-        return standings_of(self.knowledge, season, **table)
+        return standings_of(self.snapshot, season, **table)
 
     def simulate(
         self,
@@ -148,9 +151,9 @@ class Model:
 
 def fit(source: Source, **options: Unpack[Options]) -> Model:
     """The model of a league as it stands today, or on the morning of `as_of`."""
-    knowledge = gather(source, options)
-    warn_if_stale(knowledge)
-    return Model(build_forecaster(knowledge, options), source, options)
+    snapshot = gather(source, options)
+    warn_if_stale(snapshot)
+    return Model(build_forecaster(snapshot, options), source, options)
 
 
 def fit_parameters(source: Source, *, by_season: bool = False, **options: Unpack[Options]) -> pl.DataFrame:
@@ -164,17 +167,17 @@ def fit_parameters(source: Source, *, by_season: bool = False, **options: Unpack
         raise PriorlineError(
             "Only the strength model has parameters to save. See `study prior` for the other."
         )
-    knowledge = gather(source, options)
-    return fit_by_season(knowledge) if by_season else fit_all(knowledge)
+    snapshot = gather(source, options)
+    return fit_by_season(snapshot) if by_season else fit_all(snapshot)
 
 
-def build_forecaster(knowledge: Knowledge, options: Options) -> Forecaster:
+def build_forecaster(snapshot: Snapshot, options: Options) -> Forecaster:
     # Each model is imported only when chosen: the strength model loads the compiler.
     match options.get("model", "strength"):
         case "strength":
             from priorline.strength.model import StrengthModel
 
-            return StrengthModel.build(knowledge, options.get("params"), refit=options.get("refit", False))
+            return StrengthModel.build(snapshot, options.get("params"), refit=options.get("refit", False))
         case "record":
             from priorline.record.model import RecordModel
 
@@ -182,15 +185,15 @@ def build_forecaster(knowledge: Knowledge, options: Options) -> Forecaster:
                 raise PriorlineError(
                     "Saved parameters are the strength model's. Drop them, or use that model."
                 )
-            return RecordModel(knowledge, refit=options.get("refit", False))
+            return RecordModel(snapshot, refit=options.get("refit", False))
         case other:
             raise PriorlineError(f"There is no model {other!r}. Use 'strength' or 'record'.")
 
 
-def _records(knowledge: Knowledge) -> pl.DataFrame:
+def _records(snapshot: Snapshot) -> pl.DataFrame:
     """Each team's regular-season record: as a win share, and as people write it."""
-    mornings = pl.DataFrame({"team": knowledge.teams, "season": knowledge.season, "date": knowledge.day})
-    running = running_records(knowledge.games.filter(season=knowledge.season))
+    mornings = pl.DataFrame({"team": snapshot.teams, "season": snapshot.season, "date": snapshot.day})
+    running = running_records(snapshot.games.filter(season=snapshot.season))
     return records_before(running, mornings.cast({"season": pl.Int64})).select(
         "team", "games", record=(pl.col("wins") / pl.col("games")).fill_nan(None), won_lost=won_lost()
     )

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from priorline.games.read import Source
+from priorline.readers.read import Source
 
 
 def paths_of(source: Source) -> list[Path]:

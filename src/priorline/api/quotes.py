@@ -5,11 +5,11 @@ import datetime
 import polars as pl
 
 from priorline.api.paths import paths_of
+from priorline.core.league import get_league
+from priorline.core.schema import CLOSING_LINES, GAME_KEY, QUOTES, conform
 from priorline.errors import warn
-from priorline.games.read import Source, read_quotes
-from priorline.games.schema import CLOSING_LINES, GAME_KEY, QUOTES, conform
-from priorline.leagues import get_league
 from priorline.market.offers import MARKETS
+from priorline.readers.read import Source, read_quotes
 
 
 def stored_quotes(league: str, *, offline: bool) -> pl.DataFrame:

@@ -5,11 +5,11 @@ from typing import Unpack
 import polars as pl
 
 from priorline.api.inputs import Options, gather, warn_if_stale
+from priorline.core.schema import REGULAR
+from priorline.core.snapshot import Snapshot
+from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
-from priorline.forecaster import Knowledge
-from priorline.games.names import resolve_team
-from priorline.games.read import Source
-from priorline.games.schema import REGULAR
+from priorline.readers.read import Source
 from priorline.record.model import RecordModel
 from priorline.record.results import last_completed_season
 from priorline.record.tracking import track_season
@@ -33,7 +33,7 @@ def track(
 
 
 def track_of(
-    knowledge: Knowledge,
+    snapshot: Snapshot,
     season: int | None,
     team: str | None,
     carry_over: bool,
@@ -41,23 +41,23 @@ def track_of(
     hindsight: bool,
 ) -> pl.DataFrame:
     """With `hindsight` the league's prior is today's, and without it the one known before the season."""
-    model = RecordModel(knowledge)
-    seasons = knowledge.games.filter(REGULAR)["season"].unique().sort()
+    model = RecordModel(snapshot)
+    seasons = snapshot.games.filter(REGULAR)["season"].unique().sort()
     if seasons.is_empty():
         raise PriorlineError("There are no regular-season games to track. Check the file's stage column.")
     if season is None:
-        played = knowledge.results.filter(REGULAR)["season"]
+        played = snapshot.results.filter(REGULAR)["season"]
         season = played[-1] if len(played) else seasons[0]
     if season not in seasons:
         raise PriorlineError(f"There is no season {season}. Choose among {seasons[0]} to {seasons[-1]}.")
-    if season == knowledge.season:
-        warn_if_stale(knowledge)
+    if season == snapshot.season:
+        warn_if_stale(snapshot)
     if not carry_over:
-        fitted_for = last_completed_season(knowledge) + 1 if hindsight else season
+        fitted_for = last_completed_season(snapshot) + 1 if hindsight else season
         model = RecordModel(
-            knowledge, parameters={season: model.parameters_for(fitted_for)._replace(carry_over=0.0)}
+            snapshot, parameters={season: model.parameters_for(fitted_for)._replace(carry_over=0.0)}
         )
     tracks = track_season(model, season, level)
     if team is None:
         return tracks
-    return tracks.filter(team=resolve_team(team, tracks["team"].unique().sort().to_list(), knowledge.league))
+    return tracks.filter(team=resolve_team(team, tracks["team"].unique().sort().to_list(), snapshot.league))

@@ -10,16 +10,16 @@ import polars as pl
 from priorline.api import fixtures
 from priorline.api.bets import bets
 from priorline.api.frozen import frozen_forecasts
-from priorline.api.inputs import Options, check_keywords, staleness, stored_league
+from priorline.api.inputs import Options, check_keywords, stored_league
 from priorline.api.ledger import Ledger
 from priorline.api.model import Model, fit
 from priorline.api.record import track_of
 from priorline.api.season import SeasonOptions, simulation_of, table_options
+from priorline.core.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, check_level, warn
-from priorline.forecaster import Knowledge
-from priorline.games.read import Source
-from priorline.games.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
 from priorline.market.rules import Rules
+from priorline.readers.read import Source
 from priorline.record.model import RecordModel
 from priorline.record.results import last_completed_season
 from priorline.report import history
@@ -50,8 +50,8 @@ def write_report(source: Source, output: str | Path | None = None, **options: Un
     """Write the page, by default to priorline-LEAGUE.html, and say where it is."""
     path = None if output is None else page_path(output)
     contents = gather_contents(source, options)
-    league = contents.knowledge.league
-    return write_page(contents, path or Path(f"priorline-{league.code if league else 'report'}.html"))
+    league = contents.snapshot.league
+    return write_page(contents, path or Path(f"priorline-{league.code if league.name else 'report'}.html"))
 
 
 def rating_history(model: Model, *, level: float = 0.9) -> pl.DataFrame:
@@ -102,14 +102,17 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
     # Fetching a league's prices also refreshes its starters, so it comes before the model.
     sides = every_side() if stored else None
     model = fit(source, **shared)
-    known, coming = model.knowledge, model.forecast(days=days)
-    if not stored and (odds is not None or _has_prices(known.games.join(coming, on=GAME_KEY, how="semi"))):
+    snapshot, coming = model.snapshot, model.forecast(days=days)
+    if not stored and (
+        odds is not None
+        or _has_prices(snapshot.with_later_prices(snapshot.games.join(coming, on=GAME_KEY, how="semi")))
+    ):
         sides = every_side()
     ratings = model.ratings(level=LEVEL)
     given = cast(StrengthModel, model.forecaster).library.given
     simulation, why_not = _simulation(model, options)
     return Contents(
-        knowledge=known,
+        snapshot=snapshot,
         title=options.get("title", ""),
         unit=model.unit,
         stored=stored,
@@ -117,19 +120,19 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
         ratings=ratings,
         history=rating_history(model, level=LEVEL),
         coming=coming,
-        later=model.forecaster.predict(_later_games(known, coming)),
-        pairings=model.forecaster.predict(_pairings(known, ratings["team"].head(LARGE_LEAGUE))),
+        later=model.forecaster.predict(_later_games(snapshot, coming)),
+        pairings=model.forecaster.predict(_pairings(snapshot, ratings["team"].head(LARGE_LEAGUE))),
         sides=None if sides is None else sides.join(coming, on=GAME_KEY, how="semi", maintain_order="left"),
         bankroll=None if rules.bankroll == 1 else rules.bankroll,
-        tracks=_tracks(known, hindsight=not looking_back),
-        prior_games=RecordModel(known).parameters_for(last_completed_season(known) + 1).prior_games,
+        tracks=_tracks(snapshot, hindsight=not looking_back),
+        prior_games=RecordModel(snapshot).parameters_for(last_completed_season(snapshot) + 1).prior_games,
         simulation=simulation,
         why_no_simulation=why_not,
         backtest=_backtest(model),
         fitted_to=given.last_game if given else None,
-        frozen=frozen_forecasts(known.games).filter(PLAYED) if stored else None,
+        frozen=frozen_forecasts(snapshot.games).filter(PLAYED) if stored else None,
         ledger=Ledger(offline=options.get("offline", False)).summary() if options.get("ledger") else None,
-        notice=staleness(known),
+        notice=snapshot.staleness,
     )
 
 
@@ -137,37 +140,40 @@ def _has_prices(games: pl.DataFrame) -> bool:
     return any(games[line].count() for line in CLOSING_LINES)
 
 
-def _later_games(known: Knowledge, coming: pl.DataFrame) -> pl.DataFrame:
+def _later_games(snapshot: Snapshot, coming: pl.DataFrame) -> pl.DataFrame:
     """In a look back, later starters and playoff pairings would be hindsight."""
-    left = known.games.filter(~PLAYED, REGULAR, pl.col("date") >= known.day, season=known.season)
+    left = snapshot.games.filter(~PLAYED, REGULAR, pl.col("date") >= snapshot.day, season=snapshot.season)
     unknown = pl.lit(None, pl.String)
     return left.join(coming, on=GAME_KEY, how="anti").with_columns(home_starter=unknown, away_starter=unknown)
 
 
-def _pairings(known: Knowledge, teams: pl.Series) -> pl.DataFrame:
-    imagined = fixtures.pairing(known, teams[0], teams[1], neutral=True)
+def _pairings(snapshot: Snapshot, teams: pl.Series) -> pl.DataFrame:
+    imagined = fixtures.pairing(snapshot, teams[0], teams[1], neutral=True)
     every = imagined.drop("home", "away", "neutral")
     for name, values in (("home", teams), ("away", teams), ("neutral", pl.Series([False, True]))):
         every = every.join(values.to_frame(name), how="cross")
     return every.filter(pl.col("home") != pl.col("away"))
 
 
-def _tracks(known: Knowledge, *, hindsight: bool) -> pl.DataFrame | None:
-    if known.results.filter(REGULAR).is_empty():
+def _tracks(snapshot: Snapshot, *, hindsight: bool) -> pl.DataFrame | None:
+    if snapshot.results.filter(REGULAR).is_empty():
         return None
-    return track_of(known, None, None, False, LEVEL, hindsight)
+    return track_of(snapshot, None, None, False, LEVEL, hindsight)
 
 
 def _backtest(model: Model) -> pl.DataFrame | None:
-    seasons = model.knowledge.results["season"].unique().sort().tail(history.seasons_shown(model.knowledge))
+    seasons = model.snapshot.results["season"].unique().sort().tail(history.seasons_shown(model.snapshot))
     return model.forecaster.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
 
 
 def _simulation(model: Model, options: ReportOptions) -> tuple[Simulation | None, str]:
     """A season that cannot be played out costs the page only its odds."""
-    known, table = model.knowledge, table_options(options)
+    snapshot, table = model.snapshot, table_options(options)
     try:
-        if known.league is None and season_schedule(known, known.season, **table).is_over:
+        if (
+            not snapshot.league.format_document
+            and season_schedule(snapshot, snapshot.season, **table).is_over
+        ):
             return None, ""
         runs, seed = options.get("runs", RUNS), options.get("seed", 0)
         return simulation_of(model.forecaster, runs=runs, seed=seed, **table), ""

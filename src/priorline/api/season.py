@@ -7,9 +7,10 @@ import polars as pl
 
 from priorline.api.inputs import Options, gather, warn_if_stale
 from priorline.api.model import fit
+from priorline.core.forecaster import Forecaster
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.forecaster import Forecaster, Knowledge
-from priorline.games.read import Source
+from priorline.readers.read import Source
 from priorline.season import standings as real
 from priorline.season.schedule import Schedule, TableOptions, season_schedule
 from priorline.season.simulate import play_out
@@ -24,10 +25,10 @@ class SeasonOptions(Options, TableOptions, total=False):
 
 def standings(source: Source, *, season: int | None = None, **options: Unpack[SeasonOptions]) -> pl.DataFrame:
     """Places and seeds, with the step that broke each tie, in a season or else the latest with a result."""
-    knowledge = gather(source, options)
+    snapshot = gather(source, options)
     if season is None:
-        warn_if_stale(knowledge)
-    return standings_of(knowledge, season, **table_options(options))
+        warn_if_stale(snapshot)
+    return standings_of(snapshot, season, **table_options(options))
 
 
 def simulate(
@@ -61,15 +62,15 @@ def simulation(
 
 
 def standings_of(
-    knowledge: Knowledge, season: int | None = None, **table: Unpack[TableOptions]
+    snapshot: Snapshot, season: int | None = None, **table: Unpack[TableOptions]
 ) -> pl.DataFrame:
-    return real.standings(standings_schedule(knowledge, season, **table))
+    return real.standings(standings_schedule(snapshot, season, **table))
 
 
-def standings_schedule(knowledge: Knowledge, season: int | None, **table: Unpack[TableOptions]) -> Schedule:
+def standings_schedule(snapshot: Snapshot, season: int | None, **table: Unpack[TableOptions]) -> Schedule:
     if season is None:
-        season = knowledge.results["season"][-1] if knowledge.results.height else knowledge.season
-    return season_schedule(knowledge, season, **table)
+        season = snapshot.results["season"][-1] if snapshot.results.height else snapshot.season
+    return season_schedule(snapshot, season, **table)
 
 
 def simulation_of(
@@ -85,10 +86,10 @@ def simulation_of(
 
     if not isinstance(forecaster, StrengthModel):
         raise PriorlineError("A simulation draws margins and drifting strengths. Use the model 'strength'.")
-    knowledge = forecaster.knowledge
-    schedule = season_schedule(knowledge, knowledge.season, **table)
+    snapshot = forecaster.snapshot
+    schedule = season_schedule(snapshot, snapshot.season, **table)
     forced = [force] if isinstance(force, str) else force
-    return play_out(knowledge, schedule, forecaster.outlook, runs=runs, seed=seed, forced=forced, team=team)
+    return play_out(snapshot, schedule, forecaster.outlook, runs=runs, seed=seed, forced=forced, team=team)
 
 
 def table_options(options: SeasonOptions) -> TableOptions:

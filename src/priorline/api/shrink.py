@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from priorline.core.league import LEAGUE_CODES, OWN_LEAGUE, get_league
 from priorline.errors import PriorlineError
-from priorline.leagues import LEAGUE_CODES, get_league
 from priorline.record.parameters import shipped_parameters
 from priorline.record.shrinking import parse_record, shrink_record
 
@@ -17,9 +17,9 @@ def shrink(
     level: float = 0.9,
 ) -> pl.DataFrame:
     """The true win rate behind a record such as "4-1", under a league's prior or your own."""
-    code = None if league is None else get_league(league).code
-    parsed = parse_record(record, third_is_losses=code == "nhl")
-    shipped = shipped_parameters(code) if code else None
+    competition = OWN_LEAGUE if league is None else get_league(league)
+    parsed = parse_record(record, third_is_losses=competition.record.endswith("OTL"))
+    shipped = shipped_parameters(competition)
     league_games = shipped.prior_games if shipped else prior_games
     if league_games is None:
         raise PriorlineError(

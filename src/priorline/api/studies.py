@@ -7,10 +7,11 @@ from typing import Any, Unpack
 import polars as pl
 
 from priorline.api.inputs import Options, gather
+from priorline.core.forecaster import Forecaster
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, warn
 from priorline.evaluation import studies, synthetic
-from priorline.forecaster import Forecaster, Knowledge
-from priorline.games.read import Source
+from priorline.readers.read import Source
 from priorline.record.results import running_records
 
 
@@ -48,12 +49,12 @@ def study_misses(
     **options: Unpack[Options],
 ) -> pl.DataFrame:
     """Which estimate, made after `after` games, best predicts the rest of a season."""
-    knowledge = gather(source, options)
+    snapshot = gather(source, options)
 
     def strength(days: Sequence[datetime.date]) -> Iterable[Forecaster]:
         from priorline.strength.model import StrengthModel  # it loads the compiler
 
-        model = StrengthModel.build(knowledge, options.get("params"))
+        model = StrengthModel.build(snapshot, options.get("params"))
         if (given := model.library.given) and given.last_game >= days[0]:
             warn(
                 f"These parameters were fitted on games to {given.last_game}, which flatters the strength "
@@ -61,7 +62,7 @@ def study_misses(
             )
         return model.across(days)
 
-    return studies.misses_study(knowledge, _records(knowledge, first, last), after, strength)
+    return studies.misses_study(snapshot, _records(snapshot, first, last), after, strength)
 
 
 def study_synthetic(
@@ -78,6 +79,6 @@ def study_synthetic(
     return synthetic.team_stories(synthetic.World(**world), level, seed)
 
 
-def _records(knowledge: Knowledge, first: int | None, last: int | None) -> pl.DataFrame:
-    seasons = studies.completed_seasons(knowledge, first, last)
-    return running_records(knowledge.games.filter(pl.col("season").is_in(seasons)))
+def _records(snapshot: Snapshot, first: int | None, last: int | None) -> pl.DataFrame:
+    seasons = studies.completed_seasons(snapshot, first, last)
+    return running_records(snapshot.games.filter(pl.col("season").is_in(seasons)))

@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from priorline.core.league import LEAGUE_CODES, League, get_league
+from priorline.core.schema import PLAYED
 from priorline.errors import PriorlineError, warn
-from priorline.games.schema import PLAYED
-from priorline.leagues import LEAGUE_CODES, League, get_league
 from priorline.sources.current import incomplete, nothing_stored
 from priorline.sources.update import update
 from priorline.store.games import open_store

@@ -114,7 +114,7 @@ def backtest(
 
 
 def _game_columns(result: Backtest) -> list[Column]:
-    name = result.knowledge.team_name
+    name = result.snapshot.team_name
     ties = [Column("p_tie", "Draw", chance)] if has_draws(result.forecasts) else []
     return [
         Column("date", "Date"),

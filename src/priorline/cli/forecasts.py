@@ -10,8 +10,8 @@ from priorline.api.model import Model
 from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import Column, chance, show
 from priorline.cli.plots import draw
+from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
-from priorline.games.names import resolve_team
 from priorline.report.writing import write_whole
 
 
@@ -37,15 +37,15 @@ def ratings(
     if starters and history:
         raise PriorlineError("Starters and a team's history are separate tables. Ask for one at a time.")
     model = priorline.fit(one_or_many(source), **shared.options())
-    known, title = model.knowledge, _title("ratings", model)
+    snapshot, title = model.snapshot, _title("ratings", model)
     if history:
-        chosen = resolve_team(history, known.teams, known.league)
+        chosen = resolve_team(history, snapshot.teams, snapshot.league)
         frame = priorline.rating_history(model, level=level).filter(team=chosen)
-        title = f"{known.team_name(chosen)}: rating over the seasons"
+        title = f"{snapshot.team_name(chosen)}: rating over the seasons"
     else:
         frame = model.starters(level=level) if starters else model.ratings(level=level)
     style = ".3f" if model.unit == "win share" else "+z.1f" if (frame["high"] > 4).any() else "+z.2f"
-    team = Column("team", "Team", known.team_name)
+    team = Column("team", "Team", snapshot.team_name)
     estimate = [
         Column("rating", "Rating", style),
         Column("low", f"{100 * level:g}% low", style),
@@ -64,7 +64,7 @@ def ratings(
             beats,
         ]
     note = f"A rating is in {model.unit}, against {against}."
-    draw(frame, plot, title, known.league)
+    draw(frame, plot, title, snapshot.league)
     show(frame, shared.format, columns, title=title, notes=[note])
 
 
@@ -84,7 +84,7 @@ def forecast(
         _forecast_notes(frame) if frame.height else ["No games are scheduled. Try `matchup` for any pairing."]
     )
     title = _title("forecast", model)
-    draw(frame, plot, title, model.knowledge.league)
+    draw(frame, plot, title, model.snapshot.league)
     show(frame, shared.format, _forecast_columns(model), title=title, notes=notes)
 
 
@@ -124,8 +124,8 @@ def matchup(
     model = priorline.fit(one_or_many(source), **shared.options())
     starters = {"home_starter": home_starter, "away_starter": away_starter}
     frame = model.matchup(home, away, neutral=neutral, spread=spread, total=total, **starters)
-    headline = f"{model.knowledge.team_name(frame['home'][0])}: {chance(frame['p_home'][0])} to win"
-    draw(frame, plot, headline, model.knowledge.league)
+    headline = f"{model.snapshot.team_name(frame['home'][0])}: {chance(frame['p_home'][0])} to win"
+    draw(frame, plot, headline, model.snapshot.league)
     show(
         frame,
         shared.format,
@@ -161,14 +161,14 @@ def fit(
 
 
 def _title(what: str, model: Model) -> str:
-    known = model.knowledge
-    subject = f"{known.league.name} {what}" if known.league else what.capitalize()
-    results = f"results to {known.results['date'][-1]}" if known.results.height else "no results"
-    return f"{subject}, {known.season} season, from {results}"
+    snapshot = model.snapshot
+    subject = snapshot.league.heading(what)
+    results = f"results to {snapshot.results['date'][-1]}" if snapshot.results.height else "no results"
+    return f"{subject}, {snapshot.season} season, from {results}"
 
 
 def _forecast_columns(model: Model) -> list[Column]:
-    name, decimals = model.knowledge.team_name, 1 if model.unit in ("points", "win share") else 2
+    name, decimals = model.snapshot.team_name, 1 if model.unit in ("points", "win share") else 2
     return [
         Column("date", "Date", "%a %Y-%m-%d"),
         Column("game_number", "Game", lambda number: str(number) if number > 1 else ""),
@@ -200,9 +200,9 @@ def _story(frame: pl.DataFrame, model: Model) -> list[str]:
         "This is the scheduled game." if game["scheduled"] else f"An imagined game{site}, both sides rested."
     ]
     lines += [
-        f"{game[f'{side}_starter']} starts for {model.knowledge.team_name(game[side])}."
+        f"{game[f'{side}_starter']} starts for {model.snapshot.team_name(game[side])}."
         for side in ("away", "home")
-        if game[f"{side}_starter"] and model.knowledge.inputs == "all"
+        if game[f"{side}_starter"] and model.snapshot.inputs == "all"
     ]
     if parts := {name.removeprefix("from_"): game[name] for name in game if name.startswith("from_")}:
         lines += ["", f"The home side's edge, in {model.unit}:"]

@@ -1,22 +1,21 @@
 """The option --plot."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import polars as pl
 
 import priorline
+from priorline.core.league import OWN_LEAGUE, League
 from priorline.errors import warn
 
-if TYPE_CHECKING:
-    from priorline.leagues import League
 
-
-def draw(frame: pl.DataFrame, path: Path | None, title: str, league: "League | None" = None) -> None:
+def draw(frame: pl.DataFrame, path: Path | None, title: str, league: League = OWN_LEAGUE) -> None:
     """Write the table's chart, if one was asked for. The charting libraries load only then."""
     if path is None:
         return
     if frame.is_empty():
         warn(f"There is nothing to draw, so {path} was not written.")
         return
-    priorline.save_chart(priorline.chart(frame, league=league.code if league else None, title=title), path)
+    priorline.save_chart(
+        priorline.chart(frame, league=league.code if league.teams else None, title=title), path
+    )

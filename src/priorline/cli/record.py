@@ -30,9 +30,9 @@ def track(
     carry_over
         Start each team from its last season, and not from .500.
     """
-    knowledge = gather(one_or_many(source), shared.options())
-    frame = every_game = track_of(knowledge, season, team, carry_over, level, hindsight=shared.as_of is None)
-    name, start = knowledge.team_name, frame.row(0, named=True)
+    snapshot = gather(one_or_many(source), shared.options())
+    frame = every_game = track_of(snapshot, season, team, carry_over, level, hindsight=shared.as_of is None)
+    name, start = snapshot.team_name, frame.row(0, named=True)
     if team is None:
         title = f"Records and true win rates, {start['season']}"
         note = "These are the latest estimates. --team gives a team's games, and --format csv every team's."
@@ -44,5 +44,5 @@ def track(
         note = f"The prior is {share(start['prior_mean'])} and worth {start['prior_games']:.4g} games."
         columns = [Column("games", "Game"), Column("date", "Date"), Column("opponent", "Opponent", name)]
     columns += [Column("won_lost", "W-L"), *ESTIMATE]
-    draw(every_game, plot, title, knowledge.league)
+    draw(every_game, plot, title, snapshot.league)
     show(frame, shared.format, columns, title=title, notes=[note, *legend(level)])

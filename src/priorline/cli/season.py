@@ -12,8 +12,8 @@ from priorline.cli import season_views as views
 from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import show
 from priorline.cli.plots import draw
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.forecaster import Knowledge
 from priorline.season.schedule import Schedule, TableOptions
 from priorline.season.simulation import Total
 
@@ -46,12 +46,12 @@ def standings(
     season
         By default, the latest one with a result.
     """
-    knowledge = gather(one_or_many(source), shared.options())
+    snapshot = gather(one_or_many(source), shared.options())
     if season is None:
-        warn_if_stale(knowledge)
-    schedule = standings_schedule(knowledge, season, **plain.options())
-    shown = views.standings(schedule, knowledge)
-    title = f"{_name(knowledge, schedule)} {shown.title}"
+        warn_if_stale(snapshot)
+    schedule = standings_schedule(snapshot, season, **plain.options())
+    shown = views.standings(schedule, snapshot)
+    title = f"{_name(snapshot, schedule)} {shown.title}"
     show(shown.frame, shared.format, shown.columns, title=title, notes=shown.notes)
 
 
@@ -102,7 +102,7 @@ def simulate(
         if is_given and view not in wanted:
             raise PriorlineError(f"{option} has no effect on this view. Add --view {' or '.join(wanted)}.")
     forecaster = fit(one_or_many(source), **shared.options()).forecaster
-    knowledge = forecaster.knowledge
+    snapshot = forecaster.snapshot
     total: Total = "points" if points else "wins"
     simulation = simulation_of(
         forecaster, runs=runs, seed=shared.seed, force=force or (), team=team, **plain.options()
@@ -110,22 +110,22 @@ def simulate(
     for_people = shared.format == "table"
     match view:
         case "odds" | "seeds":
-            shown = views.odds(simulation, knowledge, level, by_seed=view == "seeds", for_people=for_people)
+            shown = views.odds(simulation, snapshot, level, by_seed=view == "seeds", for_people=for_people)
         case "wins":
-            shown = views.distribution(simulation, knowledge, total)
+            shown = views.distribution(simulation, snapshot, total)
         case "totals":
-            shown = views.totals(simulation, knowledge, line, total)
+            shown = views.totals(simulation, snapshot, line, total)
         case "swings":
-            shown = views.swings(simulation, knowledge, days, for_people=for_people)
+            shown = views.swings(simulation, snapshot, days, for_people=for_people)
 
     frame = shown.frame if simulation.team is None else shown.frame.filter(team=simulation.team)
-    title = f"{_name(knowledge, simulation.schedule)} {shown.title}, as of {knowledge.day}"
-    draw(frame.drop("playoffs") if view == "seeds" else frame, plot, title, knowledge.league)
+    title = f"{_name(snapshot, simulation.schedule)} {shown.title}, as of {snapshot.day}"
+    draw(frame.drop("playoffs") if view == "seeds" else frame, plot, title, snapshot.league)
     notes = [*shown.notes, f"{runs:,} runs: a chance's Monte Carlo error is at most {0.5 / runs**0.5:.2%}."]
     if force:
         notes.append(f"Given: {'; '.join(force)}.")
     show(frame, shared.format, shown.columns, title=title, notes=notes)
 
 
-def _name(knowledge: Knowledge, schedule: Schedule) -> str:
-    return f"{knowledge.league.name} {schedule.season}" if knowledge.league else f"Season {schedule.season}"
+def _name(snapshot: Snapshot, schedule: Schedule) -> str:
+    return f"{snapshot.league.name or 'Season'} {schedule.season}"

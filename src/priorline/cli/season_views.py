@@ -6,8 +6,8 @@ from typing import NamedTuple
 import polars as pl
 
 from priorline.cli.output import Column, chance
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.forecaster import Knowledge
 from priorline.season import standings as real
 from priorline.season.schedule import Schedule
 from priorline.season.simulation import HAIR, Simulation, Total
@@ -23,13 +23,13 @@ class View(NamedTuple):
     notes: list[str]
 
 
-def standings(schedule: Schedule, knowledge: Knowledge) -> View:
+def standings(schedule: Schedule, snapshot: Snapshot) -> View:
     frame, format = real.standings(schedule), schedule.format
     has_playoffs, has_ties = bool(format.rounds), frame["ties"].sum() > 0
     columns = [
         Column("conference", "Conf."),
         Column("seed", "Seed") if has_playoffs else Column("conference_rank", "Place"),
-        _team(knowledge),
+        _team(snapshot),
         *([Column("division", "Division"), Column("division_rank", "Place")] if has_playoffs else []),
         *([Column("games", "Games")] if format.by_points else []),
         Column("wins", "W"),
@@ -56,11 +56,11 @@ def standings(schedule: Schedule, knowledge: Knowledge) -> View:
 
 
 def odds(
-    simulation: Simulation, knowledge: Knowledge, level: float, *, by_seed: bool, for_people: bool
+    simulation: Simulation, snapshot: Snapshot, level: float, *, by_seed: bool, for_people: bool
 ) -> View:
     frame = simulation.hedged_odds(level) if for_people else simulation.odds(level)
     schedule, total, headings = simulation.schedule, simulation.total, simulation.headings
-    columns, notes = [_team(knowledge), Column("conference", "Conf.")], []
+    columns, notes = [_team(snapshot), Column("conference", "Conf.")], []
     if schedule.is_over:
         columns.append(Column(total, total.title(), ".0f"))
     else:
@@ -83,22 +83,22 @@ def odds(
     return View(frame, columns, "playoff odds", notes)
 
 
-def distribution(simulation: Simulation, knowledge: Knowledge, total: Total) -> View:
+def distribution(simulation: Simulation, snapshot: Snapshot, total: Total) -> View:
     columns = [
-        _team(knowledge),
+        _team(snapshot),
         Column(total, total.title()),
         *_unsettled(simulation, p="Chance", p_at_least="At least"),
     ]
     return View(simulation.distribution(total), columns, f"final {total}", [])
 
 
-def totals(simulation: Simulation, knowledge: Knowledge, line: float | None, total: Total) -> View:
-    posted = knowledge.views.win_totals.filter(season=simulation.schedule.season).drop("season")
+def totals(simulation: Simulation, snapshot: Snapshot, line: float | None, total: Total) -> View:
+    posted = snapshot.views.win_totals.filter(season=simulation.schedule.season).drop("season")
     frame = simulation.over_under(
         posted if line is None and total == "wins" and posted.height else line, total
     )
     columns = [
-        _team(knowledge),
+        _team(snapshot),
         Column("line", "Line", "g"),
         Column(total, "Expected", ".1f"),
         *_unsettled(simulation, p_over="Over", p_under="Under"),
@@ -112,23 +112,21 @@ def totals(simulation: Simulation, knowledge: Knowledge, line: float | None, tot
     return View(frame, columns, f"totals of {total}", [note])
 
 
-def swings(simulation: Simulation, knowledge: Knowledge, days: int | None, *, for_people: bool) -> View:
+def swings(simulation: Simulation, snapshot: Snapshot, days: int | None, *, for_people: bool) -> View:
     if days is not None and not 1 <= days <= 1000:
         raise PriorlineError(f"--days is {days}. Use 1 to 1000: today is day 1.")
-    frame = simulation.swings(
-        knowledge.day + datetime.timedelta(days=days - 1) if days else datetime.date.max
-    )
+    frame = simulation.swings(snapshot.day + datetime.timedelta(days=days - 1) if days else datetime.date.max)
     if for_people:
         frame = frame.filter(pl.col("swing") > 4 * pl.col("swing_se")).head(MOST_SWINGS)
     columns = [
         Column("date", "Date"),
-        Column("home", "Home", knowledge.team_name),
-        Column("away", "Away", knowledge.team_name),
+        Column("home", "Home", snapshot.team_name),
+        Column("away", "Away", snapshot.team_name),
         *_unsettled(simulation, if_home_wins="If home wins", if_away_wins="If away wins"),
         Column("swing", "Swing", ".1%"),
     ]
     goal = "the playoffs" if simulation.schedule.format.rounds else "first place"
-    title = f"games that move the chance of {goal} for {knowledge.team_name(simulation.team or '')}"
+    title = f"games that move the chance of {goal} for {snapshot.team_name(simulation.team or '')}"
     note = (
         "Games whose swing is lost in the Monte Carlo error are left out."
         if frame.height
@@ -137,8 +135,8 @@ def swings(simulation: Simulation, knowledge: Knowledge, days: int | None, *, fo
     return View(frame, columns, title, [note])
 
 
-def _team(knowledge: Knowledge) -> Column:
-    return Column("team", "Team", knowledge.team_name)
+def _team(snapshot: Snapshot) -> Column:
+    return Column("team", "Team", snapshot.team_name)
 
 
 def _chances(headings: dict[str, str]) -> list[Column]:

@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from priorline.cli.output import Column
-from priorline.leagues import get_league
+from priorline.core.league import get_league
 
 TICKET = (
     Column("date", "Date"),

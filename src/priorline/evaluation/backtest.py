@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
+from priorline.core.schema import MARGIN
 from priorline.evaluation import scoring
 from priorline.evaluation.scoring import Estimate, Outcomes, mean_of, root_mean_square
-from priorline.games.schema import MARGIN
 from priorline.odds.prices import implied_chance
 
 CLOSING_LINE = "closing line"

@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias
 import numpy as np
 import polars as pl
 
+from priorline.core.forecaster import Forecaster
+from priorline.core.schema import GAME_KEY
 from priorline.evaluation.periods import with_part
-from priorline.forecaster import Forecaster
-from priorline.games.schema import GAME_KEY
 from priorline.market.blend import Moment, past_offers
 from priorline.market.decide import with_other_priors
 from priorline.market.freshness import with_stale_results
@@ -34,8 +34,8 @@ SUMMARY = pl.Schema(
 def replayed_offers(forecaster: Forecaster, model: str, first: int, last: int, at: Moment) -> pl.DataFrame:
     """The offers of these seasons, ready to decide on, each with its `part` of the season."""
     offers = with_other_priors(forecaster, lambda variant: past_offers(variant, first, last, at))
-    offers = with_stale_results(with_weights(offers, forecaster, model, at), forecaster.knowledge)
-    parts = with_part(forecaster.knowledge.games).select(*GAME_KEY, "part")
+    offers = with_stale_results(with_weights(offers, forecaster, model, at), forecaster.snapshot)
+    parts = with_part(forecaster.snapshot.games).select(*GAME_KEY, "part")
     return offers.join(parts, on=GAME_KEY, maintain_order="left")
 
 

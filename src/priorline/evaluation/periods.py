@@ -2,9 +2,10 @@
 
 import polars as pl
 
+from priorline.core.league import league_of
+from priorline.core.schema import PLAYED
 from priorline.errors import PriorlineError
-from priorline.games.names import appearances, league_of
-from priorline.games.schema import PLAYED
+from priorline.readers.names import appearances
 
 PARTS = pl.Enum(["first quarter", "second quarter", "third quarter", "last quarter", "playoffs"])
 
@@ -13,10 +14,10 @@ def with_part(games: pl.DataFrame) -> pl.DataFrame:
     """The whole schedule with `part`: the playoffs, or the quarter of the season that holds its day."""
     season = ("season", "stage")
     length = pl.len().over(season)
-    if league := league_of(games):
+    last = games["season"][-1]
+    if games_each := league_of(games).season_length(last):
         # A file of results can stop in the middle of its last season.
-        last = games["season"][-1]
-        whole = len(appearances(games.filter(season=last))) * league.season_length(last) // 2
+        whole = len(appearances(games.filter(season=last))) * games_each // 2
         length = pl.when(season=last).then(pl.max_horizontal(length, whole)).otherwise(length)
     quarter = (4 * (pl.col("date").rank("average").over(season) - 0.5) // length).cast(pl.Int64)
     index = pl.when(stage="regular").then(quarter).otherwise(4)

@@ -7,11 +7,12 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
+from priorline.core.forecaster import Forecaster
+from priorline.core.schema import LINES, PLAYED, REGULAR, Views
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, warn
 from priorline.evaluation.periods import played_seasons
 from priorline.evaluation.scoring import mean_of
-from priorline.forecaster import Forecaster, Knowledge
-from priorline.games.schema import LINES, PLAYED, REGULAR, Views
 from priorline.record.beta import Beta, worth_of
 from priorline.record.league_prior import luck_variance, talent_variance, talent_variance_interval
 from priorline.record.model import RecordModel
@@ -25,10 +26,10 @@ SMALL_GROUP = 10
 Mornings = Callable[[Sequence[datetime.date]], Iterable[Forecaster]]
 
 
-def completed_seasons(knowledge: Knowledge, first: int | None, last: int | None) -> list[int]:
+def completed_seasons(snapshot: Snapshot, first: int | None, last: int | None) -> list[int]:
     """The seasons from `first` to `last` whose regular season is over."""
-    seasons = played_seasons(knowledge.games.filter(REGULAR), first, last)
-    if seasons[-1] <= last_completed_season(knowledge):
+    seasons = played_seasons(snapshot.games.filter(REGULAR), first, last)
+    if seasons[-1] <= last_completed_season(snapshot):
         return seasons
     if len(seasons) == 1:
         raise PriorlineError(f"Season {seasons[0]} is not complete. A study needs completed seasons.")
@@ -81,10 +82,10 @@ def starts_study(running: pl.DataFrame, after: int) -> pl.DataFrame:
     )
 
 
-def misses_study(knowledge: Knowledge, running: pl.DataFrame, after: int, strength: Mornings) -> pl.DataFrame:
+def misses_study(snapshot: Snapshot, running: pl.DataFrame, after: int, strength: Mornings) -> pl.DataFrame:
     """Each method's mean absolute miss on the rest of the season, and its gain over the raw record."""
     starts = _starts(running, after)
-    model = RecordModel(Knowledge(knowledge.games, knowledge.league, knowledge.day, Views()))
+    model = RecordModel(Snapshot(snapshot.games, snapshot.league, snapshot.day, Views()))
     records = season_records(running)
     for season in records["season"].unique():
         # The one place where later seasons are used: the league's prior comes from all the other seasons.
@@ -96,7 +97,7 @@ def misses_study(knowledge: Knowledge, running: pl.DataFrame, after: int, streng
         "record": starts["wins"].to_numpy() / after,
         "league_prior": model.posterior(varied(carried, league_average=True)).mean,
         "carry_over": model.posterior(carried).mean,
-        "strength": _expected_rest(knowledge.games, starts, strength),
+        "strength": _expected_rest(snapshot.games, starts, strength),
     }
     misses = {method: abs(estimate - starts["rest"].to_numpy()) for method, estimate in estimates.items()}
     return pl.DataFrame(

@@ -1,5 +1,1 @@
-"""Teams, aliases, formats and fitted defaults, as data files."""
-
-from priorline.leagues.league import LEAGUE_CODES, League, get_league
-
-__all__ = ["LEAGUE_CODES", "League", "get_league"]
+"""One folder of data for each league: its facts and teams, its format, and what was fitted to it."""

@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
-from priorline.forecaster import Forecaster
+from priorline.core.forecaster import Forecaster
 from priorline.market.offers import MARKET_KEY, OPENERS, chance, offers_of
 from priorline.market.settle import past_line
 

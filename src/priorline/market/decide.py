@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
-from priorline.forecaster import Forecaster
-from priorline.games.schema import GAME_KEY, GAMES
+from priorline.core.forecaster import Forecaster
+from priorline.core.schema import GAME_KEY, GAMES
 from priorline.market.blend import BLEND_ODDS
 from priorline.market.kelly import kelly_stakes
 from priorline.market.offers import DIRECTION, MARKET_KEY, THREE_WAY, chance, log_odds, side_chance, sides_of

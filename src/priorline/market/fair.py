@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from priorline.forecaster import Forecaster
-from priorline.games.schema import GAME_KEY
+from priorline.core.forecaster import Forecaster
+from priorline.core.schema import GAME_KEY
 from priorline.market.blend import BLEND_ODDS
 from priorline.market.offers import chance, offers_of
 from priorline.market.weights import with_weights
@@ -16,7 +16,7 @@ def with_fair_odds(forecasts: pl.DataFrame, forecaster: Forecaster, model: str) 
     The four leagues' moneylines return the stake on a tie. Elsewhere a draw is an outcome of its own.
     """
     p_home, p_away, p_tie = pl.col("p_home"), pl.col("p_away"), pl.col("p_tie")
-    at_risk = 1 - p_tie if forecaster.knowledge.league else pl.lit(1.0)
+    at_risk = 1 - p_tie if forecaster.snapshot.league.tie_is_push else pl.lit(1.0)
     moneylines = offers_of(forecasts).filter(pl.col("market").str.starts_with("moneyline"))
     decided = 1 - pl.col("market_middle")
     chances = with_weights(moneylines, forecaster, model, "close").select(

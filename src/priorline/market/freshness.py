@@ -4,8 +4,8 @@ import datetime
 
 import polars as pl
 
-from priorline.forecaster import Knowledge
-from priorline.games.schema import PLAYED
+from priorline.core.schema import PLAYED
+from priorline.core.snapshot import Snapshot
 
 LONGEST_BREAK = datetime.timedelta(days=21)  # within a season; an Olympic break is a little shorter
 LONGEST_OFF_SEASON = datetime.timedelta(days=330)
@@ -15,12 +15,12 @@ def has_started(day: datetime.date, now: datetime.datetime) -> pl.Expr:
     return PLAYED | (pl.col("date") < day) | (pl.col("start_time") <= now).fill_null(False)
 
 
-def with_stale_results(offers: pl.DataFrame, knowledge: Knowledge) -> pl.DataFrame:
+def with_stale_results(offers: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
     """Add `stale`: that morning, a team's last game had no result, or the league had had none for long."""
-    morning = pl.col("date").clip(upper_bound=knowledge.day)
+    morning = pl.col("date").clip(upper_bound=snapshot.day)
     offers = offers.with_row_index().with_columns(eve=morning - datetime.timedelta(days=1)).sort("eve")
     appearances = pl.concat(
-        knowledge.games.select(team=side, eve="date", missing=~PLAYED) for side in ("home", "away")
+        snapshot.games.select(team=side, eve="date", missing=~PLAYED) for side in ("home", "away")
     ).sort("eve", maintain_order=True)
     home_missing, away_missing = (
         offers.select("eve", team=side).join_asof(appearances, on="eve", by="team", check_sortedness=False)[
@@ -28,7 +28,7 @@ def with_stale_results(offers: pl.DataFrame, knowledge: Knowledge) -> pl.DataFra
         ]
         for side in ("home", "away")
     )
-    results = knowledge.results.select(eve="date", latest="date", latest_season="season")
+    results = snapshot.results.select(eve="date", latest="date", latest_season="season")
     limit = (
         pl.when(pl.col("season") == pl.col("latest_season")).then(LONGEST_BREAK).otherwise(LONGEST_OFF_SEASON)
     )

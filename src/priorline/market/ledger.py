@@ -4,7 +4,7 @@ import datetime
 
 import polars as pl
 
-from priorline.games.schema import GAME_KEY, PLAYED
+from priorline.core.schema import GAME_KEY, PLAYED
 from priorline.market.offers import MARKET_KEY, MARKETS, THREE_WAY, prices_in, side_chance, sides_of
 from priorline.market.settle import CLV, RESULT, RETURN
 

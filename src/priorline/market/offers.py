@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import polars as pl
 
-from priorline.games.schema import CLOSING_LINES, GAME_KEY, QUOTES
+from priorline.core.schema import CLOSING_LINES, GAME_KEY, QUOTES
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import implied_chance
 

@@ -4,9 +4,9 @@ import datetime
 
 import polars as pl
 
+from priorline.core.schema import GAME_KEY, LINES
+from priorline.core.snapshot import Snapshot
 from priorline.errors import warn
-from priorline.forecaster import Knowledge
-from priorline.games.schema import GAME_KEY, LINES
 from priorline.market.freshness import has_started
 from priorline.market.offers import MARKETS, MarketName, is_priced
 from priorline.odds.prices import implied_chance
@@ -15,7 +15,7 @@ LONGEST_DAY = datetime.timedelta(hours=32)  # from midnight in Greenwich to the 
 
 
 def standing_quotes(
-    quotes: pl.DataFrame, knowledge: Knowledge, now: datetime.datetime, max_age: datetime.timedelta
+    quotes: pl.DataFrame, snapshot: Snapshot, now: datetime.datetime, max_age: datetime.timedelta
 ) -> pl.DataFrame:
     """Each book's latest quote that can still be taken, as a row of the games table.
 
@@ -23,8 +23,8 @@ def standing_quotes(
     """
     seen_at = pl.col("seen_at")
     known = quotes.with_columns(seen_at.fill_null(now)).filter(seen_at < now + LONGEST_DAY)
-    quoted = known.join(knowledge.games.drop(LINES), on=GAME_KEY, maintain_order="left")
-    started = has_started(knowledge.day, now) | (seen_at > pl.col("start_time")).fill_null(False)
+    quoted = known.join(snapshot.games.drop(LINES), on=GAME_KEY, maintain_order="left")
+    started = has_started(snapshot.day, now) | (seen_at > pl.col("start_time")).fill_null(False)
     coming = quoted.filter(~started)
     if late := _games_lost(quoted, coming):
         warn(f"No bets on {late} that had already started.")

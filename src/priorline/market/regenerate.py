@@ -12,23 +12,24 @@ from typing import get_args
 
 import polars as pl
 
-from priorline.forecaster import Forecaster, Knowledge
-from priorline.games.read import read_games
-from priorline.leagues import LEAGUE_CODES, get_league
+from priorline.core.forecaster import Forecaster
+from priorline.core.league import FOLDERS, LEAGUE_CODES, get_league
+from priorline.core.snapshot import Snapshot
 from priorline.market.blend import Moment, past_offers, weights_by_season
 from priorline.market.weights import SHIPPED
+from priorline.readers.read import read_games
 from priorline.record.model import RecordModel
 from priorline.strength.model import StrengthModel
 
 
-def league_weights(knowledge: Knowledge, code: str) -> Iterator[pl.DataFrame]:
+def league_weights(snapshot: Snapshot, code: str) -> Iterator[pl.DataFrame]:
     """The weights of each model and moment, for every season up to the one after the last results."""
     models: dict[tuple[str, str], Forecaster] = {
-        ("strength", "all"): StrengthModel.build(knowledge, None),
-        ("strength", "scores"): StrengthModel.build(replace(knowledge, inputs="scores"), None),
-        ("record", "scores"): RecordModel(knowledge),
+        ("strength", "all"): StrengthModel.build(snapshot, None),
+        ("strength", "scores"): StrengthModel.build(replace(snapshot, inputs="scores"), None),
+        ("record", "scores"): RecordModel(snapshot),
     }
-    first, last = knowledge.results["season"][0] + 1, knowledge.results["season"][-1]
+    first, last = snapshot.results["season"][0] + 1, snapshot.results["season"][-1]
     for (model, inputs), forecaster in models.items():
         for at in get_args(Moment):
             weights = weights_by_season(
@@ -43,7 +44,7 @@ def shipped_weights(folder: Path) -> pl.DataFrame:
         table
         for code in LEAGUE_CODES
         for table in league_weights(
-            Knowledge(
+            Snapshot(
                 read_games(folder / f"{code}.csv", league=code), get_league(code), datetime.date.today()
             ),
             code,
@@ -53,4 +54,5 @@ def shipped_weights(folder: Path) -> pl.DataFrame:
 
 
 if __name__ == "__main__":
-    shipped_weights(Path(sys.argv[1])).write_csv(str(SHIPPED))
+    for (code,), weights in shipped_weights(Path(sys.argv[1])).group_by("league"):
+        weights.drop("league").write_csv(str(FOLDERS / code / SHIPPED))

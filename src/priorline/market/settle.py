@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from priorline.games.schema import MARGIN
+from priorline.core.schema import MARGIN
 from priorline.market.offers import DIRECTION, THREE_WAY
 from priorline.odds.prices import decimal_from_american
 

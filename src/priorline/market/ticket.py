@@ -5,11 +5,11 @@ from typing import get_args
 
 import polars as pl
 
+from priorline.core.clock import today
+from priorline.core.league import League
+from priorline.core.schema import GAME_KEY, MARGIN, PLAYED
+from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
-from priorline.games.names import resolve_team
-from priorline.games.schema import GAME_KEY, MARGIN, PLAYED
-from priorline.leagues import League
-from priorline.leagues.calendar import today
 from priorline.market.offers import MARKETS, MarketName, Side
 
 SIDES: dict[MarketName, tuple[Side, ...]] = {
@@ -23,7 +23,7 @@ COMMON_DRAWS = 0.05  # in a league with more than this share of draws, moneyline
 
 def ticket(
     games: pl.DataFrame,
-    league: League | None,
+    league: League,
     side: str,
     line: float | None,
     market: MarketName | None,
@@ -71,7 +71,7 @@ def check_line(market: MarketName, line: float | None) -> None:
         )
 
 
-def _next_day(fitting: pl.DataFrame, league: League | None, teams: str) -> datetime.date:
+def _next_day(fitting: pl.DataFrame, league: League, teams: str) -> datetime.date:
     days: list[datetime.date] = fitting.filter(~PLAYED, pl.col("date") >= today(league))["date"].to_list()
     if not days:
         raise PriorlineError(

@@ -1,12 +1,12 @@
 """Which blend weight applies to an offer: a shipped one, or one learned from the user's own history."""
 
 import datetime
-from importlib.resources import files
 
 import polars as pl
 
-from priorline.forecaster import Forecaster, Knowledge
-from priorline.games.schema import GAME_KEY
+from priorline.core.forecaster import Forecaster
+from priorline.core.schema import GAME_KEY
+from priorline.core.snapshot import Snapshot
 from priorline.market.blend import (
     MEMORY,
     MIN_GAMES,
@@ -18,7 +18,10 @@ from priorline.market.blend import (
 )
 from priorline.market.offers import OPENERS, chance, is_priced, log_odds, prices_in
 
-SHIPPED = files("priorline.leagues") / "blend_weights.csv"
+SHIPPED = "blend_weights.csv"
+SHIPPED_SCHEMA = pl.Schema(
+    dict.fromkeys(("model", "inputs", "at", "market"), pl.String()) | {"season": pl.Int64(), **WEIGHT}
+)
 
 # A model earns the weight of one that reads past lines only while it has them for most recent games.
 RECENT_GAMES = 300
@@ -30,17 +33,16 @@ LEAD_HOURS = (2, 4, 8, 16, 32)  # before the start; the span from each to its do
 
 def with_weights(offers: pl.DataFrame, forecaster: Forecaster, model: str, at: Moment) -> pl.DataFrame:
     """The offers with the columns of a `Weight`, which are null for a market with no history to test on."""
-    knowledge = forecaster.knowledge
-    league = knowledge.league.code if knowledge.league else ""
-    shipped = pl.read_csv(SHIPPED.read_bytes(), schema_overrides=WEIGHT).filter(
-        league=league, model=model, at=at
-    )
+    snapshot = forecaster.snapshot
+    file = snapshot.league.file(SHIPPED)
+    shipped = pl.read_csv(file.read_bytes(), schema=SHIPPED_SCHEMA) if file else SHIPPED_SCHEMA.to_frame()
+    shipped = shipped.filter(model=model, at=at)
     unshipped = offers.join(shipped, on="market", how="anti")
     inputs = pl.DataFrame({"inputs": ["scores", "all"]})
     learned = _learned(unshipped, forecaster, at).join(inputs, how="cross")
     weights = pl.concat([shipped.select(learned.columns), learned]).sort("season")
     wanted = offers.with_columns(
-        inputs=_inputs_on(offers["date"], knowledge) if model == "strength" else pl.lit("scores")
+        inputs=_inputs_on(offers["date"], snapshot) if model == "strength" else pl.lit("scores")
     )
     keys = ["season", "market", "inputs"]
     latest = (
@@ -53,10 +55,10 @@ def with_weights(offers: pl.DataFrame, forecaster: Forecaster, model: str, at: M
 
 
 def with_early_weights(
-    offers: pl.DataFrame, frozen: pl.DataFrame, knowledge: Knowledge, now: datetime.datetime
+    offers: pl.DataFrame, frozen: pl.DataFrame, snapshot: Snapshot, now: datetime.datetime
 ) -> pl.DataFrame:
     """Raise a moneyline's weight if the close has moved towards forecasts that were frozen as early."""
-    closing = prices_in(knowledge.results, "moneyline").select(*GAME_KEY, target=chance(pl.col("book_odds")))
+    closing = prices_in(snapshot.results, "moneyline").select(*GAME_KEY, target=chance(pl.col("book_odds")))
     market_odds = log_odds(pl.col("p_market"), 1 - pl.col("p_tie") - pl.col("p_market"))
     evidence = frozen.join(closing, on=GAME_KEY).with_columns(
         market_odds=market_odds, gap=log_odds(pl.col("p_home"), pl.col("p_away")) - market_odds
@@ -66,7 +68,7 @@ def with_early_weights(
         as_early = evidence.drop_nulls("gap").filter(
             (pl.col("start_time") - pl.col("frozen_at")).is_between(lead, 2 * lead, closed="left")
         )
-        if early := weight_for(knowledge.season, as_early.unique(GAME_KEY, keep="last")):
+        if early := weight_for(snapshot.season, as_early.unique(GAME_KEY, keep="last")):
             applies = (
                 (pl.col("market") == "moneyline")
                 & (pl.col("start_time") - now >= lead)
@@ -82,7 +84,7 @@ def with_early_weights(
 def _learned(offers: pl.DataFrame, forecaster: Forecaster, at: Moment) -> pl.DataFrame:
     """Weights for these offers from the earlier seasons at hand. With few prices, no backtest is run."""
     seasons = offers["season"].unique().sort().to_list()
-    earlier = forecaster.knowledge.results.filter(
+    earlier = forecaster.snapshot.results.filter(
         pl.col("season").is_between(min(seasons, default=0) - MEMORY, max(seasons, default=0) - 1)
     )
     if at == "open":
@@ -95,12 +97,12 @@ def _learned(offers: pl.DataFrame, forecaster: Forecaster, at: Moment) -> pl.Dat
     return weights_by_season(past.join(offers, on="market", how="semi"), seasons)
 
 
-def _inputs_on(dates: pl.Series, knowledge: Knowledge) -> pl.Series:
+def _inputs_on(dates: pl.Series, snapshot: Snapshot) -> pl.Series:
     """What the model in effect had on the morning of each date: "all" or "scores"."""
     has_line = pl.any_horizontal(pl.col("home_moneyline", "home_spread").is_not_null())
     lined = has_line.cast(pl.Float64).rolling_mean(RECENT_GAMES) >= MIN_LINED_SHARE
-    after_each_game = knowledge.results.select(
-        pl.when(lined).then(pl.lit(knowledge.inputs)).otherwise(pl.lit("scores"))
+    after_each_game = snapshot.results.select(
+        pl.when(lined).then(pl.lit(snapshot.inputs)).otherwise(pl.lit("scores"))
     ).to_series()
-    games_before = knowledge.results["date"].search_sorted(dates, side="left")
+    games_before = snapshot.results["date"].search_sorted(dates, side="left")
     return pl.Series(["scores"]).append(after_each_game).gather(games_before)

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
-from priorline.forecaster import Knowledge
-from priorline.games.schema import PLAYED, REGULAR
+from priorline.core.schema import PLAYED, REGULAR
+from priorline.core.snapshot import Snapshot
 from priorline.record.beta import Beta
 from priorline.record.game import Conditions, game_chances, log_odds
 from priorline.record.news import after_news, with_ends
@@ -31,16 +31,16 @@ AVERAGE_TEAM = Beta.of(0.5, 1e12)
 class RecordModel:
     """Win rates from wins and losses alone. A rating is a win share."""
 
-    knowledge: Knowledge
+    snapshot: Snapshot
     refit: bool = False  # fit on the earlier seasons at hand, even where fitted parameters ship
     prior_weight: float = 1.0
     league_average: bool = False
     parameters: dict[int, Parameters] = field(default_factory=dict)  # by season; filled as needed
 
     def ratings(self, level: float = 0.9) -> pl.DataFrame:
-        known = self.knowledge
-        mornings = pl.DataFrame({"team": known.teams}).with_columns(
-            season=pl.lit(known.season, pl.Int64), date=known.day
+        snapshot = self.snapshot
+        mornings = pl.DataFrame({"team": snapshot.teams}).with_columns(
+            season=pl.lit(snapshot.season, pl.Int64), date=snapshot.day
         )
         rows = self.with_priors(records_before(self.running, mornings))
         belief = self.posterior(rows)
@@ -61,9 +61,9 @@ class RecordModel:
     def predict(self, fixtures: pl.DataFrame) -> pl.DataFrame:
         belief = self.posterior(self.with_priors(records_before(self.running, by_team(fixtures))))
         home, away = (Beta(*side) for side in np.split(np.array(belief), 2, axis=1))
-        league = self.knowledge.league
+        league = self.snapshot.league
         hosted, ties_allowed = (
-            fixtures.select(~pl.col("neutral"), REGULAR & (league is None or league.ties)).to_numpy().T
+            fixtures.select(~pl.col("neutral"), REGULAR & (league.ties is not False)).to_numpy().T
         )
         return fixtures.with_columns(
             **game_chances(home, away, hosted, ties_allowed, self._conditions(fixtures))
@@ -71,7 +71,7 @@ class RecordModel:
 
     def walk_forward(self, first: int, last: int) -> pl.DataFrame:
         # A forecast reads only the games before its own date, so past and future games take the same path.
-        return self.predict(self.knowledge.results.filter(pl.col("season").is_between(first, last)))
+        return self.predict(self.snapshot.results.filter(pl.col("season").is_between(first, last)))
 
     def at_lines(self, forecasts: pl.DataFrame) -> pl.DataFrame:
         """Wins and losses say nothing of spreads or totals."""
@@ -82,44 +82,44 @@ class RecordModel:
 
     @cached_property
     def running(self) -> pl.DataFrame:
-        return running_records(self.knowledge.games)
+        return running_records(self.snapshot.games)
 
     def for_season(self, season: int) -> Self:
         """The same model, holding only the games that one season's estimates need."""
-        games = self.knowledge.games.filter(pl.col("season").is_between(season - 1, season))
+        games = self.snapshot.games.filter(pl.col("season").is_between(season - 1, season))
         parameters = {season: self.parameters_for(season)}
-        return replace(self, knowledge=replace(self.knowledge, games=games), parameters=parameters)
+        return replace(self, snapshot=replace(self.snapshot, games=games), parameters=parameters)
 
     def parameters_for(self, season: int) -> Parameters:
         """The parameters of a season, fitted on earlier ones."""
         if season not in self.parameters:
-            league = self.knowledge.league
-            shipped = shipped_parameters(league.code, season) if league and not self.refit else None
-            self.parameters[season] = shipped or fit_parameters(self.knowledge.games, season)
+            league = self.snapshot.league
+            shipped = None if self.refit else shipped_parameters(league, season)
+            self.parameters[season] = shipped or fit_parameters(self.snapshot.games, season)
         return self.parameters[season]
 
     def with_priors(self, rows: pl.DataFrame) -> pl.DataFrame:
         """Rows that have a season and a team, with the team's prior."""
         teams = rows.select(TEAM_SEASON).unique()
         parameters = {season: self.parameters_for(season) for season in teams["season"].unique()}
-        priors = team_priors(teams, self.knowledge, season_records(self.running), parameters)
+        priors = team_priors(teams, self.snapshot, season_records(self.running), parameters)
         priors = varied(priors, self.prior_weight, self.league_average)
         return rows.join(priors, on=TEAM_SEASON, how="left", maintain_order="left")
 
     def posterior(self, rows: pl.DataFrame) -> Beta:
         """The belief in each row's win rate, from its prior, games and wins, and the news of its date."""
         prior = Beta.of(rows["prior_mean"].to_numpy(), rows["prior_games"].to_numpy())
-        adjustments = self.knowledge.views.adjustments
+        adjustments = self.snapshot.views.adjustments
         if adjustments.is_empty():
             return prior.after(rows["wins"].to_numpy(), rows["games"].to_numpy())
         rows = rows.with_columns(share_per_point=1 / (np.sqrt(2 * np.pi) * self._conditions(rows).margin_rms))
-        return after_news(prior, rows, self.running, with_ends(adjustments, self.knowledge.games))
+        return after_news(prior, rows, self.running, with_ends(adjustments, self.snapshot.games))
 
     def _conditions(self, rows: pl.DataFrame) -> Conditions:
         """The league on the morning of each row: its earlier seasons, and its own season so far."""
         tally, prior_games = np.empty((rows.height, len(TALLY))), np.empty(rows.height)
         for (season,), own in rows.select("season", "date").with_row_index().group_by("season"):
-            played = self.knowledge.games.filter(REGULAR, PLAYED, season=season)
+            played = self.snapshot.games.filter(REGULAR, PLAYED, season=season)
             parameters = self.parameters_for(season)
             totals = np.vstack([parameters.tally, tallies(played)]).cumsum(axis=0)
             tally[own["index"]] = totals[played["date"].search_sorted(own["date"], side="left")]

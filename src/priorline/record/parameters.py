@@ -2,19 +2,19 @@
 
 import csv
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
-from priorline.games.schema import MARGIN, PLAYED, REGULAR
+from priorline.core.league import League
+from priorline.core.schema import MARGIN, PLAYED, REGULAR
 from priorline.record.beta import Beta, worth_of
 from priorline.record.league_prior import carry_over_slope, talent_variance
 from priorline.record.results import HOME_RESULT, SHARE, TEAM_SEASON, running_records, season_records
 
-SHIPPED = files("priorline.leagues") / "record_priors.csv"
+SHIPPED = "record_priors.csv"
 SEASONS_FITTED = 5
 
 # With fewer team-seasons than this, typical values make up the number.
@@ -54,9 +54,9 @@ TYPICAL = Parameters(
 RARE_TIES = 0.005  # in place of the typical rate, for the known leagues
 
 
-def shipped_parameters(league: str, season: int | None = None) -> Parameters | None:
+def shipped_parameters(league: League, season: int | None = None) -> Parameters | None:
     """The latest parameters fitted wholly before `season`, or without a season the latest of all."""
-    by_last_season = _shipped()[league]
+    by_last_season = _shipped(league)
     usable = [last for last in by_last_season if season is None or last < season]
     return by_last_season[max(usable)] if usable else None
 
@@ -102,9 +102,9 @@ def _steadied(estimate: float, typical: float, team_seasons: int) -> float:
 
 
 @cache
-def _shipped() -> dict[str, dict[int, Parameters]]:
-    leagues: dict[str, dict[int, Parameters]] = {}
-    for row in csv.DictReader(SHIPPED.read_text(encoding="utf-8").splitlines()):
-        parameters = Parameters(*(float(row[name]) for name in Parameters._fields))
-        leagues.setdefault(row["league"], {})[int(row["last_season"])] = parameters
-    return leagues
+def _shipped(league: League) -> dict[int, Parameters]:
+    file = league.file(SHIPPED)
+    return {
+        int(row["last_season"]): Parameters(*(float(row[name]) for name in Parameters._fields))
+        for row in csv.DictReader(file.read_text(encoding="utf-8").splitlines() if file else ())
+    }

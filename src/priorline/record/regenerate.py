@@ -8,8 +8,9 @@ from pathlib import Path
 
 import polars as pl
 
-from priorline.games.read import read_games
-from priorline.games.schema import PLAYED
+from priorline.core.league import FOLDERS
+from priorline.core.schema import PLAYED
+from priorline.readers.read import read_games
 from priorline.record.parameters import SHIPPED, fit_parameters
 
 SEASONS_FITTED = {"nfl": 5, "nba": 4, "nhl": 4, "mlb": 6}
@@ -30,4 +31,5 @@ def league_priors(folder: Path) -> pl.DataFrame:
 
 
 if __name__ == "__main__":
-    league_priors(Path(sys.argv[1])).write_csv(str(SHIPPED))
+    for (code,), priors in league_priors(Path(sys.argv[1])).group_by("league"):
+        priors.drop("league").write_csv(str(FOLDERS / code / SHIPPED))

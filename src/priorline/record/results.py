@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from priorline.forecaster import Knowledge
-from priorline.games.schema import MARGIN, PLAYED, REGULAR
+from priorline.core.schema import MARGIN, PLAYED, REGULAR
+from priorline.core.snapshot import Snapshot
 
 TEAM_SEASON = ("season", "team")
 HOME_RESULT = (MARGIN.sign() + 1) / 2  # a tie is half a win, and a loss in overtime is a loss
@@ -78,14 +78,14 @@ def won_lost() -> pl.Expr:
     )
 
 
-def last_completed_season(knowledge: Knowledge) -> int:
+def last_completed_season(snapshot: Snapshot) -> int:
     """The latest season whose regular season is over."""
-    regular = knowledge.games.filter(REGULAR)
+    regular = snapshot.games.filter(REGULAR)
     played = by_team(regular.filter(PLAYED)).group_by(TEAM_SEASON).len()
     lengths = played.group_by("season").agg(pl.col("len").median()).sort("season")
     if lengths.is_empty():
-        return int(knowledge.games["season"][0]) - 1
+        return int(snapshot.games["season"][0]) - 1
     latest: int = lengths["season"][-1]
-    usual = knowledge.league.season_length(latest) if knowledge.league else lengths["len"].tail(2)[0]
+    usual = snapshot.league.season_length(latest) or lengths["len"].tail(2)[0]
     none_left = regular.filter(season=latest).select(PLAYED.last()).item()
     return latest if none_left and lengths["len"][-1] >= NEARLY_ALL * usual else latest - 1

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from priorline.forecaster import Knowledge
-from priorline.games.schema import REGULAR
-from priorline.games.win_totals import expected_share
+from priorline.core.schema import REGULAR
+from priorline.core.snapshot import Snapshot
+from priorline.core.win_totals import expected_share
 from priorline.record.beta import LEAST_WORTH, Beta, worth_of
 from priorline.record.league_prior import carried_over
 from priorline.record.parameters import Parameters
@@ -14,7 +14,7 @@ from priorline.record.results import TEAM_SEASON, by_team
 
 
 def team_priors(
-    teams: pl.DataFrame, knowledge: Knowledge, records: pl.DataFrame, parameters: Mapping[int, Parameters]
+    teams: pl.DataFrame, snapshot: Snapshot, records: pl.DataFrame, parameters: Mapping[int, Parameters]
 ) -> pl.DataFrame:
     """For rows of season and team: `prior_mean`, `prior_games`, and the league's worth as `league_games`."""
     fitted = pl.DataFrame(
@@ -29,10 +29,10 @@ def team_priors(
     )
     prior = carried_over(*teams.select("wins", "games", "league_games", "carry_over").to_numpy().T)
     priors = teams.select(*TEAM_SEASON, "league_games", prior_mean=prior.mean, prior_games=prior.worth)
-    for (season,), totals in knowledge.views.win_totals.group_by("season"):
+    for (season,), totals in snapshot.views.win_totals.group_by("season"):
         if season in parameters:
-            priors = priors.update(_from_win_totals(totals, knowledge, parameters[season]), on=TEAM_SEASON)
-    own = knowledge.views.priors.select(*TEAM_SEASON, prior_mean="mean", prior_games="games")
+            priors = priors.update(_from_win_totals(totals, snapshot, parameters[season]), on=TEAM_SEASON)
+    own = snapshot.views.priors.select(*TEAM_SEASON, prior_mean="mean", prior_games="games")
     return priors.update(own, on=TEAM_SEASON)
 
 
@@ -43,11 +43,11 @@ def varied(priors: pl.DataFrame, weight: float = 1.0, league_average: bool = Fal
     return priors.with_columns(pl.col("prior_games") * weight)
 
 
-def _from_win_totals(totals: pl.DataFrame, knowledge: Knowledge, parameters: Parameters) -> pl.DataFrame:
+def _from_win_totals(totals: pl.DataFrame, snapshot: Snapshot, parameters: Parameters) -> pl.DataFrame:
     """The priors of one season's win totals."""
     season = totals["season"][0]
-    scheduled = by_team(knowledge.games.filter(REGULAR, season=season))["team"].unique_counts()
-    length = knowledge.league.season_length(season) if knowledge.league else max(scheduled, default=0)
+    scheduled = by_team(snapshot.games.filter(REGULAR, season=season))["team"].unique_counts()
+    length = snapshot.league.season_length(season) or max(scheduled, default=0)
     talent_sd = float(Beta.of(0.5, parameters.prior_games).variance) ** 0.5
     line, over_price, under_price = totals.select("line", "over_price", "under_price").to_numpy().T
     shares, share_sd = expected_share(line, over_price, under_price, length, talent_sd)

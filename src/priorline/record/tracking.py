@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from priorline.games.schema import REGULAR
+from priorline.core.schema import REGULAR
 from priorline.record.model import RecordModel
 from priorline.record.results import SHARE, by_team, won_lost
 from priorline.record.shrinking import SENSITIVITY, described
@@ -34,9 +34,9 @@ def track_season(model: RecordModel, season: int, level: float) -> pl.DataFrame:
 def _steps(model: RecordModel, season: int) -> pl.DataFrame:
     """The running records, led by a row for each team on the morning of its first game."""
     openings = (
-        by_team(model.knowledge.games.filter(REGULAR, season=season))
+        by_team(model.snapshot.games.filter(REGULAR, season=season))
         .group_by("season", "team")
-        .agg(pl.col("date").min().clip(upper_bound=model.knowledge.day))
+        .agg(pl.col("date").min().clip(upper_bound=model.snapshot.day))
         .with_columns(games=0, wins=0.0, ties=0)
     )
     played = model.running.filter(season=season)

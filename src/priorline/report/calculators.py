@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from priorline.forecaster import Knowledge
-from priorline.games.names import appearances
+from priorline.core.snapshot import Snapshot
+from priorline.readers.names import appearances
 from priorline.record.beta import Beta
 from priorline.record.shrinking import described
 
@@ -29,12 +29,11 @@ def matchups(pairings: pl.DataFrame) -> dict[str, Any]:
     return {"teams": teams, "answers": answers}
 
 
-def records(known: Knowledge, prior_games: float, level: float, *, ties: bool) -> dict[str, Any]:
+def records(snapshot: Snapshot, prior_games: float, level: float, *, ties: bool) -> dict[str, Any]:
     """`answers[games][wins * steps]`: the estimate, its interval and the prior's weight, in thousandths."""
-    if known.league:
-        longest = known.league.season_length(known.season)
-    else:
-        recent = known.games.filter(pl.col("season") >= known.season - 1).partition_by("season")
+    longest = snapshot.league.season_length(snapshot.season)
+    if longest is None:
+        recent = snapshot.games.filter(pl.col("season") >= snapshot.season - 1).partition_by("season")
         longest = min(max(FEWEST_GAMES, *(max(appearances(games).values()) for games in recent)), MOST_GAMES)
     steps = 2 if ties else 1  # a tie is half a win
     counts = steps * np.arange(longest + 1) + 1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from priorline.forecaster import Knowledge
+from priorline.core.snapshot import Snapshot
 from priorline.season.simulation import Simulation
 
 LEVEL = 0.9  # of ratings and win rates
@@ -17,7 +17,7 @@ LARGE_LEAGUE = 64  # with more teams, a page holds only the latest season, and m
 class Contents:
     """The tables of the API, with teams as codes. One that is None has no place on this page."""
 
-    knowledge: Knowledge
+    snapshot: Snapshot
     title: str
     unit: str
     stored: bool  # whether the games are from the store, and not from the user's files

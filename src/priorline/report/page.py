@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Self
 import altair as alt
 import polars as pl
 
+from priorline.core.schema import GAME_KEY, MARGIN
 from priorline.evaluation.backtest import RARE_TIES
-from priorline.games.schema import GAME_KEY, MARGIN
 from priorline.report import calculators, tables, wording
 from priorline.report.charts import evidence, teams
 from priorline.report.charts.shapes import FONT, finished
@@ -39,17 +39,17 @@ class Axis(NamedTuple):
 
 
 def render(contents: Contents) -> str:
-    known, names = contents.knowledge, wording.Names(contents.knowledge)
-    tie_share = known.results.select((MARGIN == 0).mean()).item() or 0
-    draws = known.league is None and tie_share >= RARE_TIES
+    snapshot, names = contents.snapshot, wording.Names(contents.snapshot)
+    tie_share = snapshot.results.select((MARGIN == 0).mean()).item() or 0
+    draws = not snapshot.league.tie_is_push and tie_share >= RARE_TIES
     ratings = tables.ratings(contents)
     odds = tables.odds(contents.simulation) if contents.simulation else None
     backtest, live = tables.track_record(contents.backtest), tables.track_record(contents.frozen)
-    ties = known.league.ties if known.league else tie_share > 0
+    ties = tie_share > 0 if snapshot.league.ties is None else snapshot.league.ties
     data = {
         "charts": _charts(contents, odds, backtest, live),
         "matchups": calculators.matchups(contents.pairings),
-        "records": calculators.records(known, contents.prior_games, LEVEL, ties=ties),
+        "records": calculators.records(snapshot, contents.prior_games, LEVEL, ties=ties),
     }
     played = None if contents.backtest is None else contents.backtest.filter(season=pl.last("season"))
     remaining = pl.concat([contents.coming, contents.later], how="diagonal")
@@ -60,14 +60,14 @@ def render(contents: Contents) -> str:
     environment.filters.update(wording.FILTERS)
     return environment.get_template("page.html").render(
         contents=contents,
-        known=known,
+        snapshot=snapshot,
         names=names,
-        by_name=sorted(known.teams, key=names.full),
+        by_name=sorted(snapshot.teams, key=names.full),
         data=data,
         draws=draws,
         fine=".1f" if (ratings["high"] > 4).any() else ".2f",
         ratings=ratings,
-        best_week=tables.best_week(ratings, known),
+        best_week=tables.best_week(ratings, snapshot),
         team_rows=_by_team(ratings),
         axis=Axis.spanning(ratings.select(pl.col("^(low|high|truth)$"))),
         games=games.to_dicts(),
@@ -84,7 +84,6 @@ def render(contents: Contents) -> str:
         live=live,
         level=LEVEL,
         outcome_level=OUTCOME_LEVEL,
-        credits=wording.CREDITS,
         palette=PALETTE,
         font=FONT,
     )
@@ -105,7 +104,7 @@ def _charts(
         if record and record.periods["games"][-1] >= FEWEST_CHARTED:
             charts[f"{name}-calibration"] = evidence.calibration(record.calibration)
     if backtest and "backtest-calibration" in charts:
-        season = wording.Names(contents.knowledge).season
+        season = wording.Names(contents.snapshot).season
         labels = {period: season(int(period)) for period in backtest.periods["period"][:-1]} | {"all": "All"}
         charts["gap"] = evidence.backtest(backtest.periods.with_columns(pl.col("period").replace(labels)))
     fitted = {"width": "container", "height": 290, "autosize": {"type": "fit", "contains": "padding"}}

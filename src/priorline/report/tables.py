@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import polars as pl
 from scipy.special import ndtri
 
+from priorline.core.schema import GAME_KEY, MARGIN, PLAYED, REGULAR
+from priorline.core.snapshot import Snapshot
 from priorline.evaluation.backtest import calibration, summarise
-from priorline.forecaster import Knowledge
-from priorline.games.schema import GAME_KEY, MARGIN, PLAYED, REGULAR
 from priorline.record.results import by_team
 from priorline.report.contents import OUTCOME_LEVEL, Contents
 from priorline.report.history import WEEK
@@ -19,14 +19,14 @@ FEWEST_RESULTS, MOST_RESULTS = 4, 16
 
 def ratings(contents: Contents) -> pl.DataFrame:
     """Ratings with a rank, the change in a week, and the mean rating of opponents `faced` and `ahead`."""
-    known, table = contents.knowledge, contents.ratings
-    week_ago = contents.history.filter(date=known.day - WEEK).select("team", week_ago="rating")
+    snapshot, table = contents.snapshot, contents.ratings
+    week_ago = contents.history.filter(date=snapshot.day - WEEK).select("team", week_ago="rating")
     opponents = by_team(
-        known.games.filter(REGULAR, season=known.season),
+        snapshot.games.filter(REGULAR, season=snapshot.season),
         opponent=(pl.col("away"), pl.col("home")),
         played=(PLAYED, PLAYED),
     ).join(table.select("rating", opponent="team"), on="opponent")
-    rating, to_come = pl.col("rating"), ~pl.col("played") & (pl.col("date") >= known.day)
+    rating, to_come = pl.col("rating"), ~pl.col("played") & (pl.col("date") >= snapshot.day)
     schedules = opponents.group_by("team").agg(
         faced=rating.filter("played").mean().round(6), ahead=rating.filter(to_come).mean().round(6)
     )
@@ -38,9 +38,9 @@ def ratings(contents: Contents) -> pl.DataFrame:
     )
 
 
-def best_week(ratings: pl.DataFrame, known: Knowledge) -> dict[str, Any] | None:
+def best_week(ratings: pl.DataFrame, snapshot: Snapshot) -> dict[str, Any] | None:
     """The largest rise among teams with a winning week. A starter's return can lift a team that lost."""
-    week = known.results.filter(pl.col("date") >= known.day - WEEK)
+    week = snapshot.results.filter(pl.col("date") >= snapshot.day - WEEK)
     records = (
         by_team(week, lead=(MARGIN, -MARGIN))
         .group_by("team")
@@ -52,7 +52,7 @@ def best_week(ratings: pl.DataFrame, known: Knowledge) -> dict[str, Any] | None:
 
 def coming(contents: Contents) -> pl.DataFrame:
     """The next round in order of play, with the home side's price and the likely range of the margin."""
-    prices = contents.knowledge.games.select(*GAME_KEY, "home_moneyline")
+    prices = contents.snapshot.games.select(*GAME_KEY, "home_moneyline")
     reach = ndtri(0.5 + OUTCOME_LEVEL / 2) * pl.col("margin_sd")
     return (
         contents.coming.join(prices, on=GAME_KEY, maintain_order="left")
@@ -63,10 +63,10 @@ def coming(contents: Contents) -> pl.DataFrame:
 
 def latest_results(contents: Contents) -> pl.DataFrame | None:
     """The last round's results, with the chance that was given to what happened."""
-    played, league = contents.backtest, contents.knowledge.league
-    if played is None or played["season"][-1] != contents.knowledge.season:
+    played, league = contents.backtest, contents.snapshot.league
+    if played is None or played["season"][-1] != contents.snapshot.season:
         return None
-    span = datetime.timedelta(days=league.slate_days) if league else WEEK
+    span = datetime.timedelta(days=league.slate_days)
     given = pl.when(MARGIN > 0).then("p_home").when(MARGIN < 0).then("p_away").otherwise("p_tie")
     last_round = played.filter(pl.col("date") > played["date"][-1] - span).height
     return played.tail(min(max(last_round, FEWEST_RESULTS), MOST_RESULTS)).with_columns(given=given)

@@ -3,17 +3,9 @@
 import datetime
 from dataclasses import dataclass
 
-from priorline.forecaster import Knowledge
+from priorline.core.snapshot import Snapshot
 
 MINUS, DASH = "\N{MINUS SIGN}", "\N{EN DASH}"
-
-# Where the store's games and prices come from.
-CREDITS = {
-    "nfl": "Games and lines: nflverse (CC BY 4.0) and ESPN.",
-    "nba": "Games and lines: ESPN, in part through SportsDataverse.",
-    "nhl": "Games: the NHL and ESPN. Lines: ESPN.",
-    "mlb": "Games and pitchers: MLB Advanced Media and ESPN. Lines: ESPN.",
-}
 
 
 def percent(chance: float | None) -> str:
@@ -45,15 +37,15 @@ FILTERS = {function.__name__: function for function in (percent, signed, day, da
 
 @dataclass(frozen=True)
 class Names:
-    known: Knowledge
+    snapshot: Snapshot
 
     def full(self, team: str) -> str:
-        return self.known.team_name(team)
+        return self.snapshot.team_name(team)
 
     def short(self, team: str) -> str:
-        league = self.known.league
-        return league.teams[team].nickname if league and team in league.teams else self.full(team)
+        league = self.snapshot.league
+        return league.teams[team].nickname if team in league.teams else self.full(team)
 
     def season(self, season: int) -> str:
-        spans_new_year = self.known.league and self.known.league.named_by_end
+        spans_new_year = self.snapshot.league.named_by_end
         return f"{season - 1}{DASH}{season % 100:02}" if spans_new_year else str(season)

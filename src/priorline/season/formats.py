@@ -1,12 +1,11 @@
-"""How a league ranks its teams and plays its playoffs, read from leagues/formats/."""
+"""How a league ranks its teams and plays its playoffs, read from its format.toml."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
+from priorline.core.league import League
 from priorline.errors import PriorlineError, warn
-from priorline.leagues import League
-from priorline.leagues.eras import era_rules, format_document
 
 
 class Step(IntEnum):
@@ -119,7 +118,7 @@ class Format:
 
 
 def league_format(league: League, season: int) -> Format:
-    document = format_document(league)
+    document = league.format_document
     oldest = min(map(int, document["eras"]))
     reason = document.get("not_covered", {}).get(str(season))
     if reason or season < oldest:
@@ -129,7 +128,7 @@ def league_format(league: League, season: int) -> Format:
         )
     if season > (confirmed := document["confirmed_to"]):
         warn(f"The {league.name}'s format for {season} is not confirmed, so that of {confirmed} is used.")
-    return _parsed(era_rules(league, season))
+    return _parsed(league.era_rules(season))
 
 
 def plain_format(teams: list[str], win_points: int, draw_points: int) -> Format:

@@ -9,9 +9,9 @@ from typing import TypedDict, Unpack
 
 import polars as pl
 
+from priorline.core.schema import GAMES, MARGIN, PLAYED
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.forecaster import Knowledge
-from priorline.games.schema import GAMES, MARGIN, PLAYED
 from priorline.season.formats import Format, league_format, plain_format
 
 # A league leaves up to this share of its games unplayed, or one game.
@@ -78,28 +78,29 @@ class Schedule:
         return self.is_over and not (self.missing and self.playoffs.is_empty())
 
 
-def season_schedule(knowledge: Knowledge, season: int, **table: Unpack[TableOptions]) -> Schedule:
-    games = knowledge.games.filter(season=season)
+def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOptions]) -> Schedule:
+    games = snapshot.games.filter(season=season)
     regular = games.filter(stage="regular")
     if regular.is_empty():
-        seasons = knowledge.games["season"]
+        seasons = snapshot.games["season"]
         raise PriorlineError(
             f"There is no regular season of {season}. The games run from {seasons[0]} to {seasons[-1]}."
         )
     played, fixtures = regular.filter(PLAYED), regular.filter(~PLAYED)
     # An earlier game of this stage is a cup final, or the like.
     playoffs = games.filter(PLAYED, pl.col("stage") == "playoff", pl.col("date") >= regular["date"][-1])
-    is_closed = playoffs.height or knowledge.results["season"].gt(season).any()
+    is_closed = playoffs.height or snapshot.results["season"].gt(season).any()
     if is_closed:
         fixtures = fixtures.clear()
 
-    teams, league = sorted(_games_each(regular)), knowledge.league
-    if league is None:
+    teams, league = sorted(_games_each(regular)), snapshot.league
+    length = league.season_length(season)
+    if length is None:
         format = plain_format(teams, table.get("win_points", 3), table.get("draw_points", 1))
         schedule = Schedule(season, format, played, fixtures, playoffs.clear())
         if table.get("round_robin"):
-            return _with_round_robin(schedule, knowledge.day)
-        return schedule if is_closed or "round_robin" in table else _against_last_season(schedule, knowledge)
+            return _with_round_robin(schedule, snapshot.day)
+        return schedule if is_closed or "round_robin" in table else _against_last_season(schedule, snapshot)
     if table:
         raise PriorlineError(f"The {league.name} has its own rules. Leave out {' and '.join(table)}.")
     format = league_format(league, season)
@@ -108,9 +109,7 @@ def season_schedule(knowledge: Knowledge, season: int, **table: Unpack[TableOpti
             f"{', '.join(strangers)} had no place in the league in {season}. Check the games."
         )
     _require_overtime_marks(format, played)
-    return _against_full_season(
-        Schedule(season, format, played, fixtures, playoffs), league.season_length(season)
-    )
+    return _against_full_season(Schedule(season, format, played, fixtures, playoffs), length)
 
 
 def _against_full_season(schedule: Schedule, length: int) -> Schedule:
@@ -148,15 +147,15 @@ def _against_full_season(schedule: Schedule, length: int) -> Schedule:
     return replace(schedule, played=counted, missing=missing - schedule.stand_ins, caveat=caveat)
 
 
-def _against_last_season(schedule: Schedule, knowledge: Knowledge) -> Schedule:
+def _against_last_season(schedule: Schedule, snapshot: Snapshot) -> Schedule:
     """A file often lists only the next games. With no known format, the last season is the best guide."""
     games, teams = schedule.games, len(schedule.format.teams)
-    earlier = knowledge.games.filter(pl.col("season") < schedule.season, stage="regular")
+    earlier = snapshot.games.filter(pl.col("season") < schedule.season, stage="regular")
     last = earlier.filter(season=pl.col("season").max())
     teams_then = len(_games_each(last))
     was_round_robin = last.height == teams_then * (teams_then - 1) > 2 and not _repeats_a_pairing(last)
     if was_round_robin and not _repeats_a_pairing(games) and teams * teams <= MAX_STAND_INS:
-        schedule = _with_round_robin(schedule, knowledge.day)
+        schedule = _with_round_robin(schedule, snapshot.day)
         if not schedule.stand_ins:
             return schedule
         return replace(

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
+from priorline.core.snapshot import Snapshot
+from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError, warn
-from priorline.forecaster import Knowledge
-from priorline.games.names import resolve_team
 from priorline.progress import with_progress
 from priorline.season.playoffs import LONGEST_SERIES
 from priorline.season.runs import Luck, Tally, World, play_runs
@@ -27,7 +27,7 @@ QUANTILES = 2**16  # a normal draw is one of this many quantiles, which is sever
 
 
 def play_out(
-    knowledge: Knowledge,
+    snapshot: Snapshot,
     schedule: Schedule,
     outlook_of: Callable[[pl.DataFrame], Outlook],
     *,
@@ -39,13 +39,13 @@ def play_out(
     """Play out the schedule. With a team, also count how each coming game bears on its chances."""
     check_runs(runs)
     check_seed(seed)
-    _check_schedule(schedule, knowledge)
+    _check_schedule(schedule, snapshot)
     format = schedule.format
     outlook = outlook_of(schedule.fixtures)
-    schedule = force(schedule, knowledge, forced)
-    world = build_world(schedule, given_forced(outlook, schedule.fixtures), knowledge)
+    schedule = force(schedule, snapshot, forced)
+    world = build_world(schedule, given_forced(outlook, schedule.fixtures), snapshot)
     if team is not None:
-        team = resolve_team(team, format.teams, knowledge.league)
+        team = resolve_team(team, format.teams, snapshot.league)
         world = world._replace(watched=format.teams.index(team), goal=format.seeds if format.rounds else 1)
 
     tally = _play(world, _empty_tally(schedule, world), runs, seed)
@@ -67,12 +67,12 @@ def check_seed(seed: int) -> None:
         raise PriorlineError(f"The seed is {seed}. Use a whole number from 0 up.")
 
 
-def _check_schedule(schedule: Schedule, knowledge: Knowledge) -> None:
-    if knowledge.league and not schedule.is_whole:
+def _check_schedule(schedule: Schedule, snapshot: Snapshot) -> None:
+    if not schedule.is_whole:
         raise PriorlineError(
             f"{schedule.missing:,} games of the {schedule.season} season are neither played nor scheduled in "
             "these data, so it cannot be simulated. Add the rest of the schedule, as rows with empty scores, "
-            f"or give `{knowledge.league.code}` as the source in place of a file."
+            f"or give `{snapshot.league.code}` as the source in place of a file."
         )
     if schedule.is_over and not schedule.format.rounds:
         message = f"No game of {schedule.season} is left in these data. {ADD_THE_REST}"

@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats, Integers
+from priorline.core.schema import GAME_KEY
 from priorline.errors import PriorlineError, check_level
-from priorline.games.schema import GAME_KEY
 from priorline.odds.prices import american_from_chance
 from priorline.season.runs import Tally
 from priorline.season.schedule import Schedule

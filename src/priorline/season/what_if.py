@@ -8,9 +8,9 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
+from priorline.core.snapshot import Snapshot
+from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
-from priorline.forecaster import Knowledge
-from priorline.games.names import resolve_team
 from priorline.season.schedule import Schedule
 from priorline.season.table import team_indices
 from priorline.strength.outlook import Outlook
@@ -21,7 +21,7 @@ RESULT = re.compile(
 FAR = 8.0  # standard deviations past which a normal tail is lost in rounding
 
 
-def force(schedule: Schedule, knowledge: Knowledge, results: Iterable[str]) -> Schedule:
+def force(schedule: Schedule, snapshot: Snapshot, results: Iterable[str]) -> Schedule:
     """The schedule with results such as "KC over BUF" or "KC ties BUF on 2025-11-02".
 
     Each takes the pair's next game that is still open. The fixtures gain a column `forced`: 1 for a home win,
@@ -38,9 +38,9 @@ def force(schedule: Schedule, knowledge: Knowledge, results: Iterable[str]) -> S
                 f"Cannot read the result {text!r}. Write it as 'KC over BUF', 'KC ties BUF' or "
                 "'KC over BUF on 2025-11-02'."
             )
-        team, other = (resolve_team(parts[side], schedule.format.teams, knowledge.league) for side in (1, 3))
+        team, other = (resolve_team(parts[side], schedule.format.teams, snapshot.league) for side in (1, 3))
         is_draw, day = parts[2].lower().startswith(("tie", "draw")), parts[4]
-        if is_draw and (schedule.is_over or (knowledge.league and not knowledge.league.ties)):
+        if is_draw and (schedule.is_over or snapshot.league.ties is False):
             raise PriorlineError(f"Cannot force {text!r}: no game that is left can end level. Name a winner.")
         if schedule.is_over and schedule.format.rounds:
             playoffs = pl.concat(

@@ -7,8 +7,8 @@ import polars as pl
 from scipy.special import ndtr
 
 from priorline.arrays import Floats, Integers
-from priorline.forecaster import Knowledge
-from priorline.games.schema import MARGIN
+from priorline.core.schema import MARGIN
+from priorline.core.snapshot import Snapshot
 from priorline.season.playoffs import KNOWN, Bracket, build_matches
 from priorline.season.runs import FINISH, FINISHES_PER_SD, FIXTURE, Games, Strengths, World
 from priorline.season.schedule import Schedule
@@ -24,12 +24,12 @@ FINISH_SDS = 6
 USUAL_LATE_ENDINGS, LATE_ENDINGS_WORTH = np.array([0.23, 0.1]), 100
 
 
-def build_world(schedule: Schedule, outlook: Outlook, knowledge: Knowledge) -> World:
+def build_world(schedule: Schedule, outlook: Outlook, snapshot: Snapshot) -> World:
     """The schedule's fixtures have a column `forced`, and the outlook is of those fixtures."""
     format, played, fixtures = schedule.format, schedule.played, schedule.fixtures
     table, positions = build_table(format, schedule.games)
     # Nothing drifts before the season: the outlook's covariance has the off-season in it.
-    start = knowledge.day if played.height else max(knowledge.day, fixtures["date"][0])
+    start = snapshot.day if played.height else max(snapshot.day, fixtures["date"][0])
     periods, period_days = _periods(fixtures["date"], start)
 
     rows = np.zeros(fixtures.height, FIXTURE)
@@ -38,7 +38,7 @@ def build_world(schedule: Schedule, outlook: Outlook, knowledge: Knowledge) -> W
     rows["edge"], rows["period"] = outlook.fixture_edges, periods
     rows["is_forced"], rows["forced_sign"] = fixtures["forced"].is_not_null(), fixtures["forced"].fill_null(0)
 
-    recent = knowledge.results.filter(stage="regular").tail(RECENT_GAMES)
+    recent = snapshot.results.filter(stage="regular").tail(RECENT_GAMES)
     finishes = _finishes(outlook)
     if format.points.overtime_loss:
         _add_late_endings(finishes, outlook, recent)

@@ -3,8 +3,8 @@
 import datetime
 from collections.abc import Iterator
 
-from priorline.leagues import League
-from priorline.leagues.calendar import local_day
+from priorline.core.clock import local_day
+from priorline.core.league import League
 
 DAY = datetime.timedelta(days=1)
 SETTLES_AFTER = 2 * DAY  # what is read this long after a game is taken never to change

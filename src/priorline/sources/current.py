@@ -4,8 +4,8 @@ import datetime
 
 import polars as pl
 
+from priorline.core.league import League
 from priorline.errors import PriorlineError, warn
-from priorline.leagues import League
 from priorline.sources import clock
 from priorline.store.database import StoreError
 from priorline.store.games import PRICED, RESULTS_CURRENT, UPDATED, GameStore, open_store

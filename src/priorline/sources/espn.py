@@ -6,9 +6,8 @@ import re
 from functools import partial
 from typing import Literal
 
-from priorline.leagues import League
-from priorline.leagues.calendar import local_day
-from priorline.leagues.league import fold
+from priorline.core.clock import local_day
+from priorline.core.league import League, fold
 from priorline.sources import clock, prices
 from priorline.sources.http import Client
 from priorline.sources.reading import (

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from priorline.leagues import League
+from priorline.core.league import League
 from priorline.sources import clock, prices
 from priorline.sources.espn import SPORTS, book_of, is_live, nested
 from priorline.sources.http import Client

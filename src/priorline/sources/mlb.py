@@ -4,8 +4,8 @@ import datetime
 from collections import Counter, defaultdict
 from functools import partial
 
-from priorline.leagues import League
-from priorline.leagues.calendar import local_day
+from priorline.core.clock import local_day
+from priorline.core.league import League
 from priorline.sources import clock
 from priorline.sources.http import Client
 from priorline.sources.reading import (

@@ -6,7 +6,7 @@ import datetime
 import io
 from functools import partial
 
-from priorline.leagues import League
+from priorline.core.league import League
 from priorline.sources import clock, prices
 from priorline.sources.http import Client, SourceError
 from priorline.sources.reading import Page, Record, Request, known, moment, read_page, team

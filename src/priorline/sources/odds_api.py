@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import quote
 
-from priorline.leagues import League
-from priorline.leagues.calendar import local_day
-from priorline.leagues.league import fold
+from priorline.core.clock import local_day
+from priorline.core.league import League, fold
 from priorline.sources import clock, prices
 from priorline.sources.http import Client, SourceError, StatusError
 from priorline.sources.reading import MISSHAPEN, Page, Record, Request, moment, read_page, team

@@ -2,7 +2,7 @@
 
 import datetime
 
-from priorline.leagues.calendar import EASTERN
+from priorline.core.clock import EASTERN
 from priorline.odds.prices import implied_chance
 from priorline.sources.reading import Record
 from priorline.store.records import Listing, Quote

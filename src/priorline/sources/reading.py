@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from priorline.leagues import League
-from priorline.leagues.calendar import EASTERN
+from priorline.core.clock import EASTERN
+from priorline.core.league import League
 from priorline.sources import clock
 from priorline.sources.http import Client, SourceError
 from priorline.store.records import Listing, Quote

@@ -4,9 +4,9 @@ import datetime
 
 import polars as pl
 
+from priorline.core.league import League
 from priorline.errors import PriorlineError
-from priorline.games.unpacking import UNREADABLE, scan_parquet
-from priorline.leagues import League
+from priorline.readers.unpacking import UNREADABLE, scan_parquet
 from priorline.sources import clock, espn
 from priorline.sources.http import MAX_BYTES, Client, SourceError
 from priorline.sources.reading import MAX_RECORDS, Page, Record, Request, known, read_page, season_request

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 import requests
 
-from priorline.leagues import League
-from priorline.leagues.calendar import local_day
+from priorline.core.clock import local_day
+from priorline.core.league import League
 from priorline.progress import with_progress
 from priorline.sources import clock, espn, espn_closing, mlb, nflverse, nhl, odds_api, sportsdataverse
 from priorline.sources.clock import DAY, SETTLES_AFTER

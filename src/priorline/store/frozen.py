@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from priorline.games.schema import GAME_KEY, GAMES
+from priorline.core.schema import GAME_KEY, GAMES
 from priorline.store.database import open_database, transaction
 from priorline.store.frames import as_rows, insert_statement, read_table
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from priorline.games.schema import LINES
+from priorline.core.schema import LINES
 from priorline.store.database import open_database, transaction
 from priorline.store.merge import Tables, merge
 from priorline.store.records import Listing, Quote

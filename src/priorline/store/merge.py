@@ -10,8 +10,8 @@ from typing import NamedTuple, get_args
 
 import polars as pl
 
-from priorline.games.schema import GAME_KEY, GAMES, MARKETS, OPENING_MARKETS, QUOTES
-from priorline.leagues.calendar import local_day
+from priorline.core.clock import local_day
+from priorline.core.schema import GAME_KEY, GAMES, MARKETS, OPENING_MARKETS, QUOTES
 from priorline.store.records import Listing, Origin
 from priorline.store.starters import Starters
 

@@ -3,7 +3,7 @@
 import datetime
 from typing import Literal, NamedTuple
 
-from priorline.leagues.calendar import local_day
+from priorline.core.clock import local_day
 
 # Whose game ids a listing uses. Services that share ids are one source.
 Origin = Literal["league", "espn", "odds-api"]

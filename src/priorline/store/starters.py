@@ -7,8 +7,8 @@ from functools import cache
 
 import polars as pl
 
-from priorline.games.players import player_names
-from priorline.leagues.league import fold
+from priorline.core.league import fold
+from priorline.readers.starter_names import player_names
 from priorline.store.records import Listing
 
 STARTS = pl.Schema({"date": pl.Date(), "id": pl.String(), "name": pl.String(), "team": pl.String()})

@@ -28,7 +28,7 @@ def circumstances(schedule: Schedule, fixtures: Fixtures) -> Circumstances:
     rest = days_since(1)
     sides = {"rest": np.log(np.minimum(rest, LONGEST_REST) / 7), "back_to_back": (rest == 1) * 1.0}
     left = schedule.share_left(fixtures, earlier.games)
-    if schedule.league:
+    if schedule.league.format_document:
         known = fixtures.day[:, None] - rest < fixtures.known_before[:, None]
         overtime = schedule.games["overtime"].is_not_null().to_numpy().repeat(2)
         met_last = games.latest(earlier, schedule.fixtures.team[:, ::-1]) == fixtures.team[:, ::-1]

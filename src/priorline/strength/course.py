@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Flags, Integers
-from priorline.forecaster import Knowledge
-from priorline.games.schema import PLAYED, Views
+from priorline.core.schema import PLAYED, Views
+from priorline.core.snapshot import Snapshot
 from priorline.strength import views as user_views
 from priorline.strength.design import Design
 from priorline.strength.evidence import Evidence
@@ -68,10 +68,10 @@ class Setting:
     fitting: bool = False
 
     @classmethod
-    def of(cls, games: pl.DataFrame, knowledge: Knowledge) -> Self:
-        """Some of the games, read with the knowledge's league, views and inputs."""
-        everything = knowledge.inputs == "all"
-        return cls(Schedule(games, knowledge.league, starters=everything), knowledge.views, lines=everything)
+    def of(cls, games: pl.DataFrame, snapshot: Snapshot) -> Self:
+        """Some of the games, read with the snapshot's league, views and inputs."""
+        everything = snapshot.inputs == "all"
+        return cls(Schedule(games, snapshot.league, starters=everything), snapshot.views, lines=everything)
 
     @cached_property
     def news(self) -> pl.DataFrame:
@@ -94,11 +94,12 @@ class Setting:
         return Design(self.schedule, fixtures, self.news[:news_items])
 
     def can_tie(self, fixtures: Fixtures) -> Flags:
-        """Playoff games have a winner, unless this league's own results show otherwise."""
+        """Playoff games have a winner, unless this league's earlier results show otherwise."""
         tied = self.schedule.outcomes[:, 0] == 0
-        return ~fixtures.playoff | (
-            self.schedule.league is None and (tied & self.schedule.fixtures.playoff).any()
-        )
+        days = self.schedule.fixtures.day[tied & self.schedule.fixtures.playoff]
+        seen = fixtures.known_before > days.min(initial=np.iinfo(np.int64).max)
+        can_tie: Flags = ~fixtures.playoff | seen & (self.schedule.league.ties is None)
+        return can_tie
 
     def history(self, target: Target, family: Family) -> Course:
         """The played games, with their evidence."""

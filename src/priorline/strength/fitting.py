@@ -7,9 +7,9 @@ import polars as pl
 from scipy.special import ndtri
 
 from priorline.arrays import Floats
-from priorline.forecaster import Inputs
-from priorline.games.schema import Views
-from priorline.leagues import League
+from priorline.core.league import League
+from priorline.core.schema import Views
+from priorline.core.snapshot import InputSet
 from priorline.strength.chances import fit_key_numbers
 from priorline.strength.course import Setting
 from priorline.strength.design import EFFECTS
@@ -28,7 +28,7 @@ LOG_ODDS_UNIT = 2.0  # with no scores, this unit makes a rating about a log-odds
 MOST_STEPS, WARM_STEPS = 15, 1
 
 
-def starting_family(results: pl.DataFrame, league: League | None, target: Target) -> Family:
+def starting_family(results: pl.DataFrame, league: League, target: Target) -> Family:
     """The priors' centres, on the scale of these games' scores."""
     values = scores(results, target)
     values = values[np.isfinite(values)]
@@ -41,14 +41,14 @@ def starting_family(results: pl.DataFrame, league: League | None, target: Target
     ties = results.select((pl.col("home_score") == pl.col("away_score")).sum()).item()
     # A few games without a tie do not show that there are none, least of all where scores are low.
     too_few = results.height < (30 if len(values) and unit < 4 else 5)
-    can_tie = target == "margin" and (league.ties if league else ties > 0 or too_few)
-    tie_rate = min((ties + 0.5) / (results.height + (200 if league else 4)), 0.9)
+    can_tie = target == "margin" and (ties > 0 or too_few if league.ties is None else league.ties)
+    tie_rate = min((ties + 0.5) / (results.height + (200 if league.tie_is_push else 4)), 0.9)
     draws = {"draw_width": float(ndtri(0.5 + tie_rate / 2)) * unit} if can_tie else {}
     return Family(unit, level, {"scores": draws})
 
 
 def fit_family(
-    results: pl.DataFrame, league: League | None, target: Target, inputs: Inputs, start: Family | None = None
+    results: pl.DataFrame, league: League, target: Target, inputs: InputSet, start: Family | None = None
 ) -> Family:
     """Fit each set of parameters that these games support. From last season's `start`, one step does."""
     half_life = max(HALF_LIFE_SEASONS, HALF_LIFE_GAMES * results["season"].n_unique() / results.height)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import polars as pl
 
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.forecaster import Knowledge
 from priorline.progress import with_progress
 from priorline.strength.course import SHARED_SEASONS
 from priorline.strength.fitting import fit_family, starting_family
@@ -18,14 +18,12 @@ PLENTY_OF_GAMES = 1000
 
 
 class Library:
-    def __init__(
-        self, knowledge: Knowledge, params: str | Path | pl.DataFrame | None, *, refit: bool
-    ) -> None:
-        self._knowledge, self._refit = knowledge, refit
+    def __init__(self, snapshot: Snapshot, params: str | Path | pl.DataFrame | None, *, refit: bool) -> None:
+        self._knowledge, self._refit = snapshot, refit
         self._fitted: dict[tuple[int, Target], Family] = {}
         self.given = None if params is None else read_fit(params)
         if self.given:
-            _check_scale(self.given.families["margin"], knowledge)
+            _check_scale(self.given.families["margin"], snapshot)
 
     def before(self, season: int, target: Target) -> Family | None:
         """The user's parameters, or ones that have seen nothing of this season. None with no history."""
@@ -42,13 +40,13 @@ class Library:
             self._fitted[season, target] = fit_family(earlier, league, target, inputs, start)
         return self._fitted[season, target]
 
-    def live(self, knowledge: Knowledge, target: Target) -> Family:
-        """Parameters for forecasts made with this knowledge."""
-        results, season = knowledge.results, knowledge.season
+    def live(self, snapshot: Snapshot, target: Target) -> Family:
+        """Parameters for forecasts made with this snapshot."""
+        results, season = snapshot.results, snapshot.season
         earlier = int((results["season"] < season).sum())
         if results.height > earlier < ENOUGH_GAMES and not self._ready(season):
-            return fit_family(results, knowledge.league, target, knowledge.inputs)
-        return self.before(season, target) or starting_family(results, knowledge.league, target)
+            return fit_family(results, snapshot.league, target, snapshot.inputs)
+        return self.before(season, target) or starting_family(results, snapshot.league, target)
 
     def _last_refit(self, season: int) -> int:
         """Once there are plenty of games, one more season changes little, and a fit serves several."""
@@ -57,19 +55,19 @@ class Library:
 
     def _ready(self, season: int) -> Fit | None:
         league = self._knowledge.league
-        return self.given or (shipped_fit(league, season) if league and not self._refit else None)
+        return self.given or (None if self._refit else shipped_fit(league, season))
 
 
-def fit_all(knowledge: Knowledge) -> pl.DataFrame:
+def fit_all(snapshot: Snapshot) -> pl.DataFrame:
     """Parameters fitted to every known result."""
-    results = _some_results(knowledge)
-    families = {target: fit_family(results, knowledge.league, target, knowledge.inputs) for target in TARGETS}
+    results = _some_results(snapshot)
+    families = {target: fit_family(results, snapshot.league, target, snapshot.inputs) for target in TARGETS}
     return to_table(Fit(families, results["date"][-1]))
 
 
-def fit_by_season(knowledge: Knowledge) -> pl.DataFrame:
+def fit_by_season(snapshot: Snapshot) -> pl.DataFrame:
     """A column for each season after the first, fitted on those before it, as the defaults ship."""
-    results, library, tables = _some_results(knowledge), Library(knowledge, None, refit=True), []
+    results, library, tables = _some_results(snapshot), Library(snapshot, None, refit=True), []
     for (last,), games in with_progress(
         results.partition_by("season", as_dict=True).items(), "Fitting seasons"
     ):
@@ -80,16 +78,16 @@ def fit_by_season(knowledge: Knowledge) -> pl.DataFrame:
     return pl.concat(tables, how="align_full")
 
 
-def _some_results(knowledge: Knowledge) -> pl.DataFrame:
-    if knowledge.results.is_empty():
-        raise PriorlineError(f"There is no result before {knowledge.day} to fit to. Give games with scores.")
-    return knowledge.results
+def _some_results(snapshot: Snapshot) -> pl.DataFrame:
+    if snapshot.results.is_empty():
+        raise PriorlineError(f"There is no result before {snapshot.day} to fit to. Give games with scores.")
+    return snapshot.results
 
 
-def _check_scale(family: Family, knowledge: Knowledge) -> None:
-    results = knowledge.results
+def _check_scale(family: Family, snapshot: Snapshot) -> None:
+    results = snapshot.results
     if results.height >= 30 and not winner_only(results).all():
-        unit = starting_family(results, knowledge.league, "margin").unit
+        unit = starting_family(results, snapshot.league, "margin").unit
         if not 0.5 < unit / family.unit < 2:
             raise PriorlineError(
                 f"These parameters are for margins of about {family.unit:.1f}, but these games' are "

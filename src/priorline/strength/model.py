@@ -12,8 +12,8 @@ import polars as pl
 from scipy.special import ndtr, ndtri
 
 from priorline.arrays import Floats, Integers
+from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.forecaster import Knowledge
 from priorline.strength.course import Setting, first_season_read
 from priorline.strength.design import Design
 from priorline.strength.forecasts import Forecasts, forecasts
@@ -32,7 +32,7 @@ from priorline.strength.walk import walk_forward
 
 @dataclass(frozen=True, eq=False)
 class StrengthModel:
-    knowledge: Knowledge
+    snapshot: Snapshot
     library: Library
     stance: Stance = field(default_factory=Stance)
     # Work that a model of another morning can lend: its setting, and a filter that has not passed this day.
@@ -41,14 +41,14 @@ class StrengthModel:
 
     @classmethod
     def build(
-        cls, knowledge: Knowledge, params: str | Path | pl.DataFrame | None = None, *, refit: bool = False
+        cls, snapshot: Snapshot, params: str | Path | pl.DataFrame | None = None, *, refit: bool = False
     ) -> Self:
-        return cls(knowledge, Library(knowledge, params, refit=refit))
+        return cls(snapshot, Library(snapshot, params, refit=refit))
 
     @cached_property
     def scored(self) -> bool:
         """Whether ratings are in points of some kind. With only winners to go on, they are about log-odds."""
-        return bool(self.knowledge.league) or not winner_only(self.knowledge.results).all()
+        return bool(self.snapshot.league.usual_scores) or not winner_only(self.snapshot.results).all()
 
     @property
     def starter_names(self) -> list[str]:
@@ -64,15 +64,13 @@ class StrengthModel:
         variance = np.maximum(covariance.diagonal(), 0)
         scale = np.sqrt(self._game_sd(posterior) ** 2 + variance)
         table = _estimates(rating, variance, level).with_columns(p_beat_average=ndtr(rating / scale))
-        return table.insert_column(0, pl.Series("team", self.knowledge.teams))
+        return table.insert_column(0, pl.Series("team", self.snapshot.teams))
 
     def starters(self, level: float = 0.9) -> pl.DataFrame:
         """Each recent starter against the average start: starter, team, starts, rating, sd, low, high."""
         names, schedule = np.array(self.starter_names), self._setting.schedule
-        starter, team, starts = recent_starters(schedule, day_number(self.knowledge.day))
-        season, day = (
-            np.full_like(team, it) for it in (self.knowledge.season, day_number(self.knowledge.day))
-        )
+        starter, team, starts = recent_starters(schedule, day_number(self.snapshot.day))
+        season, day = (np.full_like(team, it) for it in (self.snapshot.season, day_number(self.snapshot.day)))
         alone = schedule.alone(team, season, day)
         alone.starter[:, 0] = starter
         posterior = Posterior(self._tracker("margin"), self._design(alone))
@@ -98,9 +96,9 @@ class StrengthModel:
 
     def at_lines(self, forecasts: pl.DataFrame) -> pl.DataFrame:
         def priced(rows: pl.DataFrame) -> pl.DataFrame:
-            season = rows["season"][0] if rows.height else self.knowledge.season
+            season = rows["season"][0] if rows.height else self.snapshot.season
             families = {
-                target: self.library.before(min(season, self.knowledge.season), target) for target in TARGETS
+                target: self.library.before(min(season, self.snapshot.season), target) for target in TARGETS
             }
             return with_line_chances(
                 rows, {key: it.key_numbers if it else {} for key, it in families.items()}
@@ -112,7 +110,7 @@ class StrengthModel:
         return pl.concat(map(priced, runs)).sort("_place").drop("_place")
 
     def walk_forward(self, first: int, last: int) -> pl.DataFrame:
-        return walk_forward(self.knowledge, self.library, self.stance, first, last, scored=self.scored)
+        return walk_forward(self.snapshot, self.library, self.stance, first, last, scored=self.scored)
 
     def with_prior(self, *, weight: float = 1.0, league_average: bool = False) -> Self:
         return replace(self, stance=Stance(weight, league_average), _lent_tracker=None)
@@ -122,13 +120,13 @@ class StrengthModel:
         settings: dict[int, Setting] = {}
         tracker = None
         for day in days:
-            knowledge = self.knowledge.before(day)
-            oldest = first_season_read(knowledge.season)
+            snapshot = self.snapshot.before(day)
+            oldest = first_season_read(snapshot.season)
             if oldest not in settings:
                 settings[oldest] = Setting.of(
-                    self.knowledge.games.filter(pl.col("season") >= oldest), self.knowledge
+                    self.snapshot.games.filter(pl.col("season") >= oldest), self.snapshot
                 )
-            model = replace(self, knowledge=knowledge, _lent_setting=settings[oldest], _lent_tracker=tracker)
+            model = replace(self, snapshot=snapshot, _lent_setting=settings[oldest], _lent_tracker=tracker)
             tracker = model._tracker("margin")
             yield model
 
@@ -137,7 +135,7 @@ class StrengthModel:
 
     def outlook(self, fixtures: pl.DataFrame) -> Outlook:
         """What a simulation of these fixtures, and of the playoffs after them, needs."""
-        today, posterior = self.knowledge.day, self._teams
+        today, posterior = self.snapshot.day, self._teams
         # Only today's starters are known well enough. For later days they could be hindsight.
         starters = pl.when(pl.col("date") == today).then(pl.col("home_starter", "away_starter"))
         order, design = self._in_order(fixtures.with_columns(starters))
@@ -151,7 +149,7 @@ class StrengthModel:
         weights = [key_numbers.get(margin, 1) + key_numbers.get(-margin, 1) for margin in margins.tolist()]
         chances = np.exp(-((margins / noise.game_sd) ** 2) / 2) * weights * (margins > 0)
         return Outlook(
-            teams=self.knowledge.teams,
+            teams=self.snapshot.teams,
             fixture_edges=edges.mean[np.argsort(order)],
             ratings=self.ratings()["rating"].to_numpy(writable=True),
             covariance=covariance,
@@ -164,8 +162,8 @@ class StrengthModel:
 
     @cached_property
     def _setting(self) -> Setting:
-        games = self.knowledge.games.filter(pl.col("season") >= first_season_read(self.knowledge.season))
-        return self._lent_setting or Setting.of(games, self.knowledge)
+        games = self.snapshot.games.filter(pl.col("season") >= first_season_read(self.snapshot.season))
+        return self._lent_setting or Setting.of(games, self.snapshot)
 
     @cached_property
     def _trackers(self) -> dict[Target, Tracker]:
@@ -174,13 +172,13 @@ class StrengthModel:
     @cached_property
     def _teams(self) -> Posterior:
         """Each team of the season by itself, with its likely starters."""
-        fixtures = self._setting.season_teams(self.knowledge.season, day_number(self.knowledge.day))
+        fixtures = self._setting.season_teams(self.snapshot.season, day_number(self.snapshot.day))
         return Posterior(self._tracker("margin"), self._design(fixtures))
 
     def _tracker(self, target: Target) -> Tracker:
         """The filter after every known result."""
         if target not in self._trackers:
-            family, lent = self.library.live(self.knowledge, target), self._lent_tracker
+            family, lent = self.library.live(self.snapshot, target), self._lent_tracker
             reusable = lent and lent.family is family and lent.setting is self._setting
             tracker = (
                 lent.fork() if lent and reusable else Tracker(self._setting, target, family, self.stance)
@@ -189,19 +187,19 @@ class StrengthModel:
             tracker.play(
                 course,
                 tracker.position,
-                int(np.searchsorted(course.rows.day, day_number(self.knowledge.day))),
+                int(np.searchsorted(course.rows.day, day_number(self.snapshot.day))),
             )
             self._trackers[target] = tracker
         return self._trackers[target]
 
     def _design(self, fixtures: Fixtures) -> Design:
         teams = set(self._setting.schedule.teams)
-        known_news = sum(team in teams for team in self.knowledge.views.adjustments["team"].to_list())
+        known_news = sum(team in teams for team in self.snapshot.views.adjustments["team"].to_list())
         return self._setting.design(fixtures, known_news)
 
     def _in_order(self, games: pl.DataFrame) -> tuple[Integers, Design]:
         schedule = self._setting.schedule
-        fixtures = schedule.encode(with_known_names(schedule, games), self.knowledge.day)
+        fixtures = schedule.encode(with_known_names(schedule, games), self.snapshot.day)
         order = np.argsort(fixtures.day, kind="stable")
         return order, self._design(fixtures.take(order))
 

@@ -5,7 +5,7 @@ import polars as pl
 from scipy.special import ndtri
 
 from priorline.arrays import Flags, Floats
-from priorline.games.schema import MARGIN
+from priorline.core.schema import MARGIN
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import implied_chance
 from priorline.strength.evidence import Evidence

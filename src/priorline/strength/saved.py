@@ -5,14 +5,13 @@ import io
 import tomllib
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 import polars as pl
 
+from priorline.core.league import League
 from priorline.errors import PriorlineError
-from priorline.leagues import League
 from priorline.strength.design import EFFECTS
 from priorline.strength.parameters import DIETS, PARAMETERS, Family, Kind, Target
 
@@ -82,9 +81,8 @@ def shipped_fit(league: League, season: int) -> Fit | None:
 
 @cache
 def _shipped(league: League) -> pl.DataFrame:
-    return pl.read_csv(
-        (files("priorline.leagues") / "defaults" / f"{league.code}.csv").read_bytes(), infer_schema=False
-    )
+    file = league.file("parameters.csv")
+    return pl.read_csv(file.read_bytes(), infer_schema=False) if file else pl.DataFrame()
 
 
 def _values(source: str | Path | pl.DataFrame) -> dict[str, float]:

@@ -10,9 +10,8 @@ import polars as pl
 
 from priorline.arrays import Flags, Floats, Integers
 from priorline.compiled import compiled
-from priorline.games.schema import MARGIN
-from priorline.leagues import League
-from priorline.leagues.league import fold
+from priorline.core.league import League, fold
+from priorline.core.schema import MARGIN
 
 NOBODY = -1
 EPOCH = datetime.date(1970, 1, 1)
@@ -88,7 +87,7 @@ def _places(days: Integers, bounds: Integers, group: Integers, day: Integers) ->
 class Schedule:
     """A stretch of a league's games, played or not, with its teams and starters numbered."""
 
-    def __init__(self, games: pl.DataFrame, league: League | None, *, starters: bool) -> None:
+    def __init__(self, games: pl.DataFrame, league: League, *, starters: bool) -> None:
         self.games, self.league = games, league
         self.played: Flags = games["home_score"].is_not_null().to_numpy()
         self.teams: list[str] = sorted(_both_sides(games, "").unique().to_list())
@@ -134,7 +133,7 @@ class Schedule:
 
     def share_left(self, fixtures: Fixtures, games_before: Integers) -> Floats:
         """The share of the regular season that follows each side's game. Infinite outside of one."""
-        if not self.league:
+        if not self.league.season_lengths:
             return np.full(games_before.shape, np.inf)
         length = season_lengths(self.league, fixtures.season)[:, None]
         regular = fixtures.scheduled & ~fixtures.playoff

@@ -11,8 +11,7 @@ import numpy as np
 
 from priorline.arrays import Flags, Floats, Integers
 from priorline.compiled import compiled, inlined
-from priorline.leagues import League
-from priorline.leagues.eras import era_rules
+from priorline.core.league import League
 from priorline.strength.schedule import Fixtures, Schedule, season_lengths
 
 EVEN_GAMES = 12  # games of .500 added to a record to project it
@@ -62,7 +61,7 @@ def stakes(schedule: Schedule, league: League, fixtures: Fixtures, wanted: Flags
 
 @lru_cache
 def _race(league: League, season: int, teams: tuple[str, ...]) -> Race:
-    rules = era_rules(league, season)
+    rules = league.era_rules(season)
     homes = {
         team: (conference, division)
         for conference, divisions in enumerate(rules["divisions"].values())

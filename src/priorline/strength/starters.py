@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats, Integers
+from priorline.core.league import fold
 from priorline.errors import warn
-from priorline.leagues.league import fold
 from priorline.strength.schedule import NOBODY, Fixtures, Schedule
 
 RECENT_STARTS = 10
@@ -45,7 +45,7 @@ def lineups(schedule: Schedule, fixtures: Fixtures) -> Lineups:
     starter = schedule.fixtures.starter.ravel()[start]
     career = schedule.careers.before(starter, day[slot])
     stayed = schedule.careers.latest(career, schedule.fixtures.team) == team[slot]
-    recency = RECENCY.get(schedule.league.starter or "", ROTATION) if schedule.league else ROTATION
+    recency = RECENCY.get(schedule.league.starter or "", ROTATION)
     in_season = schedule.team_starts.latest(earlier, schedule.seasons) == fixtures.season[game]
     weight = np.where(in_season[slot], recency, ROTATION) ** age
     weight *= np.where(schedule.finales.ravel()[start], FINALE, 1)

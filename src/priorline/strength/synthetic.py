@@ -8,8 +8,8 @@ import polars as pl
 from scipy.special import ndtr
 
 from priorline.arrays import Floats
-from priorline.games.read import read_games
 from priorline.odds.prices import american_from_chance
+from priorline.readers.read import read_games
 
 
 class Truth(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
-from priorline.games.schema import MARGIN
+from priorline.core.schema import MARGIN
 from priorline.strength.chances import Results, Scores
 from priorline.strength.forecasts import Forecasts
 from priorline.strength.parameters import Target

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
-from priorline.games.schema import Views
-from priorline.games.win_totals import expected_share
+from priorline.core.schema import Views
+from priorline.core.win_totals import expected_share
 from priorline.strength.schedule import Schedule
 
 PROBITS_PER_SHARE = math.sqrt(2 * math.pi)  # near .500
@@ -52,9 +52,7 @@ def _win_total_opinions(
     meetings += meetings.T
     if not meetings.any():
         return {}
-    games = np.maximum(
-        meetings[teams].sum(axis=1), schedule.league.season_length(season) if schedule.league else 1
-    )
+    games = np.maximum(meetings[teams].sum(axis=1), schedule.league.season_length(season) or 1)
     line, over, under = (totals[name].to_numpy() for name in ("line", "over_price", "under_price"))
     shares, _ = expected_share(line, over, under, games, USUAL_TALENT_SD)
     against_opponents = np.eye(len(teams)) - meetings[np.ix_(teams, teams)] / games[:, None]

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from priorline.core.snapshot import Snapshot
 from priorline.errors import warn
-from priorline.forecaster import Knowledge
 from priorline.progress import with_progress
 from priorline.strength.course import Setting, first_season_read
 from priorline.strength.fitting import starting_family
@@ -29,26 +29,24 @@ class Stretch(NamedTuple):
 
 
 def walk_forward(
-    knowledge: Knowledge, library: Library, stance: Stance, first: int, last: int, *, scored: bool
+    snapshot: Snapshot, library: Library, stance: Stance, first: int, last: int, *, scored: bool
 ) -> pl.DataFrame:
     frames = []
-    for oldest, group in groupby(
-        _stretches(knowledge, library, first, last), lambda it: it.first_season_read
-    ):
+    for oldest, group in groupby(_stretches(snapshot, library, first, last), lambda it: it.first_season_read):
         stretches = list(group)
-        end = knowledge.results.filter(stretches[-1].games)["date"].max()
-        games = knowledge.games.filter(pl.col("season") >= oldest)
+        end = snapshot.results.filter(stretches[-1].games)["date"].max()
+        games = snapshot.games.filter(pl.col("season") >= oldest)
         # A win total is read against its whole season's schedule.
         newest = games.filter(pl.col("date") <= end)["season"].max()
-        setting = Setting.of(games.filter(pl.col("season") <= newest), knowledge)
+        setting = Setting.of(games.filter(pl.col("season") <= newest), snapshot)
         for families, alike in groupby(stretches, lambda it: it.families):
             wanted = setting.results.select(pl.any_horizontal(it.games for it in alike)).to_series()
             frames.append(_forecast(setting, families, stance, wanted, scored=scored))
     return pl.concat(frames)
 
 
-def _stretches(knowledge: Knowledge, library: Library, first: int, last: int) -> Iterator[Stretch]:
-    results = knowledge.results
+def _stretches(snapshot: Snapshot, library: Library, first: int, last: int) -> Iterator[Stretch]:
+    results = snapshot.results
     scoring = results.filter(pl.col("season").is_between(first, last))
     if library.given and library.given.last_game >= scoring["date"][0]:
         warn(
@@ -66,7 +64,7 @@ def _stretches(knowledge: Knowledge, library: Library, first: int, last: int) ->
         for step in range(len(days).bit_length()):
             span = days[2**step - 1 : 2 ** (step + 1) - 1]
             known = results.filter(pl.col("date") < span[0])
-            families = {target: starting_family(known, knowledge.league, target) for target in TARGETS}
+            families = {target: starting_family(known, snapshot.league, target) for target in TARGETS}
             yield Stretch(
                 first_season_read(season), families, this_season & pl.col("date").is_between(*span[[0, -1]])
             )

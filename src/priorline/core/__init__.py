@@ -1,0 +1,1 @@
+"""What every layer shares: the tables, leagues, what was known when, and prices."""

@@ -1,0 +1,155 @@
+"""A league: its facts, its teams, and the folder of data that they come from."""
+
+import datetime
+import tomllib
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, reduce
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import polars as pl
+
+from priorline.errors import PriorlineError
+
+FOLDERS = files("priorline.leagues")
+LEAGUE_CODES = ("nfl", "nba", "nhl", "mlb")
+OTHER = "other"  # the code of a user's own league
+
+
+def fold(text: str) -> str:
+    """The text without case, accents, spaces or punctuation, for comparing names."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
+@dataclass(frozen=True)
+class Team:
+    city: str
+    nickname: str
+    codes: Sequence[str] = ()  # former codes, and those of other publishers
+    names: Sequence[str] = ()  # former and other full names
+    short_names: Sequence[str] = ()
+
+    @property
+    def name(self) -> str:
+        return f"{self.city} {self.nickname}".strip()
+
+
+@dataclass(frozen=True, eq=False)
+class League:
+    """The defaults describe a user's own league. A fact that is None or empty is learned from the games."""
+
+    code: str = OTHER
+    name: str = ""
+    unit: str = "points"  # or "goals" or "runs"
+    time_zone: str | None = None  # in which games are dated; None is the computer's
+    ties: bool | None = None  # whether a regular-season game can end level
+    tie_is_push: bool = False  # whether a moneyline returns the stake on a tie, which has no price of its own
+    record: str = "W-L-T"  # how a record is written; OTL is overtime losses
+    slate_days: int = 7  # how many days one round of games spans
+    usual_scores: Sequence[float] = field(default=(), repr=False)  # bounds on a side's mean score
+    new_season_month: int = field(default=1, repr=False)  # games from this month on are the next season's
+    named_by_end: bool = field(default=False, repr=False)  # whether 2023-24 is season 2024
+    season_lengths: Mapping[str, int] = field(default_factory=dict, repr=False)  # each holds until the next
+    teams: Mapping[str, Team] = field(default_factory=dict, repr=False)  # the present franchises, by code
+    starter: str | None = None  # "quarterback", "pitcher" or None
+    defunct: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+    # Seasons off the usual calendar: the day that their playoffs began, and their last day.
+    interrupted: Mapping[str, Mapping[str, datetime.date]] = field(default_factory=dict, repr=False)
+    tiebreakers: Sequence[datetime.date] = field(default=(), repr=False)  # days of an extra regular game
+    credit: str = field(default="", repr=False)  # for the publishers of the stored games and prices
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        return ZoneInfo(self.time_zone) if self.time_zone else None
+
+    def file(self, name: str) -> Traversable | None:
+        """A file of the league's folder, if it has one of that name."""
+        file = FOLDERS / self.code / name
+        return file if file.is_file() else None
+
+    def heading(self, subject: str) -> str:
+        """As in "NFL ratings", or "Ratings" for a league with no name."""
+        return f"{self.name} {subject}" if self.name else subject[:1].upper() + subject[1:]
+
+    @cached_property
+    def format_document(self) -> dict[str, Any]:
+        """The alignment, tiebreaks and playoffs of each era. Empty for a league that is one plain table."""
+        file = self.file("format.toml")
+        return tomllib.loads(file.read_text("utf-8")) if file else {}
+
+    def era_rules(self, season: int) -> dict[str, Any]:
+        """The format in force that season. Before the first era on record, that of the first."""
+        (_, oldest), *later = self.format_document["eras"].items()
+        return reduce(_merged, (era for first, era in later if int(first) <= season), dict(oldest))
+
+    def team_name(self, team: str) -> str:
+        return self.teams[team].name if team in self.teams else self.defunct.get(team, [team])[0]
+
+    def team_code(self, text: str) -> str | None:
+        """The franchise with this code, name, city or nickname, present or former."""
+        return self.spellings.get(fold(text))
+
+    def season_length(self, season: int) -> int | None:
+        """Regular-season games for each team, if the league fixes that."""
+        lengths = list(self.season_lengths.values())
+        begun = sum(int(first) <= season for first in self.season_lengths)
+        return lengths[max(begun - 1, 0)] if lengths else None
+
+    @cached_property
+    def full_names(self) -> dict[str, str]:
+        """Each folded name of city and nickname, with its franchise."""
+        names = {code: (team.name, *team.names) for code, team in self.teams.items()} | dict(self.defunct)
+        return {fold(name): code for code in names for name in names[code] if " " in name}
+
+    @cached_property
+    def codes(self) -> dict[str, str]:
+        """Each folded code, with its franchise."""
+        return {fold(other): code for code, team in self.teams.items() for other in (code, *team.codes)}
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        """Every folded spelling that means one franchise. A city with two teams means neither."""
+        short = [
+            (fold(name), code)
+            for code, team in self.teams.items()
+            for name in (team.city, team.nickname, *team.short_names)
+        ]
+        uses = Counter(name for name, _ in short)
+        unique = {name: code for name, code in short if name and uses[name] == 1}
+        coded = {
+            other + fold(self.teams[code].nickname): code for other, code in self.codes.items()
+        }  # KC Chiefs
+        return coded | unique | self.full_names | self.codes
+
+
+OWN_LEAGUE = League()
+
+
+def league_of(games: pl.DataFrame) -> League:
+    code = games["league"][0]
+    return get_league(code) if code else OWN_LEAGUE
+
+
+def get_league(code: str) -> League:
+    if code.lower() not in LEAGUE_CODES:
+        raise PriorlineError(f"Unknown league {code!r}. Use one of {', '.join(LEAGUE_CODES)}.")
+    return _load(code.lower())
+
+
+@cache
+def _load(code: str) -> League:
+    facts = tomllib.loads((FOLDERS / code / "league.toml").read_text("utf-8"))
+    teams = {team: Team(**details) for team, details in facts.pop("teams").items()}
+    return League(code=code, teams=teams, **facts)
+
+
+def _merged(rules: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return rules | {
+        key: _merged(rules.get(key, {}), value) if isinstance(value, dict) else value
+        for key, value in changes.items()
+    }

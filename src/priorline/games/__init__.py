@@ -1,1 +1,0 @@
-"""The games table, and readers of users' files."""

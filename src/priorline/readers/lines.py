@@ -1,0 +1,168 @@
+"""Prices and lines, however they are quoted, as American prices and the bookmaker's spread."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+import polars as pl
+
+from priorline.core.league import League, fold
+from priorline.core.schema import MARKETS
+from priorline.errors import PriorlineError
+from priorline.odds.prices import (
+    american_from_decimal,
+    decimal_from_contract,
+    decimal_from_fraction,
+    implied_chance,
+)
+from priorline.readers.limits import MAX_SCORE
+from priorline.readers.tables import Table
+from priorline.readers.values import bounded, number, numbers
+
+PRICES = [[name for name in market if name.endswith(("moneyline", "price"))] for market in MARKETS]
+LONGEST_PRICE = 10_000_000
+LONGEST_SPREAD = 100  # in the four leagues, where such a number is a price in the wrong column
+BOOK_SUMS = (0.25, 1.5)  # of the chances in a market's prices; outside these, they were misread
+_IMPOSSIBLE = (
+    "That price is impossible: American prices are at least 100 from zero, and decimal ones above 1."
+)
+_EVEN = ("ev", "evs", "even", "evens", "pk", "pick", "pickem")
+_NO_LINE = ("nl", "off", "otb")
+
+
+def price(text: str, *, grouped: bool = False) -> float | None:
+    """A number as it stands, a fraction as an American price, and cents as a share of 1."""
+    if fold(text) in _NO_LINE:
+        return None
+    if fold(text) in _EVEN:
+        return 100.0
+    try:
+        if fraction := re.fullmatch(r"([1-9]\d{0,5}) ?(?:/|-|to) ?([1-9]\d{0,5})", text):
+            return round(
+                american_from_decimal(decimal_from_fraction(float(fraction[1]), float(fraction[2]))), 9
+            )
+        return number(re.sub("[c¢]$", "%", text).removeprefix("$"), grouped=grouped)
+    except ValueError:
+        raise ValueError("Write a price as -110, 1.91, 10/11 or 52c.") from None
+
+
+def parse_price(text: str, fee_rate: float = 0.0) -> float:
+    """One typed price as an American price. With no other beside it, +50, 50 and 0.9 are likely slips."""
+    text = text.strip()
+    try:
+        value = price(text)
+    except ValueError as error:
+        raise PriorlineError(f"Cannot read the price {text!r}. {error}") from None
+    american = _american(
+        pl.DataFrame({"price": [value]}, {"price": pl.Float64}), pl.Series([fee_rate])
+    ).item()
+    if american is None or re.fullmatch(r"\+\d\d?|[2-9]\d|0?[.,]\d+", text):
+        raise PriorlineError(f"{text}: {_IMPOSSIBLE} Write it as -110, 1.91, 10/11 or 52c.")
+    return float(american)
+
+
+def handicap(text: str) -> float | None:
+    if fold(text) in _NO_LINE:
+        return None
+    return 0.0 if fold(text) in _EVEN else number(text.lstrip("oOuU"))  # a total may be written o44.5
+
+
+def read_prices(table: Table, market: Sequence[str], *, strict: bool) -> list[pl.Series]:
+    """The American prices of one market's outcomes. Its other prices show how a bare number is meant."""
+    fields = [field for field in market if field in table]
+    if not fields:
+        return []
+    # Among American prices 1,200 is a long shot, and among decimal ones a favourite.
+    read = partial(price, grouped=any(table.text(field).str.starts_with("-").any() for field in fields))
+    quoted = pl.DataFrame(numbers(table, field, read, strict=strict) for field in fields)
+    plainly_american = quoted.select(
+        pl.all_horizontal(pl.all().abs().is_between(100, LONGEST_PRICE))
+    ).to_series()
+    if plainly_american.all():
+        return quoted.get_columns()
+    prices = _american(quoted, bounded(table, "fee", 0, 0.5, "the fee rate").fill_null(0))
+    for field in fields:
+        table.complain(
+            prices[field].is_null() & quoted[field].is_not_null(), [field], _IMPOSSIBLE, strict=strict
+        )
+    # 45 and 55 are possible decimal prices, but not of one game.
+    chances = prices.select(implied_chance(pl.col(field)).alias(field) for field in fields)
+    several = chances.select(pl.sum_horizontal(pl.all().is_not_null()) > 1).to_series()
+    misread = (several & ~plainly_american & ~chances.sum_horizontal().is_between(*BOOK_SUMS)).fill_null(
+        False
+    )
+    reason = "These prices are impossible together. Write them as -110, 1.91, 10/11 or 52c."
+    table.complain(misread, fields, reason, strict=strict)
+    return prices.select(pl.when(~misread).then(pl.all())).get_columns()
+
+
+def _american(quoted: pl.DataFrame, fee: pl.Series) -> pl.DataFrame:
+    """Each number as an American price, or null if it is no price."""
+    lowest, highest = pl.min_horizontal(pl.all()), pl.max_horizontal(pl.all())
+    contracts = (lowest > 0) & (highest < 1)
+    long_shots = lowest.is_between(1, 1.2)  # beside such a decimal price, 101 is decimal too
+    alone = pl.sum_horizontal(pl.all().is_not_null()) == 1
+    among_american = (lowest < 0) | (highest >= 100) & ~long_shots | alone & (lowest < 0).any()
+
+    def convert(value: pl.Expr) -> pl.Expr:
+        mistyped = among_american & (value == value.floor())
+        decimal = (value > 1) & pl.when(value < 100).then(~mistyped).otherwise(long_shots)
+        american = (
+            pl.when(contracts)
+            .then(american_from_decimal(decimal_from_contract(value, pl.lit(fee))).round(9))
+            .when(decimal)
+            .then(american_from_decimal(value).round(9))
+            .otherwise(value)
+        )
+        return pl.when(american.abs().is_between(100, LONGEST_PRICE)).then(american)
+
+    return quoted.select(convert(pl.col(field)).alias(field) for field in quoted.columns)
+
+
+def read_lines(table: Table, league: League, *, strict: bool) -> list[pl.Series]:
+    """Those of the games table's lines that the file has. Unless `strict`, a bad one is emptied."""
+    lines: dict[str, pl.Series] = {}
+    longest = LONGEST_SPREAD if league.usual_scores else MAX_SCORE
+    for when in ("", "_open"):
+        for market in PRICES:
+            lines |= {
+                each.name: each
+                for each in read_prices(table, [name + when for name in market], strict=strict)
+            }
+        for field, bounds in (
+            (f"home_spread{when}", (-longest, longest)),
+            (f"total_line{when}", (0, MAX_SCORE)),
+        ):
+            if field in table:
+                lines[field] = _points(table, field, *bounds, strict)
+        # Football prices are for a fixed total.
+        if prices := read_prices(table, (f"over_2.5{when}", f"under_2.5{when}"), strict=strict):
+            lines |= dict(zip((f"over_price{when}", f"under_price{when}"), prices, strict=False))
+            lines[f"total_line{when}"] = prices[0] * 0 + 2.5
+    if "away_spread" in table:
+        mirrored = 0 - _points(table, "away_spread", -longest, longest, strict)
+        spread = lines.get("home_spread", mirrored).fill_null(mirrored)
+        reason = "One side's spread must be minus the other's."
+        table.complain(spread != mirrored, ["home_spread", "away_spread"], reason, strict=strict)
+        lines["home_spread"] = spread.set(spread != mirrored, None)
+    if "favorite" in table and league:
+        lines["home_spread"] = _spread_of_favorite(table, league, strict)
+    return [values.alias(field) for field, values in lines.items()]
+
+
+def _points(table: Table, field: str, lowest: float, highest: float, strict: bool) -> pl.Series:
+    values = numbers(table, field, handicap, strict=strict)
+    wrong = (values <= lowest) | (values >= highest)
+    table.complain(wrong, [field], "That line is impossible.", strict=strict)
+    return values.set(wrong, None) if wrong.any() else values
+
+
+def _spread_of_favorite(table: Table, league: League, strict: bool) -> pl.Series:
+    home, away, favorite = (
+        table.parse(field, league.team_code, pl.String) for field in ("home", "away", "favorite")
+    )
+    size = _points(table, "favorite_spread", -LONGEST_SPREAD, LONGEST_SPREAD, strict).abs()
+    sign = favorite.eq_missing(away).cast(pl.Int8) - favorite.eq_missing(home).cast(pl.Int8)
+    wrong = (sign == 0) & (size > 0)
+    table.complain(wrong, ["favorite"], "The favourite is neither of the teams.", strict=strict)
+    return (size * sign + 0).set(wrong, None)

@@ -1,0 +1,111 @@
+"""The season and stage of games whose file does not give them."""
+
+import numpy as np
+import polars as pl
+
+from priorline.core.league import League
+from priorline.core.schema import PLAYED
+from priorline.errors import warn
+from priorline.readers.faults import refuse, skip
+
+DATE, NOTES = pl.col("date"), pl.col("notes")
+DAYS = 366
+CUP_SEMIFINAL, CUP_FINAL = 6, 7  # a team's games in the NBA Cup, after four in its group and a quarterfinal
+LAST_NEUTRAL_SEMIFINALS = 2026
+_PLAYOFF_NOTE = "(?i)^(play-?in( game)?|playoffs?|wild ?card|confchamp|super ?bowl)$"
+
+
+def league_season(league: League, date: pl.Expr = DATE) -> pl.Expr:
+    """The season that a date falls in, or leads up to."""
+    season = date.dt.year().cast(pl.Int64) - (date.dt.month() < league.new_season_month) + league.named_by_end
+    for late, days in league.interrupted.items():
+        season = pl.when(date <= days["end"]).then(season.clip(upper_bound=int(late))).otherwise(season)
+    return season
+
+
+def own_season(dates: pl.Series) -> pl.Expr:
+    """Seasons part at the quietest time of the year, and are named by the year in which they start."""
+    games = np.bincount(dates.dt.ordinal_day().to_numpy() - 1, minlength=DAYS)
+    days = np.arange(DAYS)
+    apart = np.abs(days[:, None] - days)
+    bustle = np.exp(-np.minimum(apart, DAYS - apart) / 7) @ games
+    quietest = int(bustle.argmin())
+    all_year = bustle[quietest] > bustle.mean() / 4
+    first_day = 0 if all_year or not games[quietest:].any() else quietest
+    return DATE.dt.year().cast(pl.Int64) - (DATE.dt.ordinal_day() <= first_day)
+
+
+def with_seasons(games: pl.DataFrame, league: League) -> pl.DataFrame:
+    """The games, which are in date order, each with a season."""
+    if league.season_lengths and _by_calendar_year(games):
+        warn(f"The season column holds calendar years, so {league.name} seasons are taken from the dates.")
+        games = games.with_columns(season=league_season(league))
+    if league.named_by_end and games["season"].count():
+        a_year_early = (pl.col("season") == league_season(league) - 1).all().over("origin")
+        if games.select((a_year_early & pl.col("season").is_not_null()).any()).item():
+            warn(f"{league.name} seasons are named by the year in which they end, so 2023-24 is season 2024.")
+            games = games.with_columns(pl.col("season") + a_year_early)
+    if games["season"].has_nulls():
+        dated = league_season(league) if league.season_lengths else own_season(games["date"])
+        # A blank takes the name that the file gives to the other games of its season.
+        offset = (pl.col("season") - dated).forward_fill().backward_fill().fill_null(0)
+        games = games.with_columns(
+            pl.col("season").fill_null(dated if league.season_lengths else dated + offset)
+        )
+    refuse(
+        games,
+        pl.col("season") < pl.col("season").cum_max(),
+        "this game of season {season} is dated {date}, after a later season began. Mend its date or season.",
+    )
+    return games
+
+
+def _by_calendar_year(games: pl.DataFrame) -> bool:
+    """Whether New Year, in the middle of play, starts a new season."""
+    year = DATE.dt.year()
+    mid_play = (year.diff() > 0) & (DATE.diff().dt.total_days() < 31)
+    return bool(games.select(pl.col("season").eq_missing(year).all() & mid_play.any()).item())
+
+
+def with_stages(games: pl.DataFrame, league: League) -> pl.DataFrame:
+    """The games, which are in date order, each with a stage, and with what their notes say of the site."""
+    if league.season_lengths and games["notes"].count():
+        games = _with_notes(games)
+    if not games["stage"].has_nulls():
+        return games
+    if not league.season_lengths:
+        return games.with_columns(pl.col("stage").fill_null("regular"))
+    # An unplayed game before the latest result was put off, and will be listed again.
+    stands = PLAYED | DATE.ge(DATE.filter(PLAYED).max()).fill_null(True)
+    counted = stands & pl.col("stage").ne_missing("playoff")
+    home_games, away_games = _games_so_far(games, counted)
+    season = pl.col("season")
+    length = season.replace_strict({year: league.season_length(year) for year in games["season"].unique()})
+    length += DATE.is_in(list(league.tiebreakers))
+    noted = NOTES.str.contains(_PLAYOFF_NOTE).fill_null(False).cum_max().over("season")
+    home_done, away_done = games.select(home=length < home_games, away=length < away_games)
+    # Once the playoffs have begun, one side's full season is enough: the other may have lost a game to rain.
+    games = games.with_columns(both_done=home_done & away_done)
+    begun = DATE.ge(DATE.filter(pl.col("both_done")).min().over("season")).fill_null(False)
+    by_count = noted | begun & (home_done | away_done)
+    starts = {int(year): days["playoffs"] for year, days in league.interrupted.items()}
+    start = season.replace_strict(starts, default=None, return_dtype=pl.Date)
+    playoff = (start <= DATE).fill_null(by_count)
+    stage = pl.when(playoff).then(pl.lit("playoff")).otherwise(pl.lit("regular"))
+    return games.with_columns(pl.col("stage").fill_null(stage))
+
+
+def _with_notes(games: pl.DataFrame) -> pl.DataFrame:
+    cup = NOTES.str.contains("(?i)in-season tournament|nba cup").fill_null(False) & pl.col("stage").is_null()
+    cup_game = pl.when(cup).then(pl.min_horizontal(*map(pl.lit, _games_so_far(games, cup))))
+    semifinal = (cup_game == CUP_SEMIFINAL) & (pl.col("season") <= LAST_NEUTRAL_SEMIFINALS)
+    games = games.with_columns(pl.col("neutral") | semifinal.fill_null(False))
+    final = (cup_game == CUP_FINAL) | cup & NOTES.str.contains(r"(?i)championship|[^-\w]final\b")
+    return skip(games, final, "the NBA Cup final belongs to neither the regular season nor the playoffs.")
+
+
+def _games_so_far(games: pl.DataFrame, counted: pl.Expr) -> tuple[pl.Series, pl.Series]:
+    """How many counted games the home and the away side have had in the season, this one included."""
+    sides = games.select("season", counted=counted, team=pl.concat_list("home", "away")).explode("team")
+    so_far = sides.select(pl.col("counted").cum_sum().over("season", "team")).to_series()
+    return so_far.gather_every(2), so_far.gather_every(2, 1)
