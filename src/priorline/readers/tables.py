@@ -99,6 +99,11 @@ class Table:
             report(self.cells, wrong, message, "Left empty")
 
 
+def read_fields(source: Source, headings: Mapping[str, str], *, needs: str, advice: str) -> list[Table]:
+    """Each sheet of the source, with the fields that it has. `headings` lists each field's, folded."""
+    return read_tables(source, [Layout(needs, headings, advice=advice)])
+
+
 def read_tables(
     source: Source,
     layouts: Sequence[Layout],
