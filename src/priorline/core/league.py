@@ -1,6 +1,7 @@
 """A league: its facts, its teams, and the folder of data that they come from."""
 
 import datetime
+import os
 import tomllib
 import unicodedata
 from collections import Counter
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, reduce
 from importlib.resources import files
 from importlib.resources.abc import Traversable
+from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -17,8 +19,20 @@ import polars as pl
 from priorline.errors import PriorlineError
 
 FOLDERS = files("priorline.leagues")
-LEAGUE_CODES = ("nfl", "nba", "nhl", "mlb")
 OTHER = "other"  # the code of a user's own league
+# Those that commands cover when none is named, and that a file's teams alone can show.
+MAJOR_LEAGUES = ("nfl", "nba", "nhl", "mlb")
+
+
+def _league_folders() -> dict[str, Traversable]:
+    """Each folder with a league.toml, by its name: those shipped, and those in PRIORLINE_LEAGUES."""
+    added = os.environ.get("PRIORLINE_LEAGUES")
+    folders = [*FOLDERS.iterdir(), *(Path(added).expanduser().glob("*") if added else ())]
+    return {folder.name.lower(): folder for folder in folders if (folder / "league.toml").is_file()}
+
+
+_FOLDER_OF = _league_folders()
+LEAGUE_CODES = (*MAJOR_LEAGUES, *sorted(_FOLDER_OF.keys() - {*MAJOR_LEAGUES, OTHER}))
 
 
 def fold(text: str) -> str:
@@ -56,21 +70,31 @@ class League:
     named_by_end: bool = field(default=False, repr=False)  # whether 2023-24 is season 2024
     season_lengths: Mapping[str, int] = field(default_factory=dict, repr=False)  # each holds until the next
     teams: Mapping[str, Team] = field(default_factory=dict, repr=False)  # the present franchises, by code
+    # Where the teams are not a fixed set: the other spellings of those that are known, by their usual name.
+    clubs: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+    double_round_robin: bool = field(default=False, repr=False)  # each team hosts each other once a season
+    home_first: bool = field(default=False, repr=False)  # a game is written "Home v Away", not "Away at Home"
     starter: str | None = None  # "quarterback", "pitcher" or None
     defunct: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
     # Seasons off the usual calendar: the day that their playoffs began, and their last day.
     interrupted: Mapping[str, Mapping[str, datetime.date]] = field(default_factory=dict, repr=False)
     tiebreakers: Sequence[datetime.date] = field(default=(), repr=False)  # days of an extra regular game
     credit: str = field(default="", repr=False)  # for the publishers of the stored games and prices
+    sources: Mapping[str, Any] = field(default_factory=dict, repr=False)  # its services, and its ids at each
 
     @property
     def zone(self) -> ZoneInfo | None:
         return ZoneInfo(self.time_zone) if self.time_zone else None
 
+    @property
+    def draw_is_priced(self) -> bool:
+        """Whether a moneyline has three outcomes."""
+        return bool(self.ties) and not self.tie_is_push
+
     def file(self, name: str) -> Traversable | None:
         """A file of the league's folder, if it has one of that name."""
-        file = FOLDERS / self.code / name
-        return file if file.is_file() else None
+        folder = _FOLDER_OF.get(self.code)
+        return folder / name if folder and (folder / name).is_file() else None
 
     def heading(self, subject: str) -> str:
         """As in "NFL ratings", or "Ratings" for a league with no name."""
@@ -124,7 +148,8 @@ class League:
         coded = {
             other + fold(self.teams[code].nickname): code for other, code in self.codes.items()
         }  # KC Chiefs
-        return coded | unique | self.full_names | self.codes
+        clubs = {fold(name): club for club, others in self.clubs.items() for name in (club, *others)}
+        return clubs | coded | unique | self.full_names | self.codes
 
 
 OWN_LEAGUE = League()
@@ -143,9 +168,15 @@ def get_league(code: str) -> League:
 
 @cache
 def _load(code: str) -> League:
-    facts = tomllib.loads((FOLDERS / code / "league.toml").read_text("utf-8"))
-    teams = {team: Team(**details) for team, details in facts.pop("teams").items()}
-    return League(code=code, teams=teams, **facts)
+    file = _FOLDER_OF[code] / "league.toml"
+    try:
+        facts = tomllib.loads(file.read_text("utf-8-sig"))
+        teams = {team: Team(**details) for team, details in facts.pop("teams", {}).items()}
+        league = League(code=code, teams=teams, **facts)
+        _ = league.zone  # which raises if there is no such zone
+    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+        raise PriorlineError(f"Cannot read the league in {file}: {error}.") from None
+    return league
 
 
 def _merged(rules: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
