@@ -33,6 +33,12 @@ GAMES = pl.Schema(
         "home_starter": pl.String(),
         "away_starter": pl.String(),
         "start_time": pl.Datetime("us", "UTC"),
+        "home_conference": pl.String(),
+        "away_conference": pl.String(),
+        "home_level": pl.Int64(),  # 1 is the top division, and 2 the next, such as FCS
+        "away_level": pl.Int64(),
+        "conference_game": pl.Boolean(),  # whether it counts in the conference's standings
+        "competition": pl.String(),  # null unless the games fall into groups of teams that do not meet
         **{name: pl.Float64() for name in LINES},
     }
 )

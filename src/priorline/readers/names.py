@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 import polars as pl
 
-from priorline.core.league import LEAGUE_CODES, OTHER, League, fold, get_league
+from priorline.core.league import MAJOR_LEAGUES, OTHER, League, fold, get_league
 from priorline.core.schema import PLAYED
 from priorline.core.teams import team_key, unknown_team
 from priorline.errors import PriorlineError, warn
@@ -34,7 +34,7 @@ def _too_many_teams() -> PriorlineError:
 
 def recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
     """The league that the teams show beyond doubt. Any club may be the Lions, or play in Boston."""
-    leagues, folded = [get_league(code) for code in LEAGUE_CODES], _folded(names)
+    leagues, folded = [get_league(code) for code in MAJOR_LEAGUES], _folded(names)
     for league in leagues:
         present = {league.spellings[name] for name in folded if name in league.spellings}
         nearly_whole = _share(folded, league.spellings) >= 0.9 and len(present) >= len(league.teams) * 2 / 3
@@ -50,7 +50,7 @@ def recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
 
 def possible_leagues(games: pl.DataFrame, names: dict[str, int]) -> list[League]:
     """The leagues that have a team of each name, and such scores."""
-    leagues, folded = map(get_league, LEAGUE_CODES), _folded(names)
+    leagues, folded = map(get_league, MAJOR_LEAGUES), _folded(names)
     return [each for each in leagues if _share(folded, each.spellings) == 1 and _scores_fit(games, each)]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from priorline.core.clock import today
-from priorline.core.league import LEAGUE_CODES, OTHER, OWN_LEAGUE, League, fold, get_league
+from priorline.core.league import LEAGUE_CODES, MAJOR_LEAGUES, OTHER, OWN_LEAGUE, League, fold, get_league
 from priorline.core.schema import GAMES, PLAYED, conform
 from priorline.errors import PriorlineError, warn
 from priorline.readers import values
@@ -82,7 +82,7 @@ def _league(
         codes = set[str]()
         for table, part in zip(tables, parts, strict=True):
             stated = {table.layout.league or "", *map(fold, table.text("league").unique().drop_nulls())}
-            codes |= stated.intersection((*LEAGUE_CODES, OTHER))
+            codes |= stated.intersection((*(MAJOR_LEAGUES if len(stated) > 2 else LEAGUE_CODES), OTHER))
             if len(parts) > 1 and (shown := recognise(part, appearances(part))):
                 codes.add(shown.code)
         if len(codes) > 1:

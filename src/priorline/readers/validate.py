@@ -47,7 +47,7 @@ def is_valid(frame: pl.DataFrame, league: str | None = None) -> bool:
         *(pl.col(name).abs().is_between(100 * (name in prices), LONGEST_PRICE) for name in lines),
     ]
     teams = {*frame["home"].unique(), *frame["away"].unique()}
-    if code is None:
+    if code is None or (code in LEAGUE_CODES and not get_league(code).teams):
         named = len(teams) <= MAX_TEAMS
     else:
         named = code in LEAGUE_CODES and teams <= {*get_league(code).teams, *get_league(code).defunct}
