@@ -1,0 +1,9 @@
+"""What exchanges and prediction markets charge."""
+
+from priorline.odds.prices import Numbers, american_from_decimal, decimal_from_contract, implied_chance
+
+
+def after_fees(american: Numbers, fee: Numbers | float = 0.0, commission: Numbers | float = 0.0) -> Numbers:
+    """What a price pays after a contract's fee, and an exchange's commission on the winnings."""
+    profit = decimal_from_contract(implied_chance(american), fee) - 1
+    return american_from_decimal(1 + profit * (1 - commission))
