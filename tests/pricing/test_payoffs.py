@@ -1,13 +1,14 @@
 import itertools
 
 import numpy as np
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from priorline.core.bets import Selection
 from priorline.market.parlays import Parlay, parlay_payout
-from priorline.market.payoffs import FinalScores, chances, grades, payout
+from priorline.market.payoffs import FinalScores, chances, grades, grades_of, payout
 
 
 def hockey(seed):
@@ -113,3 +114,16 @@ def test_a_pushed_leg_drops_out():
     graded, prices = np.array([[1, 0, 1], [1, 0, 0], [1, 0, -1]]), np.array([2.0, 5.0, 3.0])
     assert parlay_payout(graded, prices).tolist() == [6, 2, 0]
     assert parlay_payout(graded, prices, teaser=True).tolist() == [6, 1, 0]
+
+
+def test_each_row_of_a_table_is_graded_by_its_own_score():
+    rows = [
+        ("spread", "away", 3.0, 27, 24, None),
+        ("moneyline_3way", "home", None, 3, 2, "OT"),
+        ("total", "over", 5.5, None, None, None),
+        ("moneyline_3way", "home", None, 3, 2, None),
+    ]
+    bets = pl.DataFrame(
+        rows, ["market", "side", "line", "home_score", "away_score", "overtime"], orient="row"
+    )
+    assert grades_of(bets).to_list() == [0, -1, None, 1]

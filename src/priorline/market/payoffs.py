@@ -14,6 +14,7 @@ from math import inf
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike
 
 from priorline.arrays import Floats, Integers
@@ -87,6 +88,16 @@ def grades(selection: Selection, home: ArrayLike, away: ArrayLike, ending: Array
     """The selection's grade at each final score."""
     quantity, regulation, low, high = payoff_of(selection)
     return grade_between(quantity_at(quantity, regulation, home, away, ending), low, high)
+
+
+def grades_of(bets: pl.DataFrame) -> pl.Series:
+    """The grade of each row's `market`, `side` and `line` at its own score, or null until played."""
+    graded = np.full(bets.height, np.nan)
+    played = bets.with_row_index("row").drop_nulls("home_score")
+    scores = ("row", "home_score", "away_score", pl.col("overtime").is_not_null())
+    for market, side, line, rows, *score in played.group_by("market", "side", "line").agg(scores).iter_rows():
+        graded[rows] = grades(Selection(market, side, line), *score)
+    return pl.Series("grade", graded, nan_to_null=True)
 
 
 def payout(grade: ArrayLike, decimal: ArrayLike) -> Floats:
