@@ -6,9 +6,10 @@ import polars as pl
 from harness import best_time
 
 from priorline.api.inputs import gather
-from priorline.strength.course import Setting
-from priorline.strength.library import Library
-from priorline.strength.tracker import Stance, Tracker
+from priorline.strength.filter_inputs import StateSpace
+from priorline.strength.history import History
+from priorline.strength.parameter_source import ParameterSource
+from priorline.strength.tracker import PriorVariant, Tracker
 
 
 class Pass(NamedTuple):
@@ -19,13 +20,13 @@ class Pass(NamedTuple):
 def time_one_pass(results: pl.DataFrame, params: pl.DataFrame | None = None) -> Pass:
     """Margins alone, over every season. `ratings` reads only the latest, and `backtest` adds totals."""
     snapshot = gather(results, {"inputs": "scores"})
-    family = Library(snapshot, params, refit=False).live(snapshot, "margin")
+    parameters = ParameterSource(snapshot, params, refit=False).live(snapshot, "margin")
 
     def whole() -> None:
-        setting = Setting.of(results, snapshot)
-        Tracker(setting, "margin", family, Stance()).play(setting.history("margin", family))
+        space = StateSpace.both(History.of(results, snapshot))["margin"]
+        Tracker(space, parameters, PriorVariant()).play(space.played(parameters))
 
-    setting = Setting.of(results, snapshot)
-    course = setting.history("margin", family)
-    filtering = best_time(lambda: Tracker(setting, "margin", family, Stance()).play(course), 20)
+    space = StateSpace.both(History.of(results, snapshot))["margin"]
+    inputs = space.played(parameters)
+    filtering = best_time(lambda: Tracker(space, parameters, PriorVariant()).play(inputs), 20)
     return Pass(best_time(whole, 20), filtering)

@@ -19,8 +19,8 @@ from scipy.special import ndtri
 
 import priorline
 from priorline.strength.design import EFFECTS
-from priorline.strength.parameters import Family
-from priorline.strength.saved import Fit, to_table
+from priorline.strength.parameter_files import Fit, to_table
+from priorline.strength.parameters import FittedParameters
 from priorline.strength.synthetic import Truth, simulated_league
 
 SEASONS = (2023, 2025)
@@ -143,8 +143,11 @@ def static_ratings(results: pl.DataFrame, unit: float, talent_sd: float, game_sd
     )
     nothing = dict.fromkeys(("form_sd", "drift_sd", "venue_sd", "win_share"), 1e-9)
     values = nothing | {"damping": 1e8, "slow_sd": talent_sd, "game_sd": game_sd}
-    families = {"margin": Family(unit, 0.0, {"scores": values}), "total": Family(unit, 45.0, {})}
-    params = to_table(Fit(families, datetime.date(1900, 1, 1)))
+    by_target = {
+        "margin": FittedParameters(unit, 0.0, {"scores": values}),
+        "total": FittedParameters(unit, 45.0, {}),
+    }
+    params = to_table(Fit(by_target, datetime.date(1900, 1, 1)))
     return priorline.fit(still, league="other", params=params).ratings(level=LEVEL).sort("team")
 
 

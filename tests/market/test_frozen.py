@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from priorline import PriorlineWarning
-from priorline.api.frozen import freeze, frozen_forecasts
+from priorline.api.forecast_log import freeze, frozen_forecasts
 from priorline.core.schema import GAMES, conform
 from priorline.store.database import home, open_database
 from priorline.store.frozen import MIGRATIONS, read_frozen

@@ -7,7 +7,7 @@ import time
 import pytest
 
 import priorline
-from priorline.api.frozen import frozen_forecasts
+from priorline.api.forecast_log import frozen_forecasts
 from priorline.core.clock import local_day
 from priorline.store.games import open_store
 from priorline.store.records import Listing, Quote

@@ -3,8 +3,8 @@ import datetime
 import polars as pl
 import pytest
 
-from priorline.strength.parameters import Family
-from priorline.strength.saved import Fit, to_table
+from priorline.strength.parameter_files import Fit, to_table
+from priorline.strength.parameters import FittedParameters
 from priorline.strength.synthetic import simulated_league
 
 
@@ -29,10 +29,10 @@ def params():
     """A table of parameters, with any given here in place of the priors' centres."""
 
     def params(unit=14.0, **values):
-        families = {
-            "margin": Family(unit, 0.0, {"scores": values, "lines": {"line_sd": 1.0}}),
-            "total": Family(unit, 45.0, {}),
+        by_target = {
+            "margin": FittedParameters(unit, 0.0, {"scores": values, "lines": {"line_sd": 1.0}}),
+            "total": FittedParameters(unit, 45.0, {}),
         }
-        return to_table(Fit(families, datetime.date(1900, 1, 1)))
+        return to_table(Fit(by_target, datetime.date(1900, 1, 1)))
 
     return params

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import ndtr
-
 from priorline.strength.chances import Scores, fit_key_numbers, result_chances
+from scipy.special import ndtr
 
 KEYS = {3: 2.6, -3: 2.2, 7: 1.8, 1: 0.7}
 

@@ -9,8 +9,8 @@ import pytest
 from scipy.special import ndtr
 
 import priorline
-from priorline.strength.evidence import Noise, reading
 from priorline.strength.filter import Dynamics, Rows, filter_rows, initial_state
+from priorline.strength.likelihood import Noise, pseudo_observation
 from priorline.strength.observations import blank
 from priorline.strength.synthetic import simulated_league
 
@@ -88,7 +88,7 @@ def test_ratings_equal_the_dense_joint_gaussian_across_seasons(params):
 def test_a_bare_result_matches_the_moments_of_the_exact_posterior(outcome, mean):
     variance, noise = 0.8, GAUSSIAN._replace(win_scale=1.3, draw_width=0.4)
     evidence = blank(1)._replace(outcome=np.array([outcome]), can_tie=np.array([True]))
-    value, error, _ = reading(evidence, noise, 0, mean, variance)
+    value, error, _ = pseudo_observation(evidence, noise, 0, mean, variance)
 
     edge = np.linspace(-15, 15, 30_001)
     win, loss = ndtr((edge - 0.4) / 1.3), ndtr((-edge - 0.4) / 1.3)

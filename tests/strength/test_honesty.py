@@ -10,7 +10,7 @@ from polars.testing import assert_frame_equal
 import priorline
 from priorline.core.league import LEAGUE_CODES, get_league
 from priorline.core.schema import GAME_KEY, LINES
-from priorline.strength.saved import shipped_fit
+from priorline.strength.parameter_files import shipped_fit
 from priorline.strength.synthetic import simulated_league
 
 FORECAST = ("p_home", "p_away", "p_tie", "margin", "margin_sd", "total")

@@ -6,7 +6,7 @@ from typing import Unpack
 import polars as pl
 
 from priorline.api.fixtures import coming
-from priorline.api.frozen import freeze
+from priorline.api.forecast_log import freeze
 from priorline.api.inputs import Options, gather, stored_league, warn_if_stale
 from priorline.api.model import build_forecaster
 from priorline.api.quotes import as_old_as, file_quotes, stored_quotes

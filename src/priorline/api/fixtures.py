@@ -59,7 +59,7 @@ def with_lines(fixture: pl.DataFrame, *, spread: float | None, total: float | No
 
 def resolve_starter(text: str, starters: list[str]) -> str:
     """The starter with this name, or with this part of a name if only one has it."""
-    from priorline.strength.starters import NEWCOMER
+    from priorline.strength.terms.starters import NEWCOMER
 
     names = {fold(starter): starter for starter in starters}
     if fold(text) == NEWCOMER or fold(text) in names:

@@ -10,11 +10,11 @@ import polars as pl
 from priorline.api import fixtures
 from priorline.api.inputs import Options, gather, warn_if_stale
 from priorline.core import clock
-from priorline.core.forecaster import Forecaster
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, check_level
 from priorline.readers.read import Source
 from priorline.record.results import records_before, running_records, won_lost
+from priorline.scores.forecaster import Forecaster
 
 if TYPE_CHECKING:
     from priorline.season.schedule import TableOptions
@@ -74,7 +74,7 @@ class Model:
 
     def forecast(self, *, days: int | None = None) -> pl.DataFrame:
         """The games of the next `days`, today being the first, or else the next round of games."""
-        from priorline.api.frozen import freeze
+        from priorline.api.forecast_log import freeze
 
         first, today = self.snapshot.day, clock.today(self.snapshot.league)
         if self.options.get("as_of") is None and first - datetime.timedelta(days=1) == today:
@@ -161,7 +161,7 @@ def fit_parameters(source: Source, *, by_season: bool = False, **options: Unpack
 
     `by_season` gives a column for each season instead, fitted on the seasons before it.
     """
-    from priorline.strength.library import fit_all, fit_by_season
+    from priorline.strength.parameter_source import fit_all, fit_by_season
 
     if options.get("model", "strength") != "strength":
         raise PriorlineError(

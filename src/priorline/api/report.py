@@ -9,7 +9,7 @@ import polars as pl
 
 from priorline.api import fixtures
 from priorline.api.bets import bets
-from priorline.api.frozen import frozen_forecasts
+from priorline.api.forecast_log import frozen_forecasts
 from priorline.api.inputs import Options, check_keywords, stored_league
 from priorline.api.ledger import Ledger
 from priorline.api.model import Model, fit
@@ -109,7 +109,7 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
     ):
         sides = every_side()
     ratings = model.ratings(level=LEVEL)
-    given = cast(StrengthModel, model.forecaster).library.given
+    given = cast(StrengthModel, model.forecaster).source.given
     simulation, why_not = _simulation(model, options)
     return Contents(
         snapshot=snapshot,

@@ -1,16 +1,17 @@
 """Standings, and the odds of how a season ends."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Unpack, cast
 
 import polars as pl
 
 from priorline.api.inputs import Options, gather, warn_if_stale
 from priorline.api.model import fit
-from priorline.core.forecaster import Forecaster
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
 from priorline.readers.read import Source
+from priorline.scores.forecaster import Forecaster
 from priorline.season import standings as real
 from priorline.season.schedule import Schedule, TableOptions, season_schedule
 from priorline.season.simulate import play_out
@@ -83,13 +84,16 @@ def simulation_of(
     **table: Unpack[TableOptions],
 ) -> Simulation:
     from priorline.strength.model import StrengthModel
+    from priorline.strength.outlook import outlook
 
     if not isinstance(forecaster, StrengthModel):
         raise PriorlineError("A simulation draws margins and drifting strengths. Use the model 'strength'.")
     snapshot = forecaster.snapshot
     schedule = season_schedule(snapshot, snapshot.season, **table)
     forced = [force] if isinstance(force, str) else force
-    return play_out(snapshot, schedule, forecaster.outlook, runs=runs, seed=seed, forced=forced, team=team)
+    return play_out(
+        snapshot, schedule, partial(outlook, forecaster), runs=runs, seed=seed, forced=forced, team=team
+    )
 
 
 def table_options(options: SeasonOptions) -> TableOptions:

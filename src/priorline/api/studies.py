@@ -7,12 +7,12 @@ from typing import Any, Unpack
 import polars as pl
 
 from priorline.api.inputs import Options, gather
-from priorline.core.forecaster import Forecaster
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, warn
 from priorline.evaluation import studies, synthetic
 from priorline.readers.read import Source
 from priorline.record.results import running_records
+from priorline.scores.forecaster import Forecaster
 
 
 def study_prior(
@@ -55,7 +55,7 @@ def study_misses(
         from priorline.strength.model import StrengthModel  # it loads the compiler
 
         model = StrengthModel.build(snapshot, options.get("params"))
-        if (given := model.library.given) and given.last_game >= days[0]:
+        if (given := model.source.given) and given.last_game >= days[0]:
             warn(
                 f"These parameters were fitted on games to {given.last_game}, which flatters the strength "
                 f"model here. For a fair test, fit them with --as-of {days[0]}."

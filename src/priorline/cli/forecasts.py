@@ -147,7 +147,7 @@ def fit(
     by_season
         Give a CSV column for each season, fitted on the seasons before it, as the shipped defaults are.
     """
-    from priorline.strength.saved import to_toml
+    from priorline.strength.parameter_files import to_toml
 
     table = priorline.fit_parameters(one_or_many(source), by_season=by_season, **shared.options())
     if shared.format == "json":

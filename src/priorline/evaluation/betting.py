@@ -5,7 +5,6 @@ from typing import Literal, TypeAlias
 import numpy as np
 import polars as pl
 
-from priorline.core.forecaster import Forecaster
 from priorline.core.schema import GAME_KEY
 from priorline.evaluation.periods import with_part
 from priorline.market.blend import Moment, past_offers
@@ -14,6 +13,7 @@ from priorline.market.freshness import with_stale_results
 from priorline.market.offers import THREE_WAY, side_chance
 from priorline.market.settle import CLV, DECIMAL, RESULT, RETURN
 from priorline.market.weights import with_weights
+from priorline.scores.forecaster import Forecaster
 
 Grouping: TypeAlias = Literal["season", "part", "market"]
 

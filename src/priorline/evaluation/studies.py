@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
-from priorline.core.forecaster import Forecaster
 from priorline.core.schema import LINES, PLAYED, REGULAR, Views
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, warn
@@ -19,6 +18,7 @@ from priorline.record.model import RecordModel
 from priorline.record.parameters import fit_prior_games
 from priorline.record.results import SHARE, TEAM_SEASON, last_completed_season, season_records, won_lost
 from priorline.record.team_priors import varied
+from priorline.scores.forecaster import Forecaster
 
 SMALL_GROUP = 10
 

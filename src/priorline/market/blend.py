@@ -11,9 +11,9 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
-from priorline.core.forecaster import Forecaster
 from priorline.market.offers import MARKET_KEY, OPENERS, chance, offers_of
 from priorline.market.settle import past_line
+from priorline.scores.forecaster import Forecaster
 
 Moment: TypeAlias = Literal["open", "close"]
 

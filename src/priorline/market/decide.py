@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
-from priorline.core.forecaster import Forecaster
 from priorline.core.schema import GAME_KEY, GAMES
 from priorline.market.blend import BLEND_ODDS
 from priorline.market.kelly import kelly_stakes
@@ -15,6 +14,7 @@ from priorline.market.offers import DIRECTION, MARKET_KEY, THREE_WAY, chance, lo
 from priorline.market.rules import Rules
 from priorline.market.settle import DECIMAL
 from priorline.odds.prices import american_from_chance, american_from_decimal
+from priorline.scores.forecaster import Forecaster
 
 # The sensitivity check: the worth of preseason beliefs, and whether they are all the league's average.
 OTHER_PRIORS = {"weaker": (0.5, False), "stronger": (2.0, False), "average": (1.0, True)}

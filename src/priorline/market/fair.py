@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from priorline.core.forecaster import Forecaster
 from priorline.core.schema import GAME_KEY
 from priorline.market.blend import BLEND_ODDS
 from priorline.market.offers import chance, offers_of
 from priorline.market.weights import with_weights
 from priorline.odds.prices import american_from_chance
+from priorline.scores.forecaster import Forecaster
 
 
 def with_fair_odds(forecasts: pl.DataFrame, forecaster: Forecaster, model: str) -> pl.DataFrame:

@@ -12,13 +12,13 @@ from typing import get_args
 
 import polars as pl
 
-from priorline.core.forecaster import Forecaster
 from priorline.core.league import FOLDERS, LEAGUE_CODES, get_league
 from priorline.core.snapshot import Snapshot
 from priorline.market.blend import Moment, past_offers, weights_by_season
 from priorline.market.weights import SHIPPED
 from priorline.readers.read import read_games
 from priorline.record.model import RecordModel
+from priorline.scores.forecaster import Forecaster
 from priorline.strength.model import StrengthModel
 
 

@@ -4,7 +4,6 @@ import datetime
 
 import polars as pl
 
-from priorline.core.forecaster import Forecaster
 from priorline.core.schema import GAME_KEY
 from priorline.core.snapshot import Snapshot
 from priorline.market.blend import (
@@ -17,6 +16,7 @@ from priorline.market.blend import (
     weights_by_season,
 )
 from priorline.market.offers import OPENERS, chance, is_priced, log_odds, prices_in
+from priorline.scores.forecaster import Forecaster
 
 SHIPPED = "blend_weights.csv"
 SHIPPED_SCHEMA = pl.Schema(

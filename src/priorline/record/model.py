@@ -23,6 +23,7 @@ from priorline.record.parameters import (
 )
 from priorline.record.results import TEAM_SEASON, by_team, records_before, running_records, season_records
 from priorline.record.team_priors import team_priors, varied
+from priorline.scores.table import WINNERS_ONLY, ScoreTable
 
 AVERAGE_TEAM = Beta.of(0.5, 1e12)
 
@@ -68,6 +69,11 @@ class RecordModel:
         return fixtures.with_columns(
             **game_chances(home, away, hosted, ties_allowed, self._conditions(fixtures))
         )
+
+    centres = predict
+
+    def score_table(self, season: int) -> ScoreTable:
+        return WINNERS_ONLY
 
     def walk_forward(self, first: int, last: int) -> pl.DataFrame:
         # A forecast reads only the games before its own date, so past and future games take the same path.

@@ -14,12 +14,12 @@ import numpy as np
 
 from priorline.arrays import Floats, Integers
 from priorline.compiled import compiled, inlined
-from priorline.strength.evidence import Evidence, Noise, reading
+from priorline.strength.likelihood import Evidence, Noise, pseudo_observation
 
 NEVER = np.iinfo(np.int64).min
 
 
-class State(NamedTuple):
+class FilterState(NamedTuple):
     mean: Floats
     variance: Floats  # of the independent entries
     covariance: Floats  # of the dense entries
@@ -51,15 +51,17 @@ class Moments(NamedTuple):
     variance: Floats
 
 
-def initial_state(mean: Floats, dense: int) -> State:
-    return State(mean, np.zeros(len(mean)), np.zeros((dense, dense)), np.full(len(mean), NEVER))
+def initial_state(mean: Floats, dense: int) -> FilterState:
+    return FilterState(mean, np.zeros(len(mean)), np.zeros((dense, dense)), np.full(len(mean), NEVER))
 
 
-def copy_state(state: State) -> State:
-    return State(state.mean.copy(), state.variance.copy(), state.covariance.copy(), state.updated.copy())
+def copy_state(state: FilterState) -> FilterState:
+    return FilterState(
+        state.mean.copy(), state.variance.copy(), state.covariance.copy(), state.updated.copy()
+    )
 
 
-def rescale(state: State, factor: Floats, added_variance: Floats) -> None:
+def rescale(state: FilterState, factor: Floats, added_variance: Floats) -> None:
     """Multiply each entry's error by a factor and add independent noise, leaving the means alone."""
     dense = len(state.covariance)
     state.variance[:] = state.variance * factor**2 + added_variance
@@ -69,13 +71,19 @@ def rescale(state: State, factor: Floats, added_variance: Floats) -> None:
 
 @compiled
 def filter_rows(
-    state: State, dynamics: Dynamics, rows: Rows, evidence: Evidence, noise: Noise, first: int, stop: int
+    state: FilterState,
+    dynamics: Dynamics,
+    rows: Rows,
+    evidence: Evidence,
+    noise: Noise,
+    first: int,
+    stop: int,
 ) -> Moments:
     """Forecast the rows from `first` to `stop`, and update the state with each day's evidence."""
     forecasts = Moments(np.empty(stop - first), np.empty(stop - first))
     offset = rows.start[first]
     morning = Moments(np.empty(rows.start[stop] - offset), np.empty(rows.start[stop] - offset))
-    surprises = np.zeros(stop - first)
+    scaled_innovations = np.zeros(stop - first)
     gains, slot = np.zeros((4, len(state.covariance))), 0
     day_start = first
     while day_start < stop:
@@ -91,33 +99,35 @@ def filter_rows(
             forecasts.mean[row - first], forecasts.variance[row - first] = _project(state, rows, row)
         for row in range(day_start, day_stop):
             mean, variance = forecasts.mean[row - first], forecasts.variance[row - first]
-            value, error, surprises[row - first] = reading(evidence, noise, row, mean, variance)
-            if math.isfinite(error):
-                _update_scalars(state, rows, row, morning, offset, value - mean, variance + error)
+            value, noise_variance, scaled_innovations[row - first] = pseudo_observation(
+                evidence, noise, row, mean, variance
+            )
+            if math.isfinite(noise_variance):
+                _update_scalars(state, rows, row, morning, offset, value - mean, variance + noise_variance)
                 for entry in range(rows.start[row], rows.start[row + 1]):
                     if rows.column[entry] >= len(state.covariance):
                         value -= rows.weight[entry] * morning.mean[entry - offset]
-                        error += rows.weight[entry] ** 2 * morning.variance[entry - offset]
-                _update_dense(state, rows, row, gains, slot, value, error)
+                        noise_variance += rows.weight[entry] ** 2 * morning.variance[entry - offset]
+                _update_dense(state, rows, row, gains, slot, value, noise_variance)
                 slot += 1
             if slot == len(gains) or (slot > 0 and row == day_stop - 1):
-                _settle(state, gains)
+                _downdate(state, gains)
                 slot = 0
         for row in range(day_start, day_stop):
             excess = evidence.excess_scoring[row] / noise.game_sd**2
             for entry in range(rows.start[row], rows.start[row + 1]):
                 column, weight = rows.column[entry], rows.weight[entry]
                 # The market, too, learns from a score, in proportion to what it does not know.
-                state.mean[column] += dynamics.hidden[column] * weight * surprises[row - first]
+                state.mean[column] += dynamics.hidden[column] * weight * scaled_innovations[row - first]
                 # A starter plays only in attack or only in defence, so the total tells of him too.
-                doubt = dynamics.hidden[column] + morning.variance[entry - offset]
-                state.mean[column] += dynamics.scoring[column] * doubt * abs(weight) * excess
+                prior_variance = dynamics.hidden[column] + morning.variance[entry - offset]
+                state.mean[column] += dynamics.scoring[column] * prior_variance * abs(weight) * excess
         day_start = day_stop
     return forecasts
 
 
 @inlined
-def _advance(state: State, dynamics: Dynamics, column: int, day: int) -> None:
+def _advance(state: FilterState, dynamics: Dynamics, column: int, day: int) -> None:
     """Bring one entry up to a day."""
     dense = len(state.covariance)
     kept, added = 1.0, 0.0
@@ -139,7 +149,7 @@ def _advance(state: State, dynamics: Dynamics, column: int, day: int) -> None:
 
 
 @inlined
-def _project(state: State, rows: Rows, row: int) -> tuple[float, float]:
+def _project(state: FilterState, rows: Rows, row: int) -> tuple[float, float]:
     """The mean and variance of one row's weighted sum of the state."""
     dense = len(state.covariance)
     mean = variance = 0.0
@@ -157,7 +167,13 @@ def _project(state: State, rows: Rows, row: int) -> tuple[float, float]:
 
 @inlined
 def _update_scalars(
-    state: State, rows: Rows, row: int, morning: Moments, offset: int, innovation: float, spread: float
+    state: FilterState,
+    rows: Rows,
+    row: int,
+    morning: Moments,
+    offset: int,
+    innovation: float,
+    innovation_variance: float,
 ) -> None:
     """Update each independent entry of a row, with all the others held at their morning's distribution."""
     for entry in range(rows.start[row], rows.start[row + 1]):
@@ -165,16 +181,16 @@ def _update_scalars(
         if column >= len(state.covariance):
             moved = weight * (state.mean[column] - morning.mean[entry - offset])
             learned = weight**2 * (morning.variance[entry - offset] - state.variance[column])
-            gain = weight * state.variance[column] / (spread - learned)
+            gain = weight * state.variance[column] / (innovation_variance - learned)
             state.mean[column] += gain * (innovation - moved)
             state.variance[column] *= 1 - gain * weight
 
 
 @inlined
 def _update_dense(
-    state: State, rows: Rows, row: int, gains: Floats, slot: int, value: float, error: float
+    state: FilterState, rows: Rows, row: int, gains: Floats, slot: int, value: float, noise_variance: float
 ) -> None:
-    """Condition the dense entries on their part of a row being `value`, with noise of variance `error`.
+    """Condition the dense entries on a noisy observation of their part of a row.
 
     The covariance is `state.covariance` less the outer products of the earlier gains. This fills `slot`.
     """
@@ -189,7 +205,7 @@ def _update_dense(
         overlap = _along_row(gains, earlier, rows, row)
         for other in range(dense):
             gains[slot, other] -= overlap * gains[earlier, other]
-    scale = 1 / math.sqrt(error + _along_row(gains, slot, rows, row))
+    scale = 1 / math.sqrt(noise_variance + _along_row(gains, slot, rows, row))
     for column in range(dense):
         gains[slot, column] *= scale
         state.mean[column] += gains[slot, column] * scale * value
@@ -205,8 +221,8 @@ def _along_row(gains: Floats, slot: int, rows: Rows, row: int) -> float:
 
 
 @inlined
-def _settle(state: State, gains: Floats) -> None:
-    """Take the gains out of the covariance. A sweep of it is costly, so each serves four games."""
+def _downdate(state: FilterState, gains: Floats) -> None:
+    """Rank-4 downdate of the covariance. One sweep of it, which is costly, serves four games."""
     first, second, third, fourth = gains[0], gains[1], gains[2], gains[3]
     for column in range(len(first)):
         a, b, c, d, line = (

@@ -9,7 +9,7 @@ import numpy as np
 
 from priorline.arrays import Floats
 
-CONVERGED = 0.3  # a gain in log-likelihood
+MOST_STEPS = 30
 NUDGE = 1e-5
 LONGEST_STEP = 1.5
 
@@ -29,11 +29,17 @@ class NormalPrior(NamedTuple):
         return float(np.sum(((point - self.centre) / self.sd) ** 2)) / 2
 
 
-def minimise(loss: Callable[[Floats], Loss], prior: NormalPrior, point: Floats, most_steps: int) -> Floats:
+class Mode(NamedTuple):
+    point: Floats
+    converged: bool
+
+
+def minimise(loss: Callable[[Floats], Loss], prior: NormalPrior, point: Floats, tolerance: float) -> Mode:
+    """Step until one gains less than `tolerance` in log-likelihood."""
     here = loss(point)
     live = np.arange(len(point))  # parameters that turn out to change nothing are not tried again
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        for _ in range(most_steps):
+        for _ in range(MOST_STEPS):
             nudged = list(pool.map(loss, point + NUDGE * np.eye(len(point))[live]))
             jacobian = np.stack([there.coordinates - here.coordinates for there in nudged]) / NUDGE
             gradient, information = (point - prior.centre) / prior.sd**2, np.diag(prior.sd**-2.0)
@@ -48,6 +54,6 @@ def minimise(loss: Callable[[Floats], Loss], prior: NormalPrior, point: Floats, 
                 if gain > 0:
                     point, here = candidate, there
                     break
-            if not gain > CONVERGED or not len(live):
-                break
-    return point
+            if not gain > tolerance or not len(live):
+                return Mode(point, converged=bool(np.isfinite(step).all()))
+    return Mode(point, converged=False)

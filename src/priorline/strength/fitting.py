@@ -1,6 +1,7 @@
 """Parameters by one-step-ahead predictive likelihood, with priors that keep a small league sensible."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -8,27 +9,34 @@ from scipy.special import ndtri
 
 from priorline.arrays import Floats
 from priorline.core.league import League
-from priorline.core.schema import Views
+from priorline.core.schema import MARGIN, Views
 from priorline.core.snapshot import InputSet
-from priorline.strength.chances import fit_key_numbers
-from priorline.strength.course import Setting
-from priorline.strength.design import EFFECTS
+from priorline.errors import warn
+from priorline.scores.columns import ENDING
+from priorline.scores.learning import PastGames, learn_table
+from priorline.scores.table import ScoreTable
+from priorline.strength.filter_inputs import StateSpace
 from priorline.strength.fisher import NormalPrior, minimise
+from priorline.strength.forecasts import Predictive
+from priorline.strength.history import History
 from priorline.strength.objective import Objective
 from priorline.strength.observations import scores
-from priorline.strength.parameters import PARAMETERS, Diet, Family, Target, Values, prior_centre
-from priorline.strength.schedule import Schedule
+from priorline.strength.parameters import LIKELIHOOD, FittedParameters, prior_centre
+from priorline.strength.priors import SHIFT, SIGNED, Parameter, ParameterSet, Target, Values
 
 # Older games count for less, by a half-life that is the longer of these, and not at all after three of them.
 HALF_LIFE_SEASONS, HALF_LIFE_GAMES = 3.0, 2500
-SHAPE_HALF_LIFE_GAMES = 1500  # the scatter of scores changes faster, and is quicker to measure
+# The scatter of scores changes faster, and is quicker to measure. Key numbers need more games.
+WIDTH_HALF_LIFE_GAMES, TABLE_HALF_LIFE_GAMES = 1500, 3000
+WIDTH_PRIOR_GAMES = 100
 MOST_GAMES = 30_000  # more would add time, and little precision
 FEWEST_LINES = 100
 LOG_ODDS_UNIT = 2.0  # with no scores, this unit makes a rating about a log-odds, as in Bradley-Terry
-MOST_STEPS, WARM_STEPS = 15, 1
+# Gains in log-likelihood that end a fit. From last season's values, one step nearly always does.
+TOLERANCE, WARM_TOLERANCE = 0.3, 10.0
 
 
-def starting_family(results: pl.DataFrame, league: League, target: Target) -> Family:
+def starting_parameters(results: pl.DataFrame, league: League, target: Target) -> FittedParameters:
     """The priors' centres, on the scale of these games' scores."""
     values = scores(results, target)
     values = values[np.isfinite(values)]
@@ -38,102 +46,180 @@ def starting_family(results: pl.DataFrame, league: League, target: Target) -> Fa
         distance = np.abs(values - level)
         distance = np.minimum(distance, 5 * max(np.quantile(distance, 0.75, method="lower"), 1))
         unit = max(float(np.sqrt(np.mean(distance**2))), 1.0)
-    ties = results.select((pl.col("home_score") == pl.col("away_score")).sum()).item()
+    if target == "total":
+        margin_unit = starting_parameters(results, league, "margin").unit
+        table = ScoreTable(max(level, margin_unit), margin_unit, unit)
+        return FittedParameters(unit, level, {"scores": {}}, table=table)
+    ties = results.select((MARGIN == 0).sum()).item()
     # A few games without a tie do not show that there are none, least of all where scores are low.
     too_few = results.height < (30 if len(values) and unit < 4 else 5)
-    can_tie = target == "margin" and (ties > 0 or too_few if league.ties is None else league.ties)
+    can_tie = ties > 0 or too_few if league.ties is None else league.ties
     tie_rate = min((ties + 0.5) / (results.height + (200 if league.tie_is_push else 4)), 0.9)
     draws = {"draw_width": float(ndtri(0.5 + tie_rate / 2)) * unit} if can_tie else {}
-    return Family(unit, level, {"scores": draws})
+    return FittedParameters(unit, level, {"scores": draws})
 
 
-def fit_family(
-    results: pl.DataFrame, league: League, target: Target, inputs: InputSet, start: Family | None = None
-) -> Family:
-    """Fit each set of parameters that these games support. From last season's `start`, one step does."""
-    half_life = max(HALF_LIFE_SEASONS, HALF_LIFE_GAMES * results["season"].n_unique() / results.height)
-    age = pl.col("season").max() - pl.col("season")
-    results = results.filter(age <= 3 * half_life, pl.col("date") >= pl.col("date").tail(MOST_GAMES).first())
-    weight = results.select(0.5 ** (age / half_life)).to_series().to_numpy()
-    family = prior = starting_family(results.filter(age <= half_life), league, target)
-    if target == "total" and np.isnan(scores(results, target)).all():
-        return family
+class Fitting:
+    """The parameters that some results support. Each target's are worked out when first asked for."""
 
-    def objective(schedule: Schedule, *, lines: bool) -> Objective:
-        return Objective(Setting(schedule, Views(), lines, fitting=True), target, prior, weight)
+    def __init__(
+        self, results: pl.DataFrame, league: League, inputs: InputSet, last_season: "Fitting | None" = None
+    ) -> None:
+        self._league, self._inputs, self._last_season = league, inputs, last_season
+        half_life = max(HALF_LIFE_SEASONS, HALF_LIFE_GAMES * results["season"].n_unique() / results.height)
+        age, date = pl.col("season").max() - pl.col("season"), pl.col("date")
+        self._results = results.filter(age <= 3 * half_life, date >= date.tail(MOST_GAMES).first())
+        self._recent = self._results.filter(age <= half_life)
+        self._weight = self._results.select(0.5 ** (age / half_life)).to_series().to_numpy()
 
-    by_scores = objective(Schedule(results, league, starters=False), lines=False)
-    family = _with_set("scores", by_scores, family, prior, start)
-    if inputs == "all":
-        schedule = Schedule(results, league, starters=True)
-        if schedule.starters:
-            family = _with_set("starters", objective(schedule, lines=False), family, prior, start)
-        by_lines = objective(schedule, lines=True)
-        if by_lines.has_line.sum() >= FEWEST_LINES:
-            family = _with_effects(by_lines, _with_set("lines", by_lines, family, prior, start))
-    return _with_shape(by_scores, family)
+    def __getitem__(self, target: Target) -> FittedParameters:
+        return self._margin[0] if target == "margin" else self._total
 
+    @cached_property
+    def _margin(self) -> tuple[FittedParameters, Objective, Predictive]:
+        parameters = prior = starting_parameters(self._recent, self._league, "margin")
+        for kind, spaces in self._spaces.items():
+            objective = Objective(spaces["margin"], prior, self._weight)
+            if self._is_supported(kind, objective):
+                parameters = self._with_set(kind, objective, parameters, prior)
+                richest = objective
+        forecasts = richest.play(parameters)[2]
+        width = _width(richest, forecasts, _recency(richest, WIDTH_HALF_LIFE_GAMES))
+        return replace(parameters, width=width), richest, forecasts
 
-def _with_set(
-    diet: Diet, objective: Objective, family: Family, prior: Family, start: Family | None
-) -> Family:
-    """The family with a fitted set for this diet. It holds only the values that left the priors' centres."""
-    usual = prior_centre(diet, family.unit)
-    centre = usual | dict(prior.sets["scores"])
-    free = {name: it for name, it in PARAMETERS.items() if _is_free(name, centre[name], diet, objective)}
+    @cached_property
+    def _total(self) -> FittedParameters:
+        parameters = prior = starting_parameters(self._recent, self._league, "total")
+        if np.isnan(scores(self._results, "total")).all():
+            return parameters
+        for kind, spaces in self._spaces.items():
+            # A line is read through the table of scores so far.
+            objective = Objective(spaces["total"], parameters, self._weight)
+            if self._is_supported(kind, objective):
+                parameters = self._with_set(kind, objective, parameters, prior)
+                if kind != "starters":
+                    parameters = replace(parameters, table=self._table(objective, parameters))
+        return parameters
 
-    def point_of(values: Values) -> Floats:
-        return np.array(
-            [it.unbounded(values[name] or centre[name], family.unit) for name, it in free.items()]
+    @cached_property
+    def _spaces(self) -> dict[ParameterSet, dict[Target, StateSpace]]:
+        def spaces(*, starters: bool, lines: bool) -> dict[Target, StateSpace]:
+            history = History(self._results, self._league, Views(), starters=starters, lines=lines)
+            return StateSpace.both(history)
+
+        by_kind: dict[ParameterSet, dict[Target, StateSpace]] = {
+            "scores": spaces(starters=False, lines=False)
+        }
+        if self._inputs == "all":
+            if self._results["home_starter"].count() or self._results["away_starter"].count():
+                by_kind["starters"] = spaces(starters=True, lines=False)
+            by_kind["lines"] = spaces(starters=True, lines=True)
+        return by_kind
+
+    @staticmethod
+    def _is_supported(kind: ParameterSet, objective: Objective) -> bool:
+        return kind != "lines" or objective.has_line.sum() >= FEWEST_LINES
+
+    def _with_set(
+        self, kind: ParameterSet, objective: Objective, parameters: FittedParameters, prior: FittedParameters
+    ) -> FittedParameters:
+        """The parameters with a fitted set of this kind, of the values that left the priors' centres."""
+        unit, usual = parameters.unit, prior_centre(kind, parameters.unit)
+        centre = usual | dict(prior.sets["scores"])
+        free = _free_parameters(kind, objective, centre)
+
+        def point_of(values: Values) -> Floats:
+            return np.array([it.unbounded(values[name] or centre[name], unit) for name, it in free.items()])
+
+        def parameters_at(point: Floats) -> FittedParameters:
+            values = {name: free[name].bounded(at, unit) for name, at in zip(free, point, strict=True)}
+            moved = {name: value for name, value in values.items() if abs(value - usual[name]) > 1e-9}
+            return replace(parameters, sets={**parameters.sets, kind: moved})
+
+        earlier = self._last_season and self._last_season[objective.target]
+        start, tolerance = (
+            (earlier.values(kind), WARM_TOLERANCE)
+            if earlier and kind in earlier.sets
+            else (centre, TOLERANCE)
+        )
+        belief = NormalPrior(point_of(centre), np.array([it.prior_sd for it in free.values()]))
+        mode = minimise(
+            lambda point: objective.loss(parameters_at(point)), belief, point_of(start), tolerance
+        )
+        if not mode.converged:
+            warn(
+                f"The fit of {objective.target}s to the games up to {self._results['date'][-1]} did not "
+                "converge, so its forecasts may be off. Look for wrong scores or lines among them."
+            )
+        fitted = parameters_at(mode.point)
+        return _with_effects(objective, fitted) if kind == "lines" else fitted
+
+    def _table(self, objective: Objective, parameters: FittedParameters) -> ScoreTable:
+        (_, margin_objective, margins), totals = self._margin, objective.play(parameters)[2]
+
+        def smooth_table(half_life_games: float) -> ScoreTable:
+            weight = _recency(objective, half_life_games)
+            return ScoreTable(
+                mean_total=max(float(np.average(objective.score, weights=weight)), 1.0),
+                margin_sd=_scatter(margin_objective, margins, weight),
+                total_sd=_scatter(objective, totals, weight),
+            )
+
+        smooth, latest = smooth_table(TABLE_HALF_LIFE_GAMES), smooth_table(WIDTH_HALF_LIFE_GAMES)
+        home, away, ending = self._results.select("home_score", "away_score", ENDING).to_numpy().T
+        games = PastGames(
+            home,
+            away,
+            ending,
+            margin=margins.mean,
+            total=smooth.possible_total(totals.mean, margins.mean),
+            lead=margins.results.win - margins.results.loss,
+            can_tie=margins.results.tie > 0,
+            weight=_recency(objective, TABLE_HALF_LIFE_GAMES),
+        )
+        table = learn_table(smooth, PastGames._make(values[games.weight > 0] for values in games))
+        return replace(
+            table, mean_total=latest.mean_total, margin_sd=latest.margin_sd, total_sd=latest.total_sd
         )
 
-    def family_at(point: Floats) -> Family:
-        values = {name: free[name].bounded(at, family.unit) for name, at in zip(free, point, strict=True)}
-        moved = {name: value for name, value in values.items() if abs(value - usual[name]) > 1e-9}
-        return replace(family, sets={**family.sets, diet: moved})
 
-    belief = NormalPrior(point_of(centre), np.array([it.prior_sd for it in free.values()]))
-    initial, steps = (
-        (start.values(diet), WARM_STEPS) if start and diet in start.sets else (centre, MOST_STEPS)
-    )
-    return family_at(
-        minimise(lambda point: objective.loss(family_at(point)), belief, point_of(initial), steps)
-    )
-
-
-def _is_free(name: str, centre: float, diet: Diet, objective: Objective) -> bool:
-    """Whether the games can say anything about a parameter."""
-    if name in ("home_offset", "win_scale"):  # with no scores, win_scale is what fixes the unit
-        return objective.target == "margin" and bool(objective.has_score.any())
-    if name in ("win_share", "overtime_share", "spread_share", "line_trust") and objective.target == "total":
-        return False
-    if name in ("line_sd", "line_trust", "spread_share", "score_share", "stretch_days"):
-        return diet == "lines"
-    if name.startswith("starter"):
-        if name == "starter_scoring" and objective.target == "total":
-            return False
-        lasting = name in ("starter_sd", "starter_days", "starter_scoring")
-        return bool(objective.setting.schedule.starters) and (lasting or diet == "lines")
-    return centre > 0
+def _free_parameters(kind: ParameterSet, objective: Objective, centre: Values) -> dict[str, Parameter]:
+    """Those that the games can say anything about."""
+    parameters = dict(LIKELIHOOD)
+    for term in objective.space.layout.terms:
+        parameters |= term.parameters
+    if not objective.has_score.any():  # then win_scale is what fixes the unit
+        del parameters["home_offset"], parameters["win_scale"]
+    return {
+        name: it
+        for name, it in parameters.items()
+        if it.target in (None, objective.target)
+        and (kind == "lines" or not it.needs_lines)
+        and (centre[name] > 0 or it.domain in (SHIFT, SIGNED))
+    }
 
 
-def _with_effects(objective: Objective, family: Family) -> Family:
+def _with_effects(objective: Objective, parameters: FittedParameters) -> FittedParameters:
     """Keep what lines showed of the covariates, for use where there are few lines."""
-    mean, rows = objective.play(family)[0].state.mean, objective.course.rows
+    mean, rows = objective.play(parameters)[0].state.mean, objective.inputs.rows
     seen = np.bincount(rows.column, objective.has_line.repeat(np.diff(rows.start)))
-    return replace(family, effects={name: float(mean[at]) for at, name in enumerate(EFFECTS) if seen[at]})
+    effects = {name: float(mean[at]) for at, name in enumerate(objective.space.layout.effects) if seen[at]}
+    return replace(parameters, effects=effects)
 
 
-def _with_shape(objective: Objective, family: Family) -> Family:
-    """Fit the width and the key numbers of the scores' distribution to the latest games."""
-    if objective.has_score.mean() < 0.9:
-        return family
-    predicted, day = objective.play(family)[2].scores, objective.course.rows.day
-    weight = 0.5 ** ((len(day) - np.searchsorted(day, day, side="right")) / SHAPE_HALF_LIFE_GAMES)
-    weight *= objective.has_score
-    squares = ((objective.score - predicted.mean) / predicted.sd) ** 2
-    width = float(np.sqrt((weight @ squares + 100) / (weight.sum() + 100)))
-    key_numbers = fit_key_numbers(
-        predicted._replace(sd=width * predicted.sd), objective.score.round(), weight
-    )
-    return replace(family, width=width, key_numbers=key_numbers)
+def _width(objective: Objective, forecasts: Predictive, weight: Floats) -> float:
+    """The scatter of scores, as a share of what was forecast."""
+    squares = ((objective.score - forecasts.mean) / forecasts.sd) ** 2
+    return float(np.sqrt((weight @ squares + WIDTH_PRIOR_GAMES) / (weight.sum() + WIDTH_PRIOR_GAMES)))
+
+
+def _scatter(objective: Objective, forecasts: Predictive, weight: Floats) -> float:
+    return _width(objective, forecasts, weight) * float(np.sqrt(np.average(forecasts.sd**2, weights=weight)))
+
+
+def _recency(objective: Objective, half_life_games: float) -> Floats:
+    """A weight for each game that has a score."""
+    day = objective.inputs.rows.day
+    later_games = len(day) - np.searchsorted(day, day, side="right")
+    weight: Floats = 0.5 ** (later_games / half_life_games) * objective.has_score
+    return weight

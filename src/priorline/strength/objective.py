@@ -7,38 +7,37 @@ import numpy as np
 from scipy.special import ndtr
 
 from priorline.arrays import Floats
-from priorline.strength.chances import Results
-from priorline.strength.course import Setting
-from priorline.strength.evidence import WILDEST_SURPRISE
+from priorline.strength.filter_inputs import StateSpace
 from priorline.strength.fisher import Loss
-from priorline.strength.forecasts import Forecasts, forecasts
-from priorline.strength.parameters import PARAMETERS, Family, Target
-from priorline.strength.tracker import Edges, Stance, Tracker
+from priorline.strength.forecasts import Predictive, Results, predictive
+from priorline.strength.likelihood import WILDEST_INNOVATION
+from priorline.strength.parameters import PARAMETERS, FittedParameters
+from priorline.strength.tracker import Edges, PriorVariant, Tracker
 
 LINE_WEIGHT = 30.0  # of the divergence from a line's chance, beside the log loss of the result
 LINE_DENSITY_WEIGHT = 0.05  # of the line's own likelihood, which holds the posterior's variance to account
 
 
 class Objective:
-    def __init__(self, setting: Setting, target: Target, family: Family, weight: Floats) -> None:
-        self.setting, self.target, self.weight = setting, target, weight
-        self.course = setting.history(target, family)
-        evidence, limit = self.course.evidence, WILDEST_SURPRISE * family.unit
+    def __init__(self, space: StateSpace, parameters: FittedParameters, weight: Floats) -> None:
+        self.space, self.target, self.weight = space, space.target, weight
+        self.inputs = space.played(parameters)
+        evidence, limit = self.inputs.evidence, WILDEST_INNOVATION * parameters.unit
         self.has_score, self.has_line = np.isfinite(evidence.score), evidence.has_line
-        self.score = np.clip(np.nan_to_num(evidence.score), -limit, limit) + family.level
-        self._usual_scale = PARAMETERS["win_scale"].centre("scores", family.unit)
+        self.score = np.clip(np.nan_to_num(evidence.score), -limit, limit) + parameters.level
+        self._usual_scale = PARAMETERS["win_scale"].centre("scores", parameters.unit)
         by_points = np.nan_to_num(evidence.point_line) / self._usual_scale
         self._market = np.where(np.isfinite(evidence.moneyline), evidence.moneyline, by_points)
         self._market_angle = _angle(self._market)
 
-    def play(self, family: Family) -> tuple[Tracker, Edges, Forecasts]:
-        tracker = Tracker(self.setting, self.target, family, Stance())
-        edges = tracker.play(self.course)
-        return tracker, edges, forecasts(tracker, self.course, edges, slice(None))
+    def play(self, parameters: FittedParameters) -> tuple[Tracker, Edges, Predictive]:
+        tracker = Tracker(self.space, parameters, PriorVariant(), fitting=True)
+        edges = tracker.play(self.inputs)
+        return tracker, edges, predictive(tracker, self.inputs, edges, slice(None))
 
-    def loss(self, family: Family) -> Loss:
-        tracker, edges, (scores, results, _) = self.play(family)
-        terms = [_normal(self.score, scores.mean, scores.sd, self.weight * self.has_score)]
+    def loss(self, parameters: FittedParameters) -> Loss:
+        tracker, edges, (mean, sd, results, _) = self.play(parameters)
+        terms = [_normal(self.score, mean, sd, self.weight * self.has_score)]
         if self.target == "margin":
             terms.append(self._result_loss(results))
         if self.has_line.any():
@@ -47,7 +46,7 @@ class Objective:
 
     def _result_loss(self, results: Results) -> Loss:
         loss, tie, win = results
-        outcome = self.course.evidence.outcome
+        outcome = self.inputs.evidence.outcome
         # A tie that the rules do not allow counts as half a win and half a loss.
         chance = np.select([outcome > 0, outcome < 0, tie > 0], [win, loss, tie], np.sqrt(win * loss))
         possible = np.stack(results if tie.any() else (loss, win))
@@ -60,7 +59,7 @@ class Objective:
         scale = noise.win_scale * noise.line_trust if self.target == "margin" else self._usual_scale
         mean, variance = edges.mean / scale, edges.variance / scale**2
         miss = np.sqrt(LINE_WEIGHT * weight) * (_angle(mean / np.sqrt(1 + variance)) - self._market_angle)
-        shock = noise.line_sd * (1 + noise.late_line_noise * self.course.evidence.late) / scale
+        shock = noise.line_sd * (1 + noise.late_line_noise * self.inputs.evidence.late) / scale
         density = _normal(self._market, mean, np.sqrt(variance + shock**2), LINE_DENSITY_WEIGHT * weight)
         return [Loss(_dot(miss, miss) / 2, miss), density]
 

@@ -2,15 +2,18 @@
 
 import numpy as np
 import polars as pl
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from priorline.arrays import Flags, Floats
 from priorline.core.schema import MARGIN
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import implied_chance
-from priorline.strength.evidence import Evidence
-from priorline.strength.parameters import Target
-from priorline.strength.schedule import Appearances, Fixtures
+from priorline.scores.columns import floats
+from priorline.scores.implied import implied_totals
+from priorline.strength.history import Appearances, Fixtures, History
+from priorline.strength.likelihood import Evidence
+from priorline.strength.parameters import FittedParameters
+from priorline.strength.priors import Target
 
 TOTAL = pl.col("home_score") + pl.col("away_score")
 FEWEST_IMPLIED = 0.97  # prices that imply less than this in all lack an outcome, such as the draw
@@ -55,34 +58,34 @@ def blank(count: int) -> Evidence:
     )
 
 
-def observe(results: pl.DataFrame, target: Target, unit: float, level: float, *, lines: bool) -> Evidence:
+def observe(history: History, target: Target, parameters: FittedParameters) -> Evidence:
     """All of the evidence that the games give by themselves."""
+    results, unit, level = history.results, parameters.unit, parameters.level
 
-    def column(expression: pl.Expr) -> Floats:
-        return results.select(expression.cast(pl.Float64)).to_series().to_numpy(writable=True)
-
-    def lean(side: str, other: str) -> Floats:
-        """How far past a line its two prices put the expected score."""
-        return unit * _probit(column(pl.col(side)), column(pl.col(other)))
+    def column(expression: str | pl.Expr) -> Floats:
+        return floats(results, expression).copy()
 
     evidence = blank(results.height)._replace(score=scores(results, target) - level)
     if target == "total":
-        line = column(pl.col("total_line")) + np.nan_to_num(lean("over_price", "under_price")) - level
-        return evidence._replace(point_line=line) if lines else evidence
+        p_over = ndtr(np.nan_to_num(_probit(column("over_price"), column("under_price"))))
+        line = column("total_line") if history.lines else np.full(results.height, np.nan)
+        means = implied_totals(parameters.table, line, p_over, can_tie=history.league.ties is not False)
+        return evidence._replace(point_line=means - level)
+
     evidence = evidence._replace(
         outcome=column(MARGIN.sign()),
         overtime=column(pl.col("overtime").is_not_null()) == 1,
-        hosted=column(pl.col("neutral")) == 0,
+        hosted=column("neutral") == 0,
     )
-    if not lines:
+    if not history.lines:
         return evidence
-    moneyline = _moneyline(*(column(pl.col(f"{side}_moneyline")) for side in ("home", "draw", "away")))
-    spread_lean = lean("home_spread_price", "away_spread_price")
+    moneyline = _moneyline(*(column(f"{side}_moneyline") for side in ("home", "draw", "away")))
+    spread_lean = unit * _probit(column("home_spread_price"), column("away_spread_price"))
     if unit >= HIGH_SCORING:
         spread_lean = np.nan_to_num(spread_lean)
     else:
         spread_lean[np.isfinite(moneyline)] = np.nan
-    return evidence._replace(moneyline=moneyline, point_line=spread_lean - column(pl.col("home_spread")))
+    return evidence._replace(moneyline=moneyline, point_line=spread_lean - column("home_spread"))
 
 
 def _moneyline(home: Floats, draw: Floats, away: Floats) -> Floats:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from priorline.arrays import Floats
-from priorline.strength.design import EFFECTS, PARTS, Design
+from priorline.strength.design import Design
+from priorline.strength.terms import TERMS
 from priorline.strength.tracker import Tracker
 
-HEADINGS = ("teams", "home", "rest", "stakes", "starters", "adjustments")
 # Injuries, trades and changes of starter last longer than a fit to the next game shows. This factor on the
 # variance was fitted to the four leagues' final wins in the seasons to 2015.
-LONG_RANGE_DOUBT = 1.6
+LONG_RANGE_VARIANCE = 1.6
 
 
 class Joint(NamedTuple):
@@ -24,19 +24,19 @@ class Posterior:
 
     def __init__(self, tracker: Tracker, design: Design) -> None:
         self.tracker = tracker.fork()
-        course = tracker.setting.future(design, "margin")
-        self.tracker.play(course)
-        rows = course.rows
+        inputs = tracker.space.coming(design)
+        self.tracker.play(inputs)
+        rows = inputs.rows
         self.columns, place = np.unique(rows.column, return_inverse=True)
         self.weights = np.zeros((len(rows.day), len(self.columns)))
         self.weights[np.repeat(np.arange(len(rows.day)), np.diff(rows.start)), place] = rows.weight
 
     def only(self, *names: str) -> Floats:
         """The weights on these effects and parts, with zeros for the rest."""
-        return self.weights * self.tracker.layout.spread(dict.fromkeys(names, 1))[self.columns]
+        return self.weights * self.tracker.layout.fill(dict.fromkeys(names, 1))[self.columns]
 
     def joint(self, weights: Floats) -> Joint:
-        """The distribution of these sums, with what lines cannot reveal counted as doubt."""
+        """The distribution of these sums, with what lines cannot reveal added to the variance."""
         state, columns = self.tracker.state, self.columns
         dense = columns < len(state.covariance)
         variance = self.tracker.regime.dynamics.hidden[columns] + np.where(dense, 0, state.variance[columns])
@@ -46,12 +46,15 @@ class Posterior:
 
     def by_heading(self) -> dict[str, Floats]:
         """Each fixture's edge, split by what it comes from."""
-        headings = {name: effect.heading for name, effect in EFFECTS.items()} | PARTS
         mean = self.tracker.state.mean[self.columns]
-        return {
-            heading: self.only(*(name for name in headings if headings[name] == heading)) @ mean
-            for heading in HEADINGS
-        }
+        return {term.heading: self.only(*term.effects, *term.parts) @ mean for term in TERMS}
+
+    @property
+    def game_sd(self) -> float:
+        """The noise in a result once both strengths are known, even the part that lines do not show."""
+        regime = self.tracker.regime
+        hidden = (self.weights**2 @ regime.dynamics.hidden[self.columns]).mean()
+        return float(np.sqrt(max(regime.noise.win_scale**2 - 2 * hidden, regime.noise.win_scale**2 / 2)))
 
     def lasting(self, days: float) -> tuple[Floats, float]:
         """The teams' errors averaged over the coming days, as a covariance today and a random walk.
@@ -65,7 +68,7 @@ class Posterior:
         renewed = 2 * (1 - _mean_persistence(fading)) / fading - _mean_persistence(fading) ** 2
         # The mean of a random walk over a span has a third of the variance of its end.
         drift = 3 * (weights**2 @ (truth.variance[self.columns] * renewed)).mean() / days
-        return LONG_RANGE_DOUBT * covariance, LONG_RANGE_DOUBT * float(drift)
+        return LONG_RANGE_VARIANCE * covariance, LONG_RANGE_VARIANCE * float(drift)
 
 
 def _mean_persistence(fading: Floats) -> Floats:

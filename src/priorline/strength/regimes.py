@@ -1,18 +1,17 @@
-"""Parameters, spread over the entries of the state."""
+"""Parameters, laid over the entries of the state."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from priorline.arrays import Floats
-from priorline.strength.course import Setting
-from priorline.strength.design import EFFECTS, PARTS
-from priorline.strength.evidence import Noise
 from priorline.strength.filter import Dynamics
-from priorline.strength.parameters import Family, Target, Values
+from priorline.strength.filter_inputs import StateSpace
+from priorline.strength.likelihood import Noise
+from priorline.strength.parameters import FittedParameters
+from priorline.strength.priors import Values
 
-FIXED = {"venue_days": 3000.0, "stretch_carry": 0.0, "playoff_carry": 0.0}
-LEARNED_EFFECT_DOUBT = 0.4  # the share of its prior sd that an effect keeps once lines have measured it
+LEARNED_EFFECT_SD = 0.4  # the share of its prior sd that an effect keeps once lines have measured it
 
 
 class Regime(NamedTuple):
@@ -28,47 +27,38 @@ class Regimes(NamedTuple):
     priced: Regime
 
 
-def regimes(setting: Setting, family: Family) -> Regimes:
-    unpriced = family.values("starters" if setting.schedule.starters else "scores")
-    learned = _learned_effects(setting, family)
+def regimes(space: StateSpace, parameters: FittedParameters) -> tuple[Regimes, Floats]:
+    """The two regimes, and the state's prior mean."""
+    history, layout, unit = space.history, space.layout, parameters.unit
+    fixed = {name: value for term in layout.terms for name, value in term.fixed.items()}
+    unpriced = {**fixed, **parameters.values("starters" if history.starters else "scores")}
+    starts = {name: part.start(history, unpriced) for name, part in layout.parts.items() if part.start}
+    learned = parameters.effects if history.lines else {}
     effect_sds = {
-        name: effect.sd * family.unit * (LEARNED_EFFECT_DOUBT if name in learned else 1)
-        for name, effect in EFFECTS.items()
+        name: effect.sd * unit * (LEARNED_EFFECT_SD if name in learned else 1)
+        for name, effect in layout.effects.items()
     }
-    layout = setting.past.layout
 
     def regime(values: Values) -> Regime:
         def of_parts(suffix: str) -> dict[str, float]:
-            return {part: values[name] for part in PARTS if (name := f"{part}_{suffix}") in values}
+            return {part: values[name] for part in layout.parts if (name := f"{part}_{suffix}") in values}
 
         sds = effect_sds | of_parts("sd")
-        # A new team is as little known as ever, however well lines track the others.
-        first_sd = layout.spread(sds | {"slow": unpriced["slow_sd"]})
-        first_sd[layout.slices["news"]] = setting.news["widen"].to_numpy() * values["win_scale"]
+        # A part's form is credited as the part is.
+        scoring = {name + end: value for name, value in of_parts("scoring").items() for end in ("", "_form")}
         dynamics = Dynamics(
-            decay=1 / layout.spread(of_parts("days"), default=np.inf),
-            variance=layout.spread(sds) ** 2,
-            first_variance=first_sd**2,
-            carry=layout.spread(of_parts("carry"), default=1),
-            hidden=layout.spread(of_parts("hidden")) ** 2,
-            scoring=layout.spread(dict.fromkeys(("starter", "starter_form"), values["starter_scoring"])),
+            decay=1 / layout.fill(of_parts("days"), default=np.inf),
+            variance=layout.fill(sds) ** 2,
+            first_variance=layout.fill(sds | {name: start.sd for name, start in starts.items()}) ** 2,
+            carry=layout.fill(of_parts("carry"), default=1),
+            hidden=layout.fill(of_parts("hidden")) ** 2,
+            scoring=layout.fill(scoring),
         )
         return Regime(values, dynamics, Noise._make(float(values[name]) for name in Noise._fields))
 
-    without = regime({**FIXED, **unpriced})
-    return Regimes(without, regime({**FIXED, **family.values("lines")}) if setting.lines else without)
-
-
-def prior_mean(setting: Setting, target: Target, family: Family, win_scale: float) -> Floats:
-    """Teams and starters start at the league's average. Effects and news have means of their own."""
-    usual = (
-        {name: effect.mean * family.unit for name, effect in EFFECTS.items()} if target == "margin" else {}
-    )
-    layout, news = setting.past.layout, setting.news
-    mean = layout.spread({**usual, **_learned_effects(setting, family)})
-    mean[layout.slices["news"]] = news["shift"].to_numpy() * win_scale + news["points"].to_numpy()
-    return mean
-
-
-def _learned_effects(setting: Setting, family: Family) -> Values:
-    return family.effects if setting.lines else {}
+    usual = {name: it.mean * unit for name, it in layout.effects.items() if space.target == "margin"}
+    mean = layout.fill({**usual, **learned, **{name: start.mean for name, start in starts.items()}})
+    without = regime(unpriced)
+    return Regimes(
+        without, regime({**fixed, **parameters.values("lines")}) if history.lines else without
+    ), mean

@@ -7,14 +7,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from priorline.arrays import Flags, Floats, Integers
-from priorline.strength.course import Course, Openers, Setting
 from priorline.strength.filter import Rows, copy_state, filter_rows, initial_state, rescale
+from priorline.strength.filter_inputs import FilterInputs, Openers, StateSpace
 from priorline.strength.observations import blank
-from priorline.strength.parameters import Family, Target
-from priorline.strength.regimes import Regime, prior_mean, regimes
+from priorline.strength.parameters import FittedParameters
+from priorline.strength.regimes import Regime, regimes
 
 
-class Stance(NamedTuple):
+class PriorVariant(NamedTuple):
     """A change to the beliefs with which each season starts."""
 
     weight: float = 1.0
@@ -33,16 +33,16 @@ class Edges(NamedTuple):
 
 
 class Tracker:
-    def __init__(self, setting: Setting, target: Target, family: Family, stance: Stance) -> None:
-        self.setting, self.target, self.family, self.stance = setting, target, family, stance
-        self.layout = setting.past.layout
-        self.regimes = regimes(setting, family)
-        mean = prior_mean(setting, target, family, self.regimes.unpriced.noise.win_scale)
-        self.state = initial_state(mean, self.layout.dense(target, fitting=setting.fitting))
-        self.position = 0  # in the course last played
+    def __init__(
+        self, space: StateSpace, parameters: FittedParameters, variant: PriorVariant, *, fitting: bool = False
+    ) -> None:
+        self.space, self.layout, self.parameters, self.variant = space, space.layout, parameters, variant
+        self.regimes, mean = regimes(space, parameters)
+        self.state = initial_state(mean, self.layout.dense(fitting=fitting))
+        self.position = 0  # in the inputs last filtered
         self._priced = False
         self._season: int | None = None
-        self._is_team = self.layout.spread({"slow": 1, "form": 1}) == 1
+        self._is_team = self.layout.fill({"slow": 1, "form": 1}) == 1
         # The part of an off-season's variance that the coming lines are expected to remove.
         self._left_to_lines: Floats | float = 0.0
         self._applied: frozenset[tuple[int, int]] = frozenset()  # the user's views, by season and team
@@ -62,21 +62,21 @@ class Tracker:
         """The value that a parameter had for each forecast."""
         return np.where(priced, self.regimes.priced.values[name], self.regimes.unpriced.values[name])
 
-    def play(self, course: Course, first: int = 0, stop: int | None = None) -> Edges:
+    def play(self, inputs: FilterInputs, first: int = 0, stop: int | None = None) -> Edges:
         """Forecast and learn from the games from `first` to `stop`, each of which must begin a day."""
-        stop = len(course.rows.day) if stop is None else stop
-        priced = np.full(stop + 1, self._priced) if course.priced is None else course.priced
+        stop = len(inputs.rows.day) if stop is None else stop
+        priced = np.full(stop + 1, self._priced) if inputs.priced is None else inputs.priced
         edges = Edges(np.empty(stop - first), np.empty(stop - first), priced[first:stop])
-        breaks = course.breaks[(first < course.breaks) & (course.breaks < stop)]
+        breaks = inputs.breaks[(first < inputs.breaks) & (inputs.breaks < stop)]
         for start, end in pairwise(sorted({first, *breaks.tolist(), stop})):
             self._switch(bool(priced[start]))
-            self._enter(int(course.design.fixtures.season[start:end].max()))
-            if course.openers and not self.stance.league_average:
-                self._apply_views(course.openers, start, end)
+            self._enter(int(inputs.design.fixtures.season[start:end].max()))
+            if inputs.openers and not self.variant.league_average:
+                self._apply_views(inputs.openers, start, end)
             _, dynamics, noise = self.regime
-            moments = filter_rows(self.state, dynamics, course.rows, course.evidence, noise, start, end)
+            moments = filter_rows(self.state, dynamics, inputs.rows, inputs.evidence, noise, start, end)
             edges.mean[start - first : end - first], edges.variance[start - first : end - first] = moments
-            if course.evidence.has_line[start:end].any():
+            if inputs.evidence.has_line[start:end].any():
                 self._left_to_lines = 0.0
         self._switch(bool(priced[stop]))
         self.position = stop
@@ -99,11 +99,11 @@ class Tracker:
             return
         dynamics, unpriced = self.regime.dynamics, self.regimes.unpriced.dynamics
         carry, variance = dynamics.carry**passed, dynamics.variance
-        if self.stance.league_average:
+        if self.variant.league_average:
             carry, variance = np.where(self._is_team, 0, carry), dynamics.first_variance
-        doubt, renewed = np.where(self._is_team, 1 / self.stance.weight, 1), (1 - carry**2) * variance
+        widening, renewed = np.where(self._is_team, 1 / self.variant.weight, 1), (1 - carry**2) * variance
         self.state.mean[:] *= carry
-        rescale(self.state, carry * np.sqrt(doubt), renewed * doubt)
+        rescale(self.state, carry * np.sqrt(widening), renewed * widening)
         self._left_to_lines = np.maximum((1 - unpriced.carry**2) * unpriced.variance - renewed, 0)
         self._average_team = None
 
@@ -111,20 +111,20 @@ class Tracker:
         """Move each team that opens its season in these games towards the user's view of it."""
         for opener in range(*np.searchsorted(openers.game, [start, end])):
             season, team = key = int(openers.season[opener]), int(openers.team[opener])
-            if key in self._applied or key not in self.setting.opinions:
+            if key in self._applied or key not in self.space.opinions:
                 continue
             self._applied |= {key}
             if self._average_team is None:
-                alone = self.setting.season_teams(season, int(openers.rows.day[opener]))
-                everyone = self.setting.design(alone, news_items=0).rows("margin")
+                alone = self.space.history.season_teams(season, int(openers.rows.day[opener]))
+                everyone = self.space.rows_without_news(alone)
                 self._average_team = self._mean_edge(everyone, 0, len(everyone.day))
-            opinion, scale = self.setting.opinions[key], self.regime.noise.win_scale
+            opinion, scale = self.space.opinions[key], self.regime.noise.win_scale
             edge = self._mean_edge(openers.rows, opener, opener + 1) - self._average_team
             slow, form = (self.layout.slices[part].start + team for part in ("slow", "form"))
             self.state.mean[slow] += opinion.trust * (opinion.edge * scale - edge)
             if opinion.sd is not None:
                 factor, added = np.ones_like(self.state.mean), np.zeros_like(self.state.mean)
-                factor[[slow, form]], added[slow] = 0, (opinion.sd * scale) ** 2 / self.stance.weight
+                factor[[slow, form]], added[slow] = 0, (opinion.sd * scale) ** 2 / self.variant.weight
                 rescale(self.state, factor, added)
 
     def _mean_edge(self, rows: Rows, first: int, stop: int) -> float:

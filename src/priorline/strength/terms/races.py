@@ -12,7 +12,7 @@ import numpy as np
 from priorline.arrays import Flags, Floats, Integers
 from priorline.compiled import compiled, inlined
 from priorline.core.league import League
-from priorline.strength.schedule import Fixtures, Schedule, season_lengths
+from priorline.strength.history import Fixtures, History, season_lengths
 
 EVEN_GAMES = 12  # games of .500 added to a record to project it
 OUT_OF_REACH = 12.0  # half a squared distance in sds, beyond which a rival does not matter
@@ -34,16 +34,16 @@ class Race(NamedTuple):
     titles_count: bool  # whether a division title earns a better seed
 
 
-def stakes(schedule: Schedule, league: League, fixtures: Fixtures, wanted: Flags) -> Stakes:
+def stakes(history: History, league: League, fixtures: Fixtures, wanted: Flags) -> Stakes:
     """The stakes of each side of the wanted fixtures, and 0 for the others."""
     games = np.flatnonzero(wanted)
     mornings = fixtures.season[games] << 32 | (fixtures.known_before[games] & 0xFFFFFFFF)
     _, examples, morning_of = np.unique(mornings, return_index=True, return_inverse=True)
     seasons, days = fixtures.season[games[examples]], fixtures.known_before[games[examples]]
-    everyone = schedule.team_season(np.arange(len(schedule.teams)), seasons[:, None])
-    earlier = schedule.season_games.before(everyone, days[:, None])
-    wins = schedule.season_games.total(earlier, np.nan_to_num(schedule.outcomes + 1) / 2)
-    played = schedule.season_games.total(earlier, np.isfinite(schedule.outcomes).astype(float))
+    everyone = history.team_season(np.arange(len(history.teams)), seasons[:, None])
+    earlier = history.season_games.before(everyone, days[:, None])
+    wins = history.season_games.total(earlier, np.nan_to_num(history.outcomes + 1) / 2)
+    played = history.season_games.total(earlier, np.isfinite(history.outcomes).astype(float))
 
     remaining = np.maximum(season_lengths(league, seasons)[:, None] - played, 0)
     rate = (wins + EVEN_GAMES / 2) / (played + EVEN_GAMES)
@@ -52,7 +52,7 @@ def stakes(schedule: Schedule, league: League, fixtures: Fixtures, wanted: Flags
     by_morning = np.zeros((len(Stakes._fields), *wins.shape))
     for season in np.unique(seasons).tolist():
         these = seasons == season
-        race = _race(league, season, tuple(schedule.teams))
+        race = _race(league, season, tuple(history.teams))
         by_morning[:, these] = _stakes_in(race, final[these], variance[these], np.argsort(-final[these]))
     by_side = np.zeros((len(by_morning), *fixtures.team.shape))
     by_side[:, games] = by_morning[:, morning_of[:, None], fixtures.team[games]]

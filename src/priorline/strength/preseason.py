@@ -1,4 +1,4 @@
-"""The user's preseason views and news, on the scale of the model's win chances (probits)."""
+"""The user's preseason views, on the scale of the model's win chances (probits)."""
 
 import math
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from priorline.core.schema import Views
 from priorline.core.win_totals import expected_share
-from priorline.strength.schedule import Schedule
+from priorline.strength.history import History
 
 PROBITS_PER_SHARE = math.sqrt(2 * math.pi)  # near .500
 USUAL_TALENT_SD = 0.14  # in win share; it only sets how far a win total's prices move it
@@ -26,14 +26,14 @@ class Opinion(NamedTuple):
     sd: float | None = None  # if given, it replaces the model's own doubt
 
 
-def opinions(views: Views, schedule: Schedule) -> dict[tuple[int, int], Opinion]:
+def opinions(views: Views, history: History) -> dict[tuple[int, int], Opinion]:
     """The views by season and team number. A stated prior replaces a win total."""
     if views.priors.is_empty() and views.win_totals.is_empty():
         return {}
-    numbers = {team: number for number, team in enumerate(schedule.teams)}
+    numbers = {team: number for number, team in enumerate(history.teams)}
     result: dict[tuple[int, int], Opinion] = {}
     for (season,), totals in views.win_totals.filter(pl.col("team").is_in(numbers.keys())).group_by("season"):
-        result |= _win_total_opinions(totals, [numbers[team] for team in totals["team"]], season, schedule)
+        result |= _win_total_opinions(totals, [numbers[team] for team in totals["team"]], season, history)
     for season, team, mean, games in views.priors.filter(pl.col("team").is_in(numbers.keys())).iter_rows():
         edge = float(ndtri(mean))
         probits_per_share = PROBITS_PER_SHARE * math.exp(edge**2 / 2)
@@ -43,16 +43,16 @@ def opinions(views: Views, schedule: Schedule) -> dict[tuple[int, int], Opinion]
 
 
 def _win_total_opinions(
-    totals: pl.DataFrame, teams: list[int], season: int, schedule: Schedule
+    totals: pl.DataFrame, teams: list[int], season: int, history: History
 ) -> dict[tuple[int, int], Opinion]:
     """The strengths at which each team would win its total against its own opponents."""
-    fixtures = schedule.fixtures
-    meetings = np.zeros((len(schedule.teams),) * 2)
+    fixtures = history.fixtures
+    meetings = np.zeros((len(history.teams),) * 2)
     np.add.at(meetings, tuple(fixtures.team[(fixtures.season == season) & ~fixtures.playoff].T), 1)
     meetings += meetings.T
     if not meetings.any():
         return {}
-    games = np.maximum(meetings[teams].sum(axis=1), schedule.league.season_length(season) or 1)
+    games = np.maximum(meetings[teams].sum(axis=1), history.league.season_length(season) or 1)
     line, over, under = (totals[name].to_numpy() for name in ("line", "over_price", "under_price"))
     shares, _ = expected_share(line, over, under, games, USUAL_TALENT_SD)
     against_opponents = np.eye(len(teams)) - meetings[np.ix_(teams, teams)] / games[:, None]
@@ -61,20 +61,3 @@ def _win_total_opinions(
         (season, team): Opinion(edge, WIN_TOTAL_TRUST)
         for team, edge in zip(teams, edges.tolist(), strict=True)
     }
-
-
-def news(views: Views, schedule: Schedule) -> pl.DataFrame:
-    """Each adjustment with its team's number, its first and last day numbers, and its amounts."""
-    if views.adjustments.is_empty():
-        return views.adjustments
-    season_ends = schedule.games.group_by("season").agg(season_end=pl.col("date").max()).sort("season_end")
-    items = views.adjustments.filter(pl.col("team").is_in(schedule.teams)).sort("start")
-    # News with no end lasts through its season, and without limit in the last season on the schedule.
-    items = items.join_asof(season_ends[:-1], left_on="start", right_on="season_end", strategy="forward")
-    return items.select(
-        pl.col("team").cast(pl.Enum(schedule.teams)).to_physical(),
-        pl.col("start").to_physical(),
-        pl.col("end").fill_null(pl.col("season_end")).to_physical().fill_null(pl.Int32.max()),
-        pl.col("shift", "widen") * PROBITS_PER_SHARE,
-        "points",
-    )

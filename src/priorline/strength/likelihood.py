@@ -1,4 +1,4 @@
-"""What one game says about its edge: a margin, a bare result or a closing line, as a Gaussian reading."""
+"""What one game says about its edge: a score, a bare result or a line, as a pseudo-observation."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,9 @@ from typing import NamedTuple
 from priorline.arrays import Flags, Floats
 from priorline.compiled import inlined
 
-WILDEST_SURPRISE = 6.0  # in game sds; a score beyond it is read as if it were there
+WILDEST_INNOVATION = 6.0  # in game sds; a score beyond it is read as if it were there
+# With this power, the damped innovation of a normal score has a mean slope near 1 at any damping.
+DAMPING_POWER = 0.3
 
 
 class Evidence(NamedTuple):
@@ -25,7 +27,7 @@ class Evidence(NamedTuple):
 
 
 class Noise(NamedTuple):
-    """The parameters that weigh evidence, as described in parameters.py."""
+    """The parameters that weigh evidence, as parameters.py describes them."""
 
     game_sd: float
     damping: float
@@ -43,25 +45,28 @@ class Noise(NamedTuple):
 
 
 @inlined
-def reading(
+def pseudo_observation(
     evidence: Evidence, noise: Noise, row: int, mean: float, variance: float
 ) -> tuple[float, float, float]:
-    """A value, its error variance, and the score's surprise over its variance, given the row's forecast."""
+    """A value, its noise variance, and the score's innovation over its variance, given the forecast."""
     if math.isnan(evidence.score[row]) and math.isnan(evidence.outcome[row]):
         return mean, math.inf, 0.0
     line = _line(evidence, noise, row)
     priced = not math.isnan(line)
-    expected, doubt = (line, 0.0) if priced else (mean, variance)
+    expected, prior_variance = (line, 0.0) if priced else (mean, variance)
     if math.isnan(evidence.score[row]):
-        surprise, error = _bare_result(evidence, noise, row, expected, doubt)
+        innovation, noise_variance = _bare_result(evidence, noise, row, expected, prior_variance)
     else:
-        surprise, error = _score_surprise(evidence, noise, row, expected, doubt), noise.game_sd**2
+        innovation, noise_variance = (
+            _score_innovation(evidence, noise, row, expected, prior_variance),
+            noise.game_sd**2,
+        )
     if not priced:
-        return mean + surprise, error, surprise / error
-    line_error = (noise.line_sd * (1 + noise.late_line_noise * evidence.late[row])) ** 2
+        return mean + innovation, noise_variance, innovation / noise_variance
+    line_variance = (noise.line_sd * (1 + noise.late_line_noise * evidence.late[row])) ** 2
     # A line far from the forecast is more likely a one-game shock, such as a rested star.
-    line_error *= 1 + noise.line_tail * (line - mean) ** 2 / (variance + line_error)
-    return line + noise.score_share * surprise, line_error, surprise / error
+    line_variance *= 1 + noise.line_tail * (line - mean) ** 2 / (variance + line_variance)
+    return line + noise.score_share * innovation, line_variance, innovation / noise_variance
 
 
 @inlined
@@ -76,28 +81,28 @@ def _line(evidence: Evidence, noise: Noise, row: int) -> float:
 
 
 @inlined
-def _score_surprise(evidence: Evidence, noise: Noise, row: int, mean: float, variance: float) -> float:
+def _score_innovation(evidence: Evidence, noise: Noise, row: int, mean: float, variance: float) -> float:
     """The score less its forecast, with blowouts damped and a share given to the win itself.
 
     Both parts rise with the score, and both are scaled to move about one for one with the true edge.
     """
     counted = noise.overtime_share if evidence.overtime[row] else 1.0
-    surprise = evidence.score[row] * counted - mean - noise.home_offset * evidence.hosted[row]
-    limit = WILDEST_SURPRISE * noise.game_sd
-    surprise = noise.damping * math.asinh(max(-limit, min(limit, surprise)) / noise.damping)
-    surprise *= (1 + (noise.game_sd / noise.damping) ** 2) ** 0.3
+    innovation = evidence.score[row] * counted - mean - noise.home_offset * evidence.hosted[row]
+    limit = WILDEST_INNOVATION * noise.game_sd
+    innovation = noise.damping * math.asinh(max(-limit, min(limit, innovation)) / noise.damping)
+    innovation *= (1 + (noise.game_sd / noise.damping) ** 2) ** DAMPING_POWER
     if math.isnan(evidence.outcome[row]):
-        return float(surprise)
+        return float(innovation)
     scale = math.sqrt(noise.win_scale**2 + variance)
     upset = evidence.outcome[row] * counted - math.erf(mean / scale / math.sqrt(2))
-    return float(surprise + noise.win_share * (upset * scale * math.sqrt(math.pi / 2) - surprise))
+    return float(innovation + noise.win_share * (upset * scale * math.sqrt(math.pi / 2) - innovation))
 
 
 @inlined
 def _bare_result(
     evidence: Evidence, noise: Noise, row: int, mean: float, variance: float
 ) -> tuple[float, float]:
-    """The surprise and error of the reading that matches the moments of an ordered probit's posterior."""
+    """The innovation and noise variance that match the moments of an ordered probit's posterior."""
     scale = math.sqrt(noise.win_scale**2 + variance)
     outcome = evidence.outcome[row]
     width = noise.draw_width if evidence.can_tie[row] or outcome == 0 else 0.0

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -11,7 +11,8 @@ import polars as pl
 from priorline.arrays import Flags, Floats, Integers
 from priorline.compiled import compiled
 from priorline.core.league import League, fold
-from priorline.core.schema import MARGIN
+from priorline.core.schema import MARGIN, PLAYED, Views
+from priorline.core.snapshot import Snapshot
 
 NOBODY = -1
 EPOCH = datetime.date(1970, 1, 1)
@@ -84,11 +85,14 @@ def _places(days: Integers, bounds: Integers, group: Integers, day: Integers) ->
     return places
 
 
-class Schedule:
+class History:
     """A stretch of a league's games, played or not, with its teams and starters numbered."""
 
-    def __init__(self, games: pl.DataFrame, league: League, *, starters: bool) -> None:
-        self.games, self.league = games, league
+    def __init__(
+        self, games: pl.DataFrame, league: League, views: Views, *, starters: bool, lines: bool
+    ) -> None:
+        """`starters` and `lines` say whether the games' own are read."""
+        self.games, self.league, self.views, self.lines = games, league, views, lines
         self.played: Flags = games["home_score"].is_not_null().to_numpy()
         self.teams: list[str] = sorted(_both_sides(games, "").unique().to_list())
         started = _both_sides(games, "_starter").filter(np.tile(self.played & starters, 2)).unique()
@@ -98,6 +102,28 @@ class Schedule:
         self._team_numbers = {team: number for number, team in enumerate(self.teams)}
         self._starter_numbers = {key: number for number, key in enumerate(names)}
         self.fixtures = self.encode(games)
+
+    @classmethod
+    def of(cls, games: pl.DataFrame, snapshot: Snapshot) -> Self:
+        """Some of the games, read with the snapshot's league, views and inputs."""
+        everything = snapshot.inputs == "all"
+        return cls(games, snapshot.league, snapshot.views, starters=everything, lines=everything)
+
+    @cached_property
+    def results(self) -> pl.DataFrame:
+        return self.games if self.played.all() else self.games.filter(PLAYED)
+
+    def can_tie(self, fixtures: Fixtures) -> Flags:
+        """Playoff games have a winner, unless this league's earlier results show otherwise."""
+        days = self.fixtures.day[(self.outcomes[:, 0] == 0) & self.fixtures.playoff]
+        seen = fixtures.known_before > days.min(initial=np.iinfo(np.int64).max)
+        can_tie: Flags = ~fixtures.playoff | seen & (self.league.ties is None)
+        return can_tie
+
+    def season_teams(self, season: int, day: int) -> Fixtures:
+        """Each of a season's teams by itself, on one morning."""
+        teams = np.unique(self.fixtures.team[self.fixtures.season == season])
+        return self.alone(teams, np.full_like(teams, season), np.full_like(teams, day))
 
     def encode(self, games: pl.DataFrame, today: datetime.date | None = None) -> Fixtures:
         """Games as arrays, seen from `today` or each from its own morning."""

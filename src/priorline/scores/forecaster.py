@@ -5,6 +5,7 @@ from typing import Protocol, Self
 import polars as pl
 
 from priorline.core.snapshot import Snapshot
+from priorline.scores.table import ScoreTable
 
 
 class Forecaster(Protocol):
@@ -24,6 +25,12 @@ class Forecaster(Protocol):
 
     def ratings(self, level: float = 0.9) -> pl.DataFrame:
         """team, rating, sd, low, high and p_beat_average, for the current season's teams."""
+
+    def centres(self, fixtures: pl.DataFrame) -> pl.DataFrame:
+        """`predict` without the columns that need each game's distribution of scores, which is quicker."""
+
+    def score_table(self, season: int) -> ScoreTable:
+        """The table that a season's forecasts tilt. `scores.columns.distribution_of` does so."""
 
     def predict(self, fixtures: pl.DataFrame) -> pl.DataFrame:
         """Forecasts for rows of the games table from `snapshot.day` on. Extra columns and order are kept."""

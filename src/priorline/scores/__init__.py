@@ -1,0 +1,1 @@
+"""The chance of each final score of a game."""

@@ -1,0 +1,94 @@
+"""Which parameters serve a season: the user's, the shipped defaults, or a fit to the earlier games."""
+
+from pathlib import Path
+
+import polars as pl
+
+from priorline.core.snapshot import Snapshot
+from priorline.errors import PriorlineError
+from priorline.progress import with_progress
+from priorline.strength.filter_inputs import SHARED_SEASONS
+from priorline.strength.fitting import Fitting, starting_parameters
+from priorline.strength.observations import winner_only
+from priorline.strength.parameter_files import Fit, read_fit, shipped_fit, to_table
+from priorline.strength.parameters import FittedParameters
+from priorline.strength.priors import TARGETS, Target
+
+ENOUGH_GAMES = 200  # with fewer in earlier seasons, a live model learns from the present season too
+PLENTY_OF_GAMES = 1000
+
+
+class ParameterSource:
+    def __init__(self, snapshot: Snapshot, params: str | Path | pl.DataFrame | None, *, refit: bool) -> None:
+        self._snapshot, self._refit = snapshot, refit
+        self._fittings: dict[int, Fitting] = {}  # by how many results each has seen
+        self.given = None if params is None else read_fit(params, snapshot.league)
+        if self.given:
+            _check_scale(self.given.by_target["margin"], snapshot)
+
+    def before(self, season: int, target: Target) -> FittedParameters | None:
+        """The user's parameters, or ones that have seen nothing of this season. None with no history."""
+        if ready := self._ready(season):
+            return ready.by_target[target]
+        games = self._games_before(season if self._refit else self._last_refit(season))
+        return self._fitting(games, self._games_before(season - 1) * self._refit)[target] if games else None
+
+    def live(self, snapshot: Snapshot, target: Target) -> FittedParameters:
+        """Parameters for forecasts made from this snapshot."""
+        results, season = snapshot.results, snapshot.season
+        if results.height > self._games_before(season) < ENOUGH_GAMES and not self._ready(season):
+            return self._fitting(results.height)[target]
+        return self.before(season, target) or starting_parameters(results, snapshot.league, target)
+
+    def _fitting(self, games: int, start_from: int = 0) -> Fitting:
+        if games not in self._fittings:
+            snapshot, start = self._snapshot, self._fittings.get(start_from)
+            self._fittings[games] = Fitting(snapshot.results[:games], snapshot.league, snapshot.inputs, start)
+        return self._fittings[games]
+
+    def _games_before(self, season: int) -> int:
+        return int((self._snapshot.results["season"] < season).sum())
+
+    def _last_refit(self, season: int) -> int:
+        """Once there are plenty of games, one more season changes little, and a fit serves several."""
+        rounded = season - season % SHARED_SEASONS
+        return rounded if self._games_before(rounded) >= PLENTY_OF_GAMES else season
+
+    def _ready(self, season: int) -> Fit | None:
+        return self.given or (None if self._refit else shipped_fit(self._snapshot.league, season))
+
+
+def fit_all(snapshot: Snapshot) -> pl.DataFrame:
+    """Parameters fitted to every known result."""
+    results = _some_results(snapshot)
+    fitting = Fitting(results, snapshot.league, snapshot.inputs)
+    return to_table(Fit({target: fitting[target] for target in TARGETS}, results["date"][-1]))
+
+
+def fit_by_season(snapshot: Snapshot) -> pl.DataFrame:
+    """A column for each season after the first, fitted on those before it, as the defaults ship."""
+    results, source, tables = _some_results(snapshot), ParameterSource(snapshot, None, refit=True), []
+    seasons = results.partition_by("season", as_dict=True)
+    for (last,), games in with_progress(seasons.items(), "Fitting seasons"):
+        by_target = {target: fitted for target in TARGETS if (fitted := source.before(last + 1, target))}
+        table = to_table(Fit(by_target, games["date"][-1]))
+        rounded = pl.when(parameter="last_game").then("value").otherwise(pl.col("value").round_sig_figs(3))
+        tables.append(table.select("parameter", rounded.alias(str(last + 1))))
+    return pl.concat(tables, how="align_full")
+
+
+def _some_results(snapshot: Snapshot) -> pl.DataFrame:
+    if snapshot.results.is_empty():
+        raise PriorlineError(f"There is no result before {snapshot.day} to fit to. Give games with scores.")
+    return snapshot.results
+
+
+def _check_scale(parameters: FittedParameters, snapshot: Snapshot) -> None:
+    results = snapshot.results
+    if results.height >= 30 and not winner_only(results).all():
+        unit = starting_parameters(results, snapshot.league, "margin").unit
+        if not 0.5 < unit / parameters.unit < 2:
+            raise PriorlineError(
+                f"These parameters are for margins of about {parameters.unit:.1f}, but these games' are "
+                f"about {unit:.1f}. Fit parameters to this league with `priorline fit`."
+            )
