@@ -12,7 +12,7 @@ from pages import Table, write_tables
 
 import priorline
 from priorline.arrays import Floats
-from priorline.core.league import LEAGUE_CODES, get_league
+from priorline.core.league import MAJOR_LEAGUES, get_league
 from priorline.core.schema import MARGIN
 from priorline.evaluation.scoring import Estimate, log_loss, mean_of
 from priorline.market.blend import BLEND_ODDS, past_offers
@@ -21,7 +21,7 @@ from priorline.market.weights import SHIPPED, with_weights
 from priorline.odds.margin import METHODS, fair_chances, remove_margin
 
 FIRST = 2016
-CASES = [*((league, "close") for league in LEAGUE_CODES), ("nhl", "open"), ("mlb", "open")]
+CASES = [*((league, "close") for league in MAJOR_LEAGUES), ("nhl", "open"), ("mlb", "open")]
 LONG_SHOT = 0.2
 
 
@@ -92,7 +92,7 @@ def confidence_table() -> Table:
 def weight_table() -> Table:
     shipped = pl.concat(
         pl.read_csv(get_league(code).file(SHIPPED).read_bytes()).with_columns(league=pl.lit(code))
-        for code in LEAGUE_CODES
+        for code in MAJOR_LEAGUES
     ).filter(market="moneyline")
     latest = {row[:4]: "{:.2f} ± {:.2f}".format(*row[7:9]) for row in shipped.sort("season").iter_rows()}
     return [
@@ -110,7 +110,7 @@ def weight_table() -> Table:
 
 def margin_table() -> Table:
     """On closing moneylines before 2016, all four leagues together."""
-    games = pl.concat(map(games_of, LEAGUE_CODES)).filter(pl.col("season") < FIRST, MARGIN != 0)
+    games = pl.concat(map(games_of, MAJOR_LEAGUES)).filter(pl.col("season") < FIRST, MARGIN != 0)
     games = games.drop_nulls(["home_moneyline", "away_moneyline"])
     fair = {
         method: fair_chances(games["home_moneyline"], games["away_moneyline"], method=method)

@@ -59,8 +59,8 @@ def test_an_odd_league_gets_finite_and_modest_answers(run, save, rows, model):
 def test_a_console_that_lacks_letters_gets_escapes_in_a_table_and_utf_8_in_data(save):
     command = ("ratings", save(CLUB), "--model", "record")
     table = start(*command, PYTHONIOENCODING="cp1252").communicate()[0].decode("cp1252")
-    teams = [line for line in table.splitlines() if line.endswith("%")]
-    assert {line.split()[0] for line in teams} == {"Málaga", "United", "\\u0141ód\\u017a"}
+    teams = [line for line in table.splitlines() if "%  " in line and "Team" not in line]
+    assert {line.split()[1] for line in teams} == {"Málaga", "United", "\\u0141ód\\u017a"}
     assert len(set(map(len, teams))) == 1
     assert "Łódź" in start(*command, "--format", "csv", PYTHONIOENCODING="ascii").communicate()[0].decode()
 

@@ -1,6 +1,11 @@
 """What priorline tells a user when something is wrong."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_LISTENING: ContextVar[tuple[list[str], ...]] = ContextVar("notices", default=())
 
 
 class PriorlineError(Exception):
@@ -16,5 +21,23 @@ def check_level(level: float) -> None:
         raise PriorlineError(f"The level is {level:g}. Give a chance between 0 and 1, such as 0.9.")
 
 
+def check_seed(seed: int) -> None:
+    if seed < 0:
+        raise PriorlineError(f"The seed is {seed}. Use a whole number from 0 up.")
+
+
 def warn(message: str) -> None:
+    """Give a warning, and a notice on the result of each public call that is under way."""
+    for notices in _LISTENING.get():
+        notices.append(message)
     warnings.warn(message, PriorlineWarning, stacklevel=2)
+
+
+@contextmanager
+def collected_notices() -> Iterator[list[str]]:
+    notices: list[str] = []
+    token = _LISTENING.set((*_LISTENING.get(), notices))
+    try:
+        yield notices
+    finally:
+        _LISTENING.reset(token)

@@ -11,6 +11,9 @@ def seen(monkeypatch):
         monkeypatch.setattr(
             "priorline.api.bets.build_forecaster", lambda snapshot, _: Seer(snapshot, truth, prior_share)
         )
+        monkeypatch.setattr(
+            "priorline.api.base.build_forecaster", lambda snapshot, _: Seer(snapshot, truth, prior_share)
+        )
         return games
 
     return seen

@@ -75,6 +75,8 @@ class Seer:
             fixtures.with_columns(margin=margin, p_home=p_home, p_away=p_away, p_tie=1 - p_home - p_away)
         )
 
+    centres = predict
+
     def at_lines(self, forecasts):
         margin, spread, total = forecasts.select("margin", "home_spread", "total_line").to_numpy().T
         cover, over = above(-spread, margin), above(total, TOTAL)

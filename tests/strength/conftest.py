@@ -3,6 +3,7 @@ import datetime
 import polars as pl
 import pytest
 
+from priorline.scores.table import ScoreTable
 from priorline.strength.parameter_files import Fit, to_table
 from priorline.strength.parameters import FittedParameters
 from priorline.strength.synthetic import simulated_league
@@ -31,7 +32,7 @@ def params():
     def params(unit=14.0, **values):
         by_target = {
             "margin": FittedParameters(unit, 0.0, {"scores": values, "lines": {"line_sd": 1.0}}),
-            "total": FittedParameters(unit, 45.0, {}),
+            "total": FittedParameters(unit, 45.0, {}, table=ScoreTable(45.0, unit, unit)),
         }
         return to_table(Fit(by_target, datetime.date(1900, 1, 1)))
 

@@ -39,7 +39,8 @@ def test_ratings_agree_across_formats(run, games, league):
         .height
     )
     assert best["record"] == won / 18
-    assert run("ratings", games).out.splitlines()[4].split()[:3] == [
+    assert run("ratings", games).out.splitlines()[4].split()[:4] == [
+        "1",
         *best["team"].split(),
         f"{won}-{18 - won}",
     ]

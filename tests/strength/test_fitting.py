@@ -95,7 +95,7 @@ def test_saved_parameters_come_back_in_every_format(run, league, tmp_path, forma
         ("margin.scores.slow_sd", -1.0, "slow_sd cannot be -1"),
         ("margin.scores.slow_sd", float("nan"), "slow_sd cannot be nan"),
         ("margin.unit", 2.0, "for margins of about 2"),
-        ("format", 2.0, "later priorline"),
+        ("format", 3.0, "later priorline"),
     ],
 )
 def test_wrong_parameters_are_refused(league, params, name, value, cause):

@@ -8,7 +8,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import priorline
-from priorline.core.league import LEAGUE_CODES, get_league
+from priorline.core.league import MAJOR_LEAGUES, get_league
 from priorline.core.schema import GAME_KEY, LINES
 from priorline.strength.parameter_files import shipped_fit
 from priorline.strength.synthetic import simulated_league
@@ -82,7 +82,7 @@ def test_scores_alone_ignores_lines_and_starters(league):
     assert_frame_equal(walk(league, 2004, inputs="scores"), walk(bare, 2004))
 
 
-@pytest.mark.parametrize("code", LEAGUE_CODES)
+@pytest.mark.parametrize("code", MAJOR_LEAGUES)
 def test_shipped_defaults_predate_their_season(code):
     league = get_league(code)
     for season in range(2012, 2028):

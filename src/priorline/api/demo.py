@@ -4,7 +4,9 @@ import datetime
 from dataclasses import replace
 from pathlib import Path
 
+from priorline.api.model import fit
 from priorline.api.report import gather_contents, page_path, write_page
+from priorline.api.results import public
 from priorline.report.contents import Contents
 from priorline.season.simulate import check_seed
 from priorline.strength.synthetic import Truth, simulated_league
@@ -18,12 +20,16 @@ FIRST_DAY, TODAY = datetime.date(2023, 9, 3), datetime.date(2025, 11, 30)
 WORLD = Truth(market_error=4.0, book_margin=0.02)
 
 
+@public
 def demo(output: str | Path = "priorline-demo.html", *, seed: int = 0) -> Contents:
-    """Write the page of a simulated league in mid-season, and give the tables behind it."""
+    """Write the page of a simulated league in mid-season, and give the tables behind it.
+
+    >>> priorline.demo("demo.html").ratings
+    """
     path = page_path(output)
     check_seed(seed)
     league = simulated_league(list(TEAMS), seasons=3, rounds=30, seed=seed, first_day=FIRST_DAY, truth=WORLD)
-    contents = gather_contents(league.games, {"as_of": TODAY, "seed": seed, "title": "A simulated league"})
+    contents = gather_contents(fit(league.games, as_of=TODAY), {"seed": seed, "title": "A simulated league"})
     truth = league.strengths.select("date", "team", truth="strength")
     contents = replace(
         contents,

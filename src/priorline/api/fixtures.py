@@ -7,9 +7,11 @@ from difflib import get_close_matches
 import polars as pl
 
 from priorline.core.league import fold
-from priorline.core.schema import GAMES, PLAYED, conform
+from priorline.core.schema import GAME_KEY, GAMES, PLAYED, REGULAR, conform
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
+
+FIRST_WEEKDAY = 2  # a football week runs from Wednesday to Tuesday
 
 
 def coming(snapshot: Snapshot, today: datetime.date, days: int | None) -> pl.DataFrame:
@@ -31,7 +33,7 @@ def pairing(snapshot: Snapshot, home: str, away: str, *, neutral: bool) -> pl.Da
     span = snapshot.league.slate_days
     scheduled = coming(snapshot, snapshot.day, span).filter(home=home, away=away, neutral=False)
     if scheduled.height and not neutral:
-        return scheduled.head(1).with_columns(scheduled=True)
+        return snapshot.with_later_prices(scheduled.head(1)).with_columns(scheduled=True)
     imagined = {
         "league": snapshot.games["league"][0],
         "season": snapshot.season,
@@ -43,6 +45,20 @@ def pairing(snapshot: Snapshot, home: str, away: str, *, neutral: bool) -> pl.Da
         "neutral": neutral,
     }
     return conform(pl.DataFrame([imagined]), GAMES).with_columns(scheduled=False)
+
+
+def weeks(snapshot: Snapshot) -> pl.DataFrame:
+    """The `week` of each regular game of this season, in a league that numbers its weeks."""
+    games = snapshot.games.filter(REGULAR, snapshot.league.numbered_weeks, season=snapshot.season)
+    day = (pl.col("date") - pl.col("date").min().dt.truncate("1w")).dt.total_days() - FIRST_WEEKDAY
+    games = games.select(*GAME_KEY, week=day // 7 - day.min() // 7 + 1)
+    # A game that was put off to the first day of the next week belongs to the week before.
+    sides = games.unpivot(["home", "away"], index=["date", "week"], value_name="team")
+    put_off = sides.filter(pl.col("date") < pl.col("date").max().over("team", "week"))
+    late = pl.struct("date", team="home").is_in(
+        put_off.select(pl.struct("date", "team")).to_series().implode()
+    )
+    return games.with_columns(pl.col("week") - late)
 
 
 def with_lines(fixture: pl.DataFrame, *, spread: float | None, total: float | None) -> pl.DataFrame:

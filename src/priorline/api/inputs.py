@@ -1,61 +1,74 @@
 """From what the user names to what a model is given."""
 
 import datetime
-from collections.abc import Collection, Iterable
+from collections.abc import Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Literal, TypedDict, Unpack, cast
+from typing import Any, Literal, TypeAlias, TypedDict, cast
 
 import polars as pl
 
-from priorline.core.league import LEAGUE_CODES, get_league
+from priorline.api.results import Result, public
+from priorline.core.league import LEAGUE_CODES, get_league, league_of
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, warn
 from priorline.readers.read import Source, join_lines, read_games
 from priorline.readers.views import read_views
 
+Day: TypeAlias = datetime.date | str
+ModelName: TypeAlias = Literal["strength", "record"]
+Parameters: TypeAlias = str | Path | pl.DataFrame
+
+FIRST_YEAR, LAST_YEAR = 1800, 2200
+
 
 class LoadOptions(TypedDict, total=False):
     league: str | None
-    columns: dict[str, str] | None
+    columns: Mapping[str, str] | None
     lines: Source | None
     offline: bool
 
 
 class Options(LoadOptions, total=False):
-    """The options that every function of the API shares with the commands."""
+    """The keywords of `fit`."""
 
-    as_of: datetime.date | str | None
-    model: Literal["strength", "record"]
+    as_of: Day | None
+    model: ModelName
     inputs: InputSet
-    params: str | Path | pl.DataFrame | None
+    params: Parameters | None
     refit: bool
     priors: Source | None
     win_totals: Source | None
     adjust: Source | None
+    win_points: int | None
+    draw_points: int | None
+    round_robin: bool | None
 
 
-def load(source: Source, **options: Unpack[LoadOptions]) -> pl.DataFrame:
-    """The validated games table of a league, of one or more files, or of a Polars or pandas frame."""
-    check_keywords(options, LoadOptions.__annotations__)
+@public
+def load(
+    source: Source,
+    *,
+    lines: Source | None = None,
+    league: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    offline: bool = False,
+) -> Result:
+    """The validated games table of a league, of one or more files, or of a Polars or pandas frame.
+
+    The keywords are those of `fit`.
+
+    >>> priorline.load("nfl")
+    """
     if code := stored_league(source):
         from priorline.sources.current import current_games
 
-        games = current_games(get_league(code), offline=options.get("offline", False))
+        if columns or (league and league.lower() != code):
+            raise PriorlineError(f"league and columns describe files, and {source} is a stored league.")
+        games = current_games(get_league(code), offline=offline)
     else:
-        games = read_games(source, league=options.get("league"), columns=options.get("columns"))
-    lines = options.get("lines")
-    return games if lines is None else join_lines(games, lines)
-
-
-def check_keywords(given: Iterable[str], known: Collection[str]) -> None:
-    """Python accepts any keyword for `**options`, so a misspelt one would be ignored."""
-    for name in given:
-        if name not in known:
-            nearest = get_close_matches(name, known, n=1)
-            remedy = f"Did you mean {nearest[0]!r}?" if nearest else f"The options are: {', '.join(known)}."
-            raise PriorlineError(f"There is no option {name!r}. {remedy}")
+        games = read_games(source, league=league, columns=columns)
+    return Result.of(games if lines is None else join_lines(games, lines), league_of(games))
 
 
 def stored_league(source: Source) -> str | None:
@@ -65,17 +78,10 @@ def stored_league(source: Source) -> str | None:
 
 def gather(source: Source, options: Options) -> Snapshot:
     """Load the games and the user's views, and hide whatever `as_of` says was not yet known."""
-    if options.keys() - Options.__annotations__.keys():
-        from priorline.season.schedule import TableOptions  # these come along with standings and simulations
-
-        check_keywords(options, Options.__annotations__ | TableOptions.__annotations__)
-    games = load(
-        source,
-        league=options.get("league"),
-        columns=options.get("columns"),
-        lines=options.get("lines"),
-        offline=options.get("offline", False),
-    )
+    reading: dict[str, Any] = {
+        name: it for name, it in options.items() if name in LoadOptions.__annotations__
+    }
+    games = pl.DataFrame(load(source, **reading))
     inputs = options.get("inputs", "all")
     if inputs not in ("scores", "all"):
         raise PriorlineError(f"inputs is {inputs!r}. Use 'scores' or 'all'.")
@@ -92,11 +98,20 @@ def gather(source: Source, options: Options) -> Snapshot:
     return latest.before(day)
 
 
-def as_day(day: datetime.date | str) -> datetime.date:
+def snapshot_of(arguments: Mapping[str, Any]) -> Snapshot:
+    """The snapshot that a public function's source and keywords describe."""
+    options = {name: value for name, value in arguments.items() if name in Options.__annotations__}
+    return gather(arguments["source"], cast(Options, options))
+
+
+def as_day(day: Day) -> datetime.date:
     try:
-        return datetime.datetime.fromisoformat(str(day)).date()
+        date = datetime.datetime.fromisoformat(str(day)).date()
     except ValueError:
         raise PriorlineError(f"{day!r} is not a date. Write it as year-month-day, like 2025-10-09.") from None
+    if not FIRST_YEAR <= date.year <= LAST_YEAR:
+        raise PriorlineError(f"{date} is out of range. Give a day in the years {FIRST_YEAR} to {LAST_YEAR}.")
+    return date
 
 
 def warn_if_stale(snapshot: Snapshot) -> None:

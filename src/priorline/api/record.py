@@ -1,10 +1,11 @@
 """Records beside their estimates, game by game."""
 
-from typing import Unpack
+from collections.abc import Mapping
 
 import polars as pl
 
-from priorline.api.inputs import Options, gather, warn_if_stale
+from priorline.api.inputs import Day, snapshot_of, warn_if_stale
+from priorline.api.results import Result, public
 from priorline.core.schema import REGULAR
 from priorline.core.snapshot import Snapshot
 from priorline.core.teams import resolve_team
@@ -15,6 +16,7 @@ from priorline.record.results import last_completed_season
 from priorline.record.tracking import track_season
 
 
+@public
 def track(
     source: Source,
     *,
@@ -22,14 +24,23 @@ def track(
     team: str | None = None,
     carry_over: bool = False,
     level: float = 0.9,
-    **options: Unpack[Options],
-) -> pl.DataFrame:
+    as_of: Day | None = None,
+    priors: Source | None = None,
+    win_totals: Source | None = None,
+    adjust: Source | None = None,
+    league: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    offline: bool = False,
+) -> Result:
     """Each team's record and estimate before a season and after every game. By default, the latest played.
 
     Teams start from the league's prior, as in `shrink`, or with `carry_over` from their last season, as in
     the record model's forecasts. `priors` and `win_totals` take the place of either.
+
+    >>> priorline.track("nfl", season=2024, team="Chiefs")
     """
-    return track_of(gather(source, options), season, team, carry_over, level, options.get("as_of") is None)
+    snapshot = snapshot_of(locals())
+    return Result.of(track_of(snapshot, season, team, carry_over, level, as_of is None), snapshot.league)
 
 
 def track_of(

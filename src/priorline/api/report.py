@@ -1,22 +1,22 @@
 """The whole forecast as one web page, and the same for a simulated league."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
-from typing import Any, Unpack, cast
+from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 import polars as pl
 
 from priorline.api import fixtures
-from priorline.api.bets import bets
+from priorline.api.base import ModelBase, ask
 from priorline.api.forecast_log import frozen_forecasts
-from priorline.api.inputs import Options, check_keywords, stored_league
+from priorline.api.inputs import Day, ModelName, Parameters, stored_league
 from priorline.api.ledger import Ledger
-from priorline.api.model import Model, fit
 from priorline.api.record import track_of
-from priorline.api.season import SeasonOptions, simulation_of, table_options
+from priorline.api.results import public
+from priorline.api.season import simulation_of, table_options
 from priorline.core.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
-from priorline.core.snapshot import Snapshot
+from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, check_level, warn
 from priorline.market.rules import Rules
 from priorline.readers.read import Source
@@ -30,32 +30,99 @@ from priorline.season.simulate import check_runs, check_seed
 from priorline.season.simulation import Simulation
 from priorline.strength.model import StrengthModel
 
+if TYPE_CHECKING:
+    from priorline.api.model import Model
+
 RUNS = 20_000  # enough for whole percentages
 BET_OPTIONS = ("days", "odds", "max_age")
 
 
-class ReportOptions(SeasonOptions, total=False):
-    days: int | None  # of coming games; by default the next round
-    odds: Source | None  # prices to look for bets in
-    max_age: float  # in hours, of those prices
-    rules: Rules  # stakes are shares of a bankroll, unless these give one
-    ledger: bool  # show the summary of your own bets, and count them in the stakes
+class ReportOptions(TypedDict, total=False):
+    days: int | None
+    odds: Source | None
+    max_age: float
+    rules: Rules | None
+    ledger: bool
     title: str
-    credit: str  # for the publishers of your files
+    credit: str
     runs: int
     seed: int
 
 
-def write_report(source: Source, output: str | Path | None = None, **options: Unpack[ReportOptions]) -> Path:
-    """Write the page, by default to priorline-LEAGUE.html, and say where it is."""
-    path = None if output is None else page_path(output)
-    contents = gather_contents(source, options)
-    league = contents.snapshot.league
-    return write_page(contents, path or Path(f"priorline-{league.code if league.name else 'report'}.html"))
+class ReportQuestions(ModelBase):
+    @public
+    def report(
+        self,
+        output: str | Path | None = None,
+        *,
+        days: int | None = None,
+        odds: Source | None = None,
+        max_age: float = 2,
+        rules: Rules | None = None,
+        ledger: bool = False,
+        title: str = "",
+        credit: str = "",
+        runs: int = RUNS,
+        seed: int = 0,
+    ) -> Path:
+        """Write the web page, by default to priorline-LEAGUE.html, and say where it is.
+
+        It shows `days` of coming games, and the bets in `odds` under your staking `rules`. With `ledger` it
+        adds the summary of your own bets. `credit` names the publishers of your files.
+
+        >>> priorline.fit("nfl", as_of="2025-10-09").report("nfl.html", runs=1000)
+        """
+        options = cast(
+            ReportOptions, {k: v for k, v in locals().items() if k in ReportOptions.__annotations__}
+        )
+        league = self.snapshot.league
+        path = page_path(output or f"priorline-{league.code if league.name else 'report'}.html")
+        return write_page(gather_contents(cast("Model", self), options), path)
 
 
-def rating_history(model: Model, *, level: float = 0.9) -> pl.DataFrame:
-    """Each team's rating as it stood on some mornings of the last few seasons."""
+@public
+def write_report(
+    source: Source,
+    output: str | Path | None = None,
+    *,
+    days: int | None = None,
+    odds: Source | None = None,
+    max_age: float = 2,
+    rules: Rules | None = None,
+    ledger: bool = False,
+    title: str = "",
+    credit: str = "",
+    runs: int = RUNS,
+    seed: int = 0,
+    model: ModelName = "strength",
+    as_of: Day | None = None,
+    inputs: InputSet = "all",
+    params: Parameters | None = None,
+    refit: bool = False,
+    priors: Source | None = None,
+    win_totals: Source | None = None,
+    adjust: Source | None = None,
+    lines: Source | None = None,
+    league: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    offline: bool = False,
+    win_points: int | None = None,
+    draw_points: int | None = None,
+    round_robin: bool | None = None,
+) -> Path:
+    """`Model.report` in one call. The other keywords are those of `fit`.
+
+    >>> priorline.write_report("nfl", "nfl.html", as_of="2025-10-09", runs=1000)
+    """
+    return ask(ReportQuestions.report, locals())
+
+
+@public
+def rating_history(model: "Model", *, level: float = 0.9) -> pl.DataFrame:
+    """Each team's rating as it stood on some mornings of the last few seasons.
+
+    >>> priorline.rating_history(priorline.fit("nfl"))
+    """
     check_level(level)
     if not isinstance(model.forecaster, StrengthModel):
         raise PriorlineError("A history of ratings needs the model 'strength'. For the other, see `track`.")
@@ -79,35 +146,18 @@ def write_page(contents: Contents, path: Path) -> Path:
     return path
 
 
-def gather_contents(source: Source, options: ReportOptions) -> Contents:
-    check_keywords(options, ReportOptions.__annotations__)
-    if options.get("model", "strength") != "strength":
+def gather_contents(model: "Model", options: ReportOptions) -> Contents:
+    if model.options.get("model", "strength") != "strength":
         raise PriorlineError("The report shows both models, each where it serves. Leave out the model.")
     check_runs(options.get("runs", RUNS))
     check_seed(options.get("seed", 0))
-    shared = cast(Options, {name: it for name, it in options.items() if name in Options.__annotations__})
-    stored, looking_back = stored_league(source) is not None, options.get("as_of") is not None
-    days, odds, rules = options.get("days"), options.get("odds"), options.get("rules", Rules())
+    stored, looking_back = stored_league(model.source) is not None, model.options.get("as_of") is not None
+    days, odds, rules = options.get("days"), options.get("odds"), options.get("rules") or Rules()
     choices: dict[str, Any] = {name: value for name, value in options.items() if name in BET_OPTIONS}
-    every_side = partial(
-        bets,
-        source,
-        every_side=True,
-        ledger=options.get("ledger", False),
-        **choices,
-        **asdict(rules),
-        **shared,
-    )
-
-    # Fetching a league's prices also refreshes its starters, so it comes before the model.
-    sides = every_side() if stored else None
-    model = fit(source, **shared)
-    snapshot, coming = model.snapshot, model.forecast(days=days)
-    if not stored and (
-        odds is not None
-        or _has_prices(snapshot.with_later_prices(snapshot.games.join(coming, on=GAME_KEY, how="semi")))
-    ):
-        sides = every_side()
+    snapshot, coming, sides = model.snapshot, model.forecast(days=days), None
+    games = snapshot.with_later_prices(snapshot.games.join(coming, on=GAME_KEY, how="semi"))
+    if stored or odds is not None or _has_prices(games):
+        sides = model.bets(every_side=True, ledger=options.get("ledger", False), **choices, **asdict(rules))
     ratings = model.ratings(level=LEVEL)
     given = cast(StrengthModel, model.forecaster).source.given
     simulation, why_not = _simulation(model, options)
@@ -131,7 +181,9 @@ def gather_contents(source: Source, options: ReportOptions) -> Contents:
         backtest=_backtest(model),
         fitted_to=given.last_game if given else None,
         frozen=frozen_forecasts(snapshot.games).filter(PLAYED) if stored else None,
-        ledger=Ledger(offline=options.get("offline", False)).summary() if options.get("ledger") else None,
+        ledger=Ledger(offline=model.options.get("offline", False)).summary()
+        if options.get("ledger")
+        else None,
         notice=snapshot.staleness,
     )
 
@@ -161,14 +213,14 @@ def _tracks(snapshot: Snapshot, *, hindsight: bool) -> pl.DataFrame | None:
     return track_of(snapshot, None, None, False, LEVEL, hindsight)
 
 
-def _backtest(model: Model) -> pl.DataFrame | None:
+def _backtest(model: "Model") -> pl.DataFrame | None:
     seasons = model.snapshot.results["season"].unique().sort().tail(history.seasons_shown(model.snapshot))
     return model.forecaster.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
 
 
-def _simulation(model: Model, options: ReportOptions) -> tuple[Simulation | None, str]:
+def _simulation(model: "Model", options: ReportOptions) -> tuple[Simulation | None, str]:
     """A season that cannot be played out costs the page only its odds."""
-    snapshot, table = model.snapshot, table_options(options)
+    snapshot, table = model.snapshot, table_options(model.options)
     try:
         if (
             not snapshot.league.format_document

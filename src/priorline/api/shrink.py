@@ -1,13 +1,13 @@
 """What a record means. This needs no games, so it loads none of the readers."""
 
-import polars as pl
-
+from priorline.api.results import Result, public
 from priorline.core.league import LEAGUE_CODES, OWN_LEAGUE, get_league
 from priorline.errors import PriorlineError
 from priorline.record.parameters import shipped_parameters
 from priorline.record.shrinking import parse_record, shrink_record
 
 
+@public
 def shrink(
     record: str,
     *,
@@ -15,8 +15,11 @@ def shrink(
     prior_mean: float = 0.5,
     prior_games: float | None = None,
     level: float = 0.9,
-) -> pl.DataFrame:
-    """The true win rate behind a record such as "4-1", under a league's prior or your own."""
+) -> Result:
+    """The true win rate behind a record such as "4-1", under a league's prior or your own.
+
+    >>> priorline.shrink("4-1", league="nfl")
+    """
     competition = OWN_LEAGUE if league is None else get_league(league)
     parsed = parse_record(record, third_is_losses=competition.record.endswith("OTL"))
     shipped = shipped_parameters(competition)
@@ -26,4 +29,4 @@ def shrink(
             f"A record needs a prior. Give --league ({', '.join(LEAGUE_CODES)}) or --prior-games."
         )
     worth = league_games if prior_games is None else prior_games
-    return shrink_record(parsed, prior_mean, worth, league_games, level)
+    return Result.of(shrink_record(parsed, prior_mean, worth, league_games, level), competition)

@@ -36,6 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
 def _run(arguments: Sequence[str] | None) -> None:
     from priorline.cli.app import app
 
+    for argument in sys.argv[1:] if arguments is None else arguments:
+        if argument != argument.encode(errors="replace").decode():
+            raise PriorlineError(f"{argument!a:.60} is not UTF-8 text. Type it again, or rename the file.")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for letters that the console lacks
     say_once = functools.cache(lambda message: print(f"warning: {message}", file=sys.stderr))

@@ -20,6 +20,7 @@ COMMANDS = {
     "study": ("study:app", "The evidence that estimates beat raw records."),
     "bets": ("bets:bets", "Which prices are worth taking, and for how much?"),
     "ledger": ("ledger:app", "How are my own bets doing?"),
+    "settings": ("settings:settings", "Your bankroll, books and other saved choices."),
     "standings": ("season:standings", "Places and seeds, with the step that broke each tie."),
     "simulate": ("season:simulate", "Playoff and title odds."),
     "report": ("report:report", "All of it as one web page."),

@@ -6,13 +6,13 @@ from typing import Annotated
 import polars as pl
 from cyclopts import Parameter
 
-from priorline.api.backtest import Backtest, run_backtest, table_of
+import priorline
+from priorline import Backtest
 from priorline.cli.bets import Replay, show_bet_backtest
-from priorline.cli.options import DEFAULTS, Plot, Shared, Sources, one_or_many
+from priorline.cli.options import DEFAULTS, Format, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.plots import draw
 from priorline.errors import PriorlineError
-from priorline.evaluation.backtest import CLOSING_LINE, has_draws
 
 REPLAY = Replay()
 
@@ -100,22 +100,24 @@ def backtest(
         return
     if betting != REPLAY:
         raise PriorlineError("The betting options apply only to a replay of bets. Add --bets.")
-    options = shared.options()
-    options["refit"] = refit
-    result = run_backtest(one_or_many(source), first, last, against, options)
-    frame = table_of(result, games, calibration)
+    if games and calibration:
+        raise PriorlineError("Games and calibration are separate tables. Ask for one at a time.")
+    result = priorline.walk_forward(
+        one_or_many(source), first=first, last=last, against=against, refit=refit, **shared.options()
+    )
+    frame = result.games() if games else result.calibration() if calibration else result.summary()
     title = f"Forecasts of the {shared.model} model, each as it stood on the morning of the game"
     draw(result.calibration() if games else frame, plot, title)
-    if games or calibration or shared.format != "table":
+    if games or calibration or not for_people(shared.format):
         show(frame, shared.format, _game_columns(result) if games else BINS, title=title)
     else:
         own = frame.unique("period", keep="first", maintain_order=True)
-        show(own, "table", OWN, title=title, notes=_comparisons(result, frame))
+        show(own, shared.format, OWN, title=title, notes=_comparisons(result, frame, shared.format))
 
 
 def _game_columns(result: Backtest) -> list[Column]:
     name = result.snapshot.team_name
-    ties = [Column("p_tie", "Draw", chance)] if has_draws(result.forecasts) else []
+    ties = [Column("p_tie", "Draw", chance)] if result.has_draws else []
     return [
         Column("date", "Date"),
         Column("home", "Home", name),
@@ -128,20 +130,18 @@ def _game_columns(result: Backtest) -> list[Column]:
     ]
 
 
-def _comparisons(result: Backtest, summary: pl.DataFrame) -> Iterator[str]:
-    ties = (
-        "A draw is scored as a third outcome." if has_draws(result.forecasts) else "Tied games are left out."
-    )
+def _comparisons(result: Backtest, summary: pl.DataFrame, format: Format) -> Iterator[str]:
+    ties = "A draw is scored as a third outcome." if result.has_draws else "Tied games are left out."
     yield f"A lower log loss is better. A slope under 1 means overconfidence. {ties}"
     compared = summary.filter(pl.col("shared_games") > 0)
-    is_line = pl.col("against") == CLOSING_LINE
+    is_line = pl.col("against") == result.CLOSING_LINE
     if (periods := compared.filter(is_line)).height:
         yield "\nBeside the closing line on the same games: log loss, then the model's scores less theirs\n"
-        yield table(periods, [PERIOD, *BESIDE])
+        yield table(periods, [PERIOD, *BESIDE], format)
     else:
         yield "These games have no closing moneylines to compare with. Add them with --lines FILE."
     if (others := compared.filter(~is_line, period="all")).height:
         yield "\nBeside other forecasts, on the games that each covers (--format csv gives every period)\n"
-        yield table(others, [Column("against", "Forecast"), *BESIDE])
+        yield table(others, [Column("against", "Forecast"), *BESIDE], format)
     yield "\nCalibration of the home side's chance\n"
-    yield table(result.calibration(), BINS)
+    yield table(result.calibration(), BINS, format)

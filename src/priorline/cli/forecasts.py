@@ -2,17 +2,18 @@
 
 import sys
 from pathlib import Path
+from typing import Literal
 
 import polars as pl
 
 import priorline
-from priorline.api.model import Model
-from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, one_or_many
+from priorline import Model
+from priorline.cli.options import DEFAULTS, Format, Level, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, chance, show
 from priorline.cli.plots import draw
-from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
-from priorline.report.writing import write_whole
+
+SCORES_SHOWN = 20
 
 
 def ratings(
@@ -39,7 +40,7 @@ def ratings(
     model = priorline.fit(one_or_many(source), **shared.options())
     snapshot, title = model.snapshot, _title("ratings", model)
     if history:
-        chosen = resolve_team(history, snapshot.teams, snapshot.league)
+        chosen = snapshot.team(history)
         frame = priorline.rating_history(model, level=level).filter(team=chosen)
         title = f"{snapshot.team_name(chosen)}: rating over the seasons"
     else:
@@ -58,10 +59,12 @@ def ratings(
         against = "an average team at a neutral site"
         beats = Column("p_beat_average", "Beats average", chance)
         columns = [
+            Column("rank", "Rank"),
             Column("date", "Morning") if history else team,
             Column("won_lost", "Record"),
             *estimate,
             beats,
+            Column("change", "Past week", style if style.startswith("+") else f"+z{style}"),
         ]
     note = f"A rating is in {model.unit}, against {against}."
     draw(frame, plot, title, snapshot.league)
@@ -99,6 +102,7 @@ def matchup(
     away_starter: str | None = None,
     spread: float | None = None,
     total: float | None = None,
+    scores: bool = False,
     plot: Plot = None,
     shared: Shared = DEFAULTS,
 ) -> None:
@@ -120,10 +124,15 @@ def matchup(
         A handicap for the home side to cover, such as -3.5.
     total
         A total to go over, such as 44.5.
+    scores
+        List the chance of each final score instead.
     """
     model = priorline.fit(one_or_many(source), **shared.options())
     starters = {"home_starter": home_starter, "away_starter": away_starter}
-    frame = model.matchup(home, away, neutral=neutral, spread=spread, total=total, **starters)
+    frame = model.matchup(home, away, neutral=neutral, spread=spread, total=total, scores=scores, **starters)
+    if scores:
+        _show_scores(frame, model, shared.format, plot)
+        return
     headline = f"{model.snapshot.team_name(frame['home'][0])}: {chance(frame['p_home'][0])} to win"
     draw(frame, plot, headline, model.snapshot.league)
     show(
@@ -147,17 +156,28 @@ def fit(
     by_season
         Give a CSV column for each season, fitted on the seasons before it, as the shipped defaults are.
     """
-    from priorline.strength.parameter_files import to_toml
-
     table = priorline.fit_parameters(one_or_many(source), by_season=by_season, **shared.options())
-    if shared.format == "json":
-        text = table.write_json() + "\n"
-    else:
-        text = table.write_csv() if by_season or shared.format == "csv" else to_toml(table)
+    format: Literal["toml", "csv", "json"] = shared.format if shared.format in ("csv", "json") else "toml"
     if output:
-        write_whole(output, text)
+        priorline.save_parameters(table, output, format=format)
     else:
-        sys.stdout.write(text)
+        sys.stdout.write(priorline.parameters_text(table, format=format))
+
+
+def _show_scores(frame: pl.DataFrame, model: Model, format: Format, plot: Path | None) -> None:
+    if plot:
+        raise PriorlineError("Final scores have no chart. Leave out --plot or --scores.")
+    home, away = (model.snapshot.team_name(frame[side][0]) for side in ("home", "away"))
+    columns = [
+        Column("home_score", home),
+        Column("away_score", away),
+        Column("p", "Chance", ".2%"),
+        Column("p_overtime", "Of which in overtime", lambda late: f"{late:.2%}" if late >= 5e-5 else ""),
+    ]
+    likeliest = frame.head(SCORES_SHOWN)
+    note = f"These make up {likeliest['p'].sum():.0%} of the games. --format csv lists every score."
+    shown = likeliest if for_people(format) else frame
+    show(shown, format, columns, title=_title("final scores", model), notes=[note])
 
 
 def _title(what: str, model: Model) -> str:
@@ -169,14 +189,16 @@ def _title(what: str, model: Model) -> str:
 
 def _forecast_columns(model: Model) -> list[Column]:
     name, decimals = model.snapshot.team_name, 1 if model.unit in ("points", "win share") else 2
+    league = model.snapshot.league
+    first, second = ("home", "away") if league.home_first else ("away", "home")
     return [
+        Column("week", "Week"),
         Column("date", "Date", "%a %Y-%m-%d"),
         Column("game_number", "Game", lambda number: str(number) if number > 1 else ""),
-        Column("away", "Away", name),
-        Column("home", "Home", name),
-        Column("p_away", "Away wins", chance),
-        Column("p_tie", "Tie", lambda tie: chance(tie) if tie else ""),
-        Column("p_home", "Home wins", chance),
+        *(Column(side, side.title(), name) for side in (first, second)),
+        Column(f"p_{first}", f"{first.title()} wins", chance),
+        Column("p_tie", "Draw" if league.draw_is_priced else "Tie", lambda tie: chance(tie) if tie else ""),
+        Column(f"p_{second}", f"{second.title()} wins", chance),
         Column("margin", "Margin", f"+z.{decimals}f"),
         Column("total", "Total", ".1f"),
         Column("fair_home", "Fair home", "+.0f"),
@@ -189,6 +211,8 @@ def _forecast_notes(frame: pl.DataFrame) -> list[str]:
     notes = ["Margin is home minus away. Fair home is the home side's price with no bookmaker's margin."]
     if frame["p_market"].is_not_null().any():
         notes.append("Market is the home side's chance by its moneyline. Only Blend uses that line.")
+    if frame["closing_prices"].any():
+        notes.append("Later days' lines are closing prices, which came after that morning.")
     return notes
 
 

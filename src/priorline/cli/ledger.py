@@ -107,7 +107,7 @@ def add(
         book=book,
         note=note,
         league=league,
-        columns=Shared(columns=columns).options()["columns"],
+        columns=Shared(columns=columns).options().get("columns"),
     )
     _show_bets(bet, format, "Recorded")
 

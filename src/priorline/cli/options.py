@@ -2,21 +2,18 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, cast
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 from priorline.errors import PriorlineError
 
-if TYPE_CHECKING:
-    from priorline.api.inputs import Options
-
 Sources = Annotated[
     list[str],
-    Parameter(name="SOURCE", help="A league (nfl, nba, nhl, mlb), or one or more files of games."),
+    Parameter(name="SOURCE", help="A league, such as nfl or epl, or one or more files of games."),
 ]
 Format = Annotated[
-    Literal["table", "csv", "json"], Parameter(name="--format", help="How to print the result.")
+    Literal["table", "markdown", "csv", "json"], Parameter(name="--format", help="How to print the result.")
 ]
 Plot = Annotated[Path | None, Parameter(name="--plot", help="Also draw it, to a .png, .svg or .html file.")]
 Level = Annotated[float, Parameter(name="--level", help="The chance that an interval holds the truth.")]
@@ -33,7 +30,7 @@ class Shared:
     inputs: Literal["scores", "all"] = "all"
     """Results, dates and venues alone, or also starters and past lines."""
     league: str | None = None
-    """The league of the files, if their teams do not show it: nfl, nba, nhl, mlb or other."""
+    """The league of the files, if their teams do not show it: a code such as nfl, or other."""
     columns: str | None = None
     """Your file's names for our columns, as in home=Host,away=Guest."""
     params: str | None = None
@@ -51,13 +48,19 @@ class Shared:
     seed: int = 0
     """The seed of any random draws."""
 
-    def options(self) -> "Options":
-        """These options as the Python API takes them."""
-        options = {name: value for name, value in asdict(self).items() if name not in ("format", "seed")}
-        return cast("Options", options | {"columns": _column_map(self.columns) if self.columns else None})
+    def options(self) -> dict[str, Any]:
+        """Those that were given, as keywords of the Python API, which refuses any that do not apply."""
+        given = {name: value for name, value in asdict(self).items() if value != getattr(DEFAULTS, name)}
+        options = {name: value for name, value in given.items() if name not in ("format", "seed")}
+        return options | ({"columns": _column_map(self.columns)} if self.columns else {})
 
 
 DEFAULTS = Shared()
+
+
+def for_people(format: Format) -> bool:
+    """Whether the output is read by people, with names and rounding, and not by programs."""
+    return format in ("table", "markdown")
 
 
 def one_or_many(sources: list[str]) -> str | list[str]:

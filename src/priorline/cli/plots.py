@@ -5,11 +5,11 @@ from pathlib import Path
 import polars as pl
 
 import priorline
-from priorline.core.league import OWN_LEAGUE, League
+from priorline import League
 from priorline.errors import warn
 
 
-def draw(frame: pl.DataFrame, path: Path | None, title: str, league: League = OWN_LEAGUE) -> None:
+def draw(frame: pl.DataFrame, path: Path | None, title: str, league: League | None = None) -> None:
     """Write the table's chart, if one was asked for. The charting libraries load only then."""
     if path is None:
         return
@@ -17,5 +17,5 @@ def draw(frame: pl.DataFrame, path: Path | None, title: str, league: League = OW
         warn(f"There is nothing to draw, so {path} was not written.")
         return
     priorline.save_chart(
-        priorline.chart(frame, league=league.code if league.teams else None, title=title), path
+        priorline.chart(frame, league=league.code if league and league.teams else None, title=title), path
     )

@@ -1,8 +1,9 @@
 """The `track` command."""
 
-from priorline.api.inputs import gather
-from priorline.api.record import track_of
-from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, one_or_many
+import polars as pl
+
+import priorline
+from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, show
 from priorline.cli.plots import draw
 from priorline.cli.shrink import ESTIMATE, legend, share
@@ -30,19 +31,21 @@ def track(
     carry_over
         Start each team from its last season, and not from .500.
     """
-    snapshot = gather(one_or_many(source), shared.options())
-    frame = every_game = track_of(snapshot, season, team, carry_over, level, hindsight=shared.as_of is None)
-    name, start = snapshot.team_name, frame.row(0, named=True)
+    every_game = priorline.track(
+        one_or_many(source), season=season, team=team, carry_over=carry_over, level=level, **shared.options()
+    )
+    frame: pl.DataFrame = every_game
+    name, start = every_game.league.team_name, frame.row(0, named=True)
     if team is None:
         title = f"Records and true win rates, {start['season']}"
         note = "These are the latest estimates. --team gives a team's games, and --format csv every team's."
         columns = [Column("team", "Team", name)]
-        if shared.format == "table":
+        if for_people(shared.format):
             frame = frame.unique("team", keep="last").sort("estimate", "team", descending=[True, False])
     else:
         title = f"{name(start['team'])}, {start['season']}: record and true win rate"
         note = f"The prior is {share(start['prior_mean'])} and worth {start['prior_games']:.4g} games."
         columns = [Column("games", "Game"), Column("date", "Date"), Column("opponent", "Opponent", name)]
     columns += [Column("won_lost", "W-L"), *ESTIMATE]
-    draw(every_game, plot, title, snapshot.league)
+    draw(every_game, plot, title, every_game.league)
     show(frame, shared.format, columns, title=title, notes=[note, *legend(level)])

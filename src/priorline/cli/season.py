@@ -5,8 +5,8 @@ from typing import Annotated, Literal, cast
 
 from cyclopts import Parameter
 
-from priorline.api.inputs import gather, warn_if_stale
-from priorline.api.model import fit
+from priorline import fit
+from priorline.api.inputs import snapshot_of, warn_if_stale
 from priorline.api.season import RUNS, simulation_of, standings_schedule
 from priorline.cli import season_views as views
 from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, one_or_many
@@ -46,7 +46,7 @@ def standings(
     season
         By default, the latest one with a result.
     """
-    snapshot = gather(one_or_many(source), shared.options())
+    snapshot = snapshot_of({"source": one_or_many(source)} | shared.options())
     if season is None:
         warn_if_stale(snapshot)
     schedule = standings_schedule(snapshot, season, **plain.options())

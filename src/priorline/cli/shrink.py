@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from priorline.api import shrink as api
+import priorline
 from priorline.cli.options import Format, Level, Plot
 from priorline.cli.output import Column, show
 from priorline.cli.plots import draw
@@ -55,7 +55,9 @@ def shrink(
     prior_games
         How many games that expectation is worth.
     """
-    frame = api.shrink(record, league=league, prior_mean=prior_mean, prior_games=prior_games, level=level)
+    frame = priorline.shrink(
+        record, league=league, prior_mean=prior_mean, prior_games=prior_games, level=level
+    )
     row = frame.row(0, named=True)
     wins, games, worth = row["wins"] + row["ties"] / 2, row["games"], row["prior_games"]
     working = (

@@ -7,13 +7,12 @@ from typing import Annotated
 import polars as pl
 from cyclopts import App, Parameter
 
-from priorline.api import studies
+import priorline
+from priorline import SyntheticLeague
 from priorline.cli.options import DEFAULTS, Format, Level, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import Column, show, table
 from priorline.cli.plots import draw
 from priorline.cli.shrink import Offline, share
-from priorline.evaluation.studies import SMALL_GROUP
-from priorline.evaluation.synthetic import World
 
 app = App(name="study", help="The evidence that estimates beat raw records.")
 
@@ -21,7 +20,7 @@ First = Annotated[int | None, Parameter(name="--from", help="The first season. B
 Last = Annotated[int | None, Parameter(name="--to", help="The last season. By default, the latest complete.")]
 After = Annotated[int, Parameter(name="--after", help="How many games make a start.")]
 
-USUAL_WORLD = World()
+USUAL_WORLD = SyntheticLeague()
 MADE_UP = "These seasons are simulated, and the market is made up: it says nothing about real sportsbooks."
 
 PRIOR = (
@@ -40,7 +39,7 @@ STARTS = (
     Column("estimate", "Estimate", share),
     Column("actual", "Afterwards", share),
     Column("actual_se", "s.e.", share),
-    Column("too_small", "", lambda small: f"too small: under {SMALL_GROUP} teams" if small else ""),
+    Column("too_small", "", lambda small: "too small a group" if small else ""),
 )
 MISSES = (
     Column("method", "Method"),
@@ -88,7 +87,7 @@ def prior(
     shared: Shared = DEFAULTS,
 ) -> None:
     """How many games is the league's prior worth?"""
-    frame = studies.study_prior(
+    frame = priorline.study_prior(
         one_or_many(source), first=first, last=last, level=level, seed=shared.seed, **shared.options()
     )
     title = f"The league's prior, {frame['first_season'][0]} to {frame['last_season'][0]}"
@@ -112,7 +111,9 @@ def starts(
     shared: Shared = DEFAULTS,
 ) -> None:
     """What became of each start?"""
-    frame = studies.study_starts(one_or_many(source), after=after, first=first, last=last, **shared.options())
+    frame = priorline.study_starts(
+        one_or_many(source), after=after, first=first, last=last, **shared.options()
+    )
     note = "Afterwards is the teams' mean win share in the rest of the season."
     title = f"Starts of {after} games, and what followed"
     draw(frame, plot, title)
@@ -131,7 +132,9 @@ def misses(
     shared: Shared = DEFAULTS,
 ) -> None:
     """Which estimate predicts the rest of a season?"""
-    frame = studies.study_misses(one_or_many(source), after=after, first=first, last=last, **shared.options())
+    frame = priorline.study_misses(
+        one_or_many(source), after=after, first=first, last=last, **shared.options()
+    )
     title = f"The rest of a season after {after} games, for {frame['team_seasons'][0]:,} team-seasons"
     note = "The miss is the mean absolute difference from the team's win share in its remaining games."
     draw(frame, plot, title)
@@ -143,7 +146,7 @@ def synthetic(
     *,
     seasons: int = 1000,
     stories: bool = False,
-    world: Annotated[World, Parameter(name="*", group="The made-up league")] = USUAL_WORLD,
+    world: Annotated[SyntheticLeague, Parameter(name="*", group="The made-up league")] = USUAL_WORLD,
     level: Level = 0.9,
     seed: int = 0,
     format: Format = "table",
@@ -161,7 +164,7 @@ def synthetic(
     seed
         The seed of the random draws.
     """
-    play = partial(studies.study_synthetic, seasons=seasons, level=level, seed=seed, **asdict(world))
+    play = partial(priorline.study_synthetic, seasons=seasons, level=level, seed=seed, **asdict(world))
     frame = play(stories=stories)
     if stories:
         title = "Each team's simulated season"
@@ -175,7 +178,7 @@ def synthetic(
     ]
     if seasons == 1:
         endings = play(stories=True).filter(pl.col("week") == world.games)
-        notes += ["\nHow each team ended (--stories gives every week)\n", table(endings, STORIES)]
+        notes += ["\nHow each team ended (--stories gives every week)\n", table(endings, STORIES, format)]
     title = f"The estimate against the raw record, in {seasons:,} simulated season{'s' * (seasons > 1)}"
     draw(frame, plot, title)
     show(frame, format, WEEKS, title=title, notes=notes)

@@ -17,6 +17,7 @@ InputSet: TypeAlias = Literal["scores", "all"]
 
 KNOWN_NEXT_MORNING = ("home_score", "away_score", "overtime")
 KNOWN_ON_THE_DAY = ("home_starter", "away_starter", *LINES)
+WEEK = datetime.timedelta(days=7)
 PLAYOFF_PAUSE = datetime.timedelta(days=21)  # the longest wait for a playoff game to reach the schedule
 OFF_SEASON = datetime.timedelta(days=30)  # a next game further off than this is another season's
 LONGEST_OFF_SEASON_DAYS = 270

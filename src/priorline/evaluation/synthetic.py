@@ -17,7 +17,7 @@ LIMITS = {"teams": 10_000, "games": 1_000, "seasons": 10_000_000}
 
 
 @dataclass(frozen=True, kw_only=True)
-class World:
+class SyntheticLeague:
     """A made-up league, our view of it, and a made-up market that overreacts to records."""
 
     teams: int = 32
@@ -74,7 +74,7 @@ class Week(NamedTuple):
         return self.flag * (self.truth - self.market) > 0
 
 
-def play(world: World, seasons: int, random: np.random.Generator) -> Iterator[Week]:
+def play(world: SyntheticLeague, seasons: int, random: np.random.Generator) -> Iterator[Week]:
     """Play many seasons side by side."""
     shape = (seasons, world.teams)
     truth = _within(random.beta(world.talent, world.talent, shape), world.rate_floor)
@@ -93,7 +93,7 @@ def play(world: World, seasons: int, random: np.random.Generator) -> Iterator[We
         yield Week(week, truth, prior_mean, record, belief, below.chance, market, flag)
 
 
-def weekly_errors(world: World, seasons: int, level: float, seed: int) -> pl.DataFrame:
+def weekly_errors(world: SyntheticLeague, seasons: int, level: float, seed: int) -> pl.DataFrame:
     """Errors by week over all seasons. An `_sd` says how much a single season's figure varies."""
     _check_count("seasons", seasons)
     random = np.random.default_rng(abs(seed))
@@ -126,7 +126,7 @@ def weekly_errors(world: World, seasons: int, level: float, seed: int) -> pl.Dat
     )
 
 
-def team_stories(world: World, level: float, seed: int) -> pl.DataFrame:
+def team_stories(world: SyntheticLeague, level: float, seed: int) -> pl.DataFrame:
     """Every team's path through the one season that `weekly_errors` plays with the same seed."""
     frames = []
     for week in play(world, 1, np.random.default_rng(abs(seed))):

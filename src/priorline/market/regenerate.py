@@ -12,7 +12,7 @@ from typing import get_args
 
 import polars as pl
 
-from priorline.core.league import FOLDERS, LEAGUE_CODES, get_league
+from priorline.core.league import FOLDERS, MAJOR_LEAGUES, get_league
 from priorline.core.snapshot import Snapshot
 from priorline.market.blend import Moment, past_offers, weights_by_season
 from priorline.market.weights import SHIPPED
@@ -42,7 +42,7 @@ def league_weights(snapshot: Snapshot, code: str) -> Iterator[pl.DataFrame]:
 def shipped_weights(folder: Path) -> pl.DataFrame:
     tables = [
         table
-        for code in LEAGUE_CODES
+        for code in MAJOR_LEAGUES
         for table in league_weights(
             Snapshot(
                 read_games(folder / f"{code}.csv", league=code), get_league(code), datetime.date.today()

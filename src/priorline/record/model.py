@@ -1,5 +1,6 @@
 """The record model as a forecaster."""
 
+import datetime
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -9,7 +10,7 @@ import polars as pl
 from scipy.special import ndtri
 
 from priorline.core.schema import PLAYED, REGULAR
-from priorline.core.snapshot import Snapshot
+from priorline.core.snapshot import WEEK, Snapshot
 from priorline.record.beta import Beta
 from priorline.record.game import Conditions, game_chances, log_odds
 from priorline.record.news import after_news, with_ends
@@ -39,9 +40,12 @@ class RecordModel:
     parameters: dict[int, Parameters] = field(default_factory=dict)  # by season; filled as needed
 
     def ratings(self, level: float = 0.9) -> pl.DataFrame:
+        return self._ratings_on(self.snapshot.day, level)
+
+    def _ratings_on(self, day: datetime.date, level: float) -> pl.DataFrame:
         snapshot = self.snapshot
         mornings = pl.DataFrame({"team": snapshot.teams}).with_columns(
-            season=pl.lit(snapshot.season, pl.Int64), date=snapshot.day
+            season=pl.lit(snapshot.season, pl.Int64), date=day
         )
         rows = self.with_priors(records_before(self.running, mornings))
         belief = self.posterior(rows)
@@ -58,6 +62,9 @@ class RecordModel:
             prior_mean="prior_mean",
             prior_games="prior_games",
         ).sort("rating", descending=True, maintain_order=True)
+
+    def ratings_a_week_ago(self) -> pl.DataFrame:
+        return self._ratings_on(self.snapshot.day - WEEK, 0.5).select("team", "rating")
 
     def predict(self, fixtures: pl.DataFrame) -> pl.DataFrame:
         belief = self.posterior(self.with_priors(records_before(self.running, by_team(fixtures))))

@@ -18,9 +18,8 @@ FEWEST_RESULTS, MOST_RESULTS = 4, 16
 
 
 def ratings(contents: Contents) -> pl.DataFrame:
-    """Ratings with a rank, the change in a week, and the mean rating of opponents `faced` and `ahead`."""
+    """Ratings with the mean rating of opponents `faced` and `ahead`."""
     snapshot, table = contents.snapshot, contents.ratings
-    week_ago = contents.history.filter(date=snapshot.day - WEEK).select("team", week_ago="rating")
     opponents = by_team(
         snapshot.games.filter(REGULAR, season=snapshot.season),
         opponent=(pl.col("away"), pl.col("home")),
@@ -30,12 +29,7 @@ def ratings(contents: Contents) -> pl.DataFrame:
     schedules = opponents.group_by("team").agg(
         faced=rating.filter("played").mean().round(6), ahead=rating.filter(to_come).mean().round(6)
     )
-    return (
-        table.join(week_ago, on="team", how="left", maintain_order="left")
-        .join(schedules, on="team", how="left", maintain_order="left")
-        .with_columns(change=rating - pl.col("week_ago"))
-        .with_row_index("rank", offset=1)
-    )
+    return table.join(schedules, on="team", how="left", maintain_order="left")
 
 
 def best_week(ratings: pl.DataFrame, snapshot: Snapshot) -> dict[str, Any] | None:

@@ -26,6 +26,9 @@ class Forecaster(Protocol):
     def ratings(self, level: float = 0.9) -> pl.DataFrame:
         """team, rating, sd, low, high and p_beat_average, for the current season's teams."""
 
+    def ratings_a_week_ago(self) -> pl.DataFrame:
+        """team and rating, as they stood seven days earlier."""
+
     def centres(self, fixtures: pl.DataFrame) -> pl.DataFrame:
         """`predict` without the columns that need each game's distribution of scores, which is quicker."""
 

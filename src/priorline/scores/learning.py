@@ -97,7 +97,7 @@ def _expected(table: ScoreTable, games: TypicalGames) -> Floats:
 
 
 def _with_premium(table: ScoreTable, games: TypicalGames) -> ScoreTable:
-    """A Gauss-Newton step towards the premium at which win chances follow margins as they were forecast to."""
+    """A Gauss-Newton step towards the premium at which win chances follow margins as forecast."""
 
     def lead(premium: float) -> Floats:
         tilted = _tilted(replace(table, win_premium=premium), games)

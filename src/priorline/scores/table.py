@@ -105,7 +105,8 @@ class ScoreTable:
 
     def evidence_of_edge(self, margins: Integers) -> Floats:
         """What each margin says of a side's edge: the statistic by which margins are tilted."""
-        return margins + self.win_premium * self.margin_sd * np.sign(margins)
+        statistic: Floats = margins + self.win_premium * self.margin_sd * np.sign(margins)
+        return statistic
 
     def possible_total(self, total: Floats, margin: Floats) -> Floats:
         """No total is below the size of its margin, so a mean total has a floor."""

@@ -39,4 +39,5 @@ def table_from(values: Mapping[str, float]) -> ScoreTable:
             raise ValueError(f"scores.{name} cannot be {value}")
         if name not in SCALES:
             fields[GROUPS[group]][tuple(map(int, key.split("-"))) if group == "final" else int(key)] = value
-    return ScoreTable(**(fields | {name: values[name] for name in SCALES}))
+    fields |= {name: values[name] for name in SCALES}
+    return ScoreTable(**fields)

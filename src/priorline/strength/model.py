@@ -12,7 +12,7 @@ import polars as pl
 from scipy.special import ndtr, ndtri
 
 from priorline.arrays import Floats, Integers
-from priorline.core.snapshot import Snapshot
+from priorline.core.snapshot import WEEK, Snapshot
 from priorline.errors import PriorlineError
 from priorline.scores.columns import with_score_columns
 from priorline.scores.table import WINNERS_ONLY, ScoreTable
@@ -65,6 +65,12 @@ class StrengthModel:
         scale = np.sqrt(posterior.game_sd**2 + variance)
         table = _estimates(rating, variance, level).with_columns(p_beat_average=ndtr(rating / scale))
         return table.insert_column(0, pl.Series("team", self.snapshot.teams))
+
+    def ratings_a_week_ago(self) -> pl.DataFrame:
+        teams = self._history.season_teams(self.snapshot.season, day_number(self.snapshot.day - WEEK))
+        posterior = Posterior(self._filtered("margin")[0], Design(self._history, teams))
+        rating = (posterior.weights - posterior.weights.mean(axis=0)) @ posterior.mean
+        return pl.DataFrame({"team": self.snapshot.teams, "rating": rating})
 
     def starters(self, level: float = 0.9) -> pl.DataFrame:
         """Each recent starter against the average start: starter, team, starts, rating, sd, low, high."""
@@ -130,7 +136,7 @@ class StrengthModel:
             if key not in spaces:
                 spaces[key] = _spaces_of(self.snapshot.games, snapshot)
             model = replace(self, snapshot=snapshot, _shared_spaces=spaces[key], _earlier_tracker=tracker)
-            tracker = model._tracker("margin")
+            tracker = model._filtered("margin")[0]
             yield model
 
     @cached_property
@@ -148,22 +154,23 @@ class StrengthModel:
         return self._spaces["margin"].history
 
     @cached_property
-    def _trackers(self) -> dict[Target, Tracker]:
+    def _trackers(self) -> dict[Target, tuple[Tracker, Tracker]]:
         return {}
 
     def _tracker(self, target: Target) -> Tracker:
         """The filter after every known result."""
+        return self._filtered(target)[1]
+
+    def _filtered(self, target: Target) -> tuple[Tracker, Tracker]:
+        """The filter as it stood a week ago, and today."""
         if target not in self._trackers:
             space, parameters = self._spaces[target], self.source.live(self.snapshot, target)
-            earlier = self._earlier_tracker
-            if earlier and earlier.parameters is parameters and earlier.space is space:
-                tracker = earlier.fork()
-            else:
+            tracker = self._earlier_tracker
+            if not (tracker and tracker.parameters is parameters and tracker.space is space):
                 tracker = Tracker(space, parameters, self.variant)
-            inputs = space.played(parameters)
-            stop = int(np.searchsorted(inputs.rows.day, day_number(self.snapshot.day)))
-            tracker.play(inputs, tracker.position, stop)
-            self._trackers[target] = tracker
+            inputs, day = space.played(parameters), self.snapshot.day
+            week_ago = tracker.moved_to(inputs, day_number(day - WEEK))
+            self._trackers[target] = week_ago, week_ago.moved_to(inputs, day_number(day))
         return self._trackers[target]
 
     def _in_order(self, games: pl.DataFrame) -> tuple[Integers, Design]:

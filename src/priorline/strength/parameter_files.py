@@ -21,6 +21,7 @@ from priorline.strength.priors import PARAMETER_SETS, SHARE, SHIFT, SIGNED, TARG
 from priorline.strength.terms import EFFECTS
 
 FORMAT = 2
+TOML_HEADING = "# Parameters of priorline's strength model. Pass this file as --params."
 MEANINGS = (
     {name: parameter.meaning for name, parameter in PARAMETERS.items()}
     | SCALES
@@ -64,7 +65,15 @@ def to_toml(table: pl.DataFrame) -> str:
         f'"{name}" = {value!r}' + (f"  # {meaning}" if meaning else "")
         for name, value, meaning in table.rows()
     ]
-    return "\n".join(["# Parameters of priorline's strength model. Pass this file as --params.", *lines, ""])
+    return "\n".join([TOML_HEADING, *lines, ""])
+
+
+def holds_parameters(path: Path) -> bool:
+    """Whether a file starts as those that `priorline fit` writes do."""
+    with path.open("rb") as file:
+        return file.read(len(TOML_HEADING)).startswith(
+            (TOML_HEADING.encode(), b"parameter,", b'[{"parameter"')
+        )
 
 
 def read_fit(source: str | Path | pl.DataFrame, league: League) -> Fit:

@@ -31,6 +31,10 @@ class Posterior:
         self.weights = np.zeros((len(rows.day), len(self.columns)))
         self.weights[np.repeat(np.arange(len(rows.day)), np.diff(rows.start)), place] = rows.weight
 
+    @property
+    def mean(self) -> Floats:
+        return self.tracker.state.mean[self.columns]
+
     def only(self, *names: str) -> Floats:
         """The weights on these effects and parts, with zeros for the rest."""
         return self.weights * self.tracker.layout.fill(dict.fromkeys(names, 1))[self.columns]
@@ -42,12 +46,11 @@ class Posterior:
         variance = self.tracker.regime.dynamics.hidden[columns] + np.where(dense, 0, state.variance[columns])
         shared = state.covariance[np.ix_(columns[dense], columns[dense])]
         covariance = (weights * variance) @ weights.T + weights[:, dense] @ shared @ weights[:, dense].T
-        return Joint(weights @ state.mean[columns], covariance)
+        return Joint(weights @ self.mean, covariance)
 
     def by_heading(self) -> dict[str, Floats]:
         """Each fixture's edge, split by what it comes from."""
-        mean = self.tracker.state.mean[self.columns]
-        return {term.heading: self.only(*term.effects, *term.parts) @ mean for term in TERMS}
+        return {term.heading: self.only(*term.effects, *term.parts) @ self.mean for term in TERMS}
 
     @property
     def game_sd(self) -> float:

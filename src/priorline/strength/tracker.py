@@ -58,6 +58,12 @@ class Tracker:
         other.state = copy_state(self.state)
         return other
 
+    def moved_to(self, inputs: FilterInputs, day: int) -> Self:
+        """A copy that has gone on to the morning of a day."""
+        other = self.fork()
+        other.play(inputs, self.position, int(np.searchsorted(inputs.rows.day, day)))
+        return other
+
     def value(self, name: str, priced: Flags) -> Floats:
         """The value that a parameter had for each forecast."""
         return np.where(priced, self.regimes.priced.values[name], self.regimes.unpriced.values[name])
