@@ -32,7 +32,7 @@ def measure() -> Iterator[Row]:
         store.save(listings)
         peer = best_time(lambda: pl.read_csv(file, schema=games.schema))
         for what, work in (
-            ("merging after a sync", store.keep_merged),
+            ("merging after a sync", lambda: (store.save(listings[:1]), store.keep_merged())),
             ("reading", lambda: store.table("games")),
         ):
             seconds = best_time(work)

@@ -5,7 +5,8 @@ import pytest
 from sources.made_up import NOW, World
 from sources.mirror import Mirror
 
-from priorline.sources import clock, http, update
+from priorline.core.league import League
+from priorline.sources import clock, http
 
 
 @pytest.fixture
@@ -14,7 +15,7 @@ def mirror(monkeypatch):
     monkeypatch.setenv("PRIORLINE_MIRROR", server.url)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(http, "RETRY_PAUSES", (0, 0))
-    monkeypatch.setattr(update, "PACE_SECONDS", 0)
+    monkeypatch.setattr(http, "wait", lambda _: None)
     yield server
     server.close()
 
@@ -41,5 +42,7 @@ def _no_waiting_for_the_disk(monkeypatch, connect=sqlite3.connect):
 
 
 @pytest.fixture
-def world(mirror):
+def world(mirror, monkeypatch):
+    """A few made-up games, which are not held against the length of a real season."""
+    monkeypatch.setattr(League, "season_games", lambda *_: None)
     return lambda league: World(league).publish(mirror)

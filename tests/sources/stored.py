@@ -6,7 +6,8 @@ import warnings
 from sources.made_up import NOW
 
 import priorline
-from priorline.sources import clock, update
+from priorline.core.league import League
+from priorline.sources import clock, http
 from priorline.store.games import open_store
 
 
@@ -34,6 +35,6 @@ def sync(league, **options):
 
 def sync_in_child(league, environment, started):
     os.environ.update(environment)
-    clock.now, update.PACE_SECONDS = lambda: NOW, 0
+    clock.now, http.wait, League.season_games = lambda: NOW, lambda _: None, lambda *_: None
     started.send(None)
     assert sync(league) == ""

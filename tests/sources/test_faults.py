@@ -243,12 +243,13 @@ def test_two_syncs_at_once_give_the_content_of_one(world, start_sync, monkeypatc
 
 
 def test_ctrl_c_in_mid_write_keeps_the_earlier_replies(world, monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
+    def interrupt(_connection, _league, quotes, _reply):
+        if quotes:
+            raise KeyboardInterrupt
 
     made_up = world("mlb")
     with monkeypatch.context() as patch:
-        patch.setattr(game_store.GameStore, "_save_quote", interrupt)
+        patch.setattr(game_store, "save_quotes", interrupt)
         with pytest.raises(KeyboardInterrupt):
             sync("mlb")
     assert results("mlb") == made_up.expected()
@@ -286,7 +287,7 @@ def test_a_season_file_is_measured_unpacked(world, mirror, monkeypatch):
     world("nba")
     pl.DataFrame({"game_id": ["1" * 1000] * 1000}).write_parquet(file := io.BytesIO())
     mirror.serve(".parquet", file.getvalue())
-    monkeypatch.setattr(sportsdataverse, "MAX_BYTES", 100_000)
+    monkeypatch.setattr(sportsdataverse, "MAX_UNPACKED_BYTES", 100_000)
     assert "unpacks to more than the limit" in sync("nba")
 
 

@@ -55,7 +55,9 @@ def assert_results_known(games, shared, league):
 
 
 @pytest.mark.parametrize("name", ["games.csv.gz", "games.csv"])
-def test_the_nflverse_download_equals_the_file(shared, mirror, run, name):
+def test_the_nflverse_download_equals_the_file(shared, mirror, run, time, name):
+    time.now = datetime.datetime(2025, 12, 1, 12, tzinfo=datetime.UTC)
+    mirror.serve("espn.com", {"events": [], "items": []})
     path = shared / "replies" / "nflverse" / "games.csv.gz"
     mirror.serve(
         "games.csv", path.read_bytes() if name.endswith("gz") else gzip.decompress(path.read_bytes())

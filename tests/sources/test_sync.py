@@ -11,8 +11,9 @@ from sources.stored import results, sync, table
 
 import priorline
 from priorline import PriorlineError, PriorlineWarning
-from priorline.core.league import LEAGUE_CODES, get_league
-from priorline.core.schema import GAMES, QUOTES
+from priorline.core.league import MAJOR_LEAGUES, get_league
+from priorline.core.quotes import QUOTES
+from priorline.core.schema import GAMES
 from priorline.sources import espn
 from priorline.sources.current import current_quotes
 
@@ -20,7 +21,7 @@ OWN_SOURCE = {"nfl": "github", "nba": "github", "nhl": "nhle.com", "mlb": "stats
 pytestmark = pytest.mark.filterwarnings("error::priorline.PriorlineWarning")
 
 
-@pytest.mark.parametrize("league", LEAGUE_CODES)
+@pytest.mark.parametrize("league", MAJOR_LEAGUES)
 def test_a_first_load_fetches_every_game_once(world, league):
     made_up = world(league)
     games = priorline.load(league)
@@ -30,7 +31,7 @@ def test_a_first_load_fetches_every_game_once(world, league):
     assert games.select("date", "start_time", "home_moneyline").row(-1) == (NOW.date(), TONIGHT, -150)
 
 
-@pytest.mark.parametrize("league", LEAGUE_CODES)
+@pytest.mark.parametrize("league", MAJOR_LEAGUES)
 def test_the_scoreboard_stands_in_and_the_same_games_are_not_doubled_later(world, mirror, league):
     made_up = world(league)
     made_up.games = [game for game in made_up.games if game.season >= made_up.season - 8]
@@ -125,7 +126,7 @@ def test_only_a_stale_store_is_refreshed(world, mirror, time):
     made_up = world("nba")
     priorline.load("nba")
     asked = len(mirror.asked)
-    made_up.games[-1].score = (120, 99)
+    made_up.games[-6].score = (120, 99)
     time.now += HOUR / 2
     assert 120 not in priorline.load("nba")["home_score"]
     assert len(mirror.asked) == asked
@@ -166,7 +167,7 @@ def test_offline_makes_no_request(world, mirror, time):
     assert not mirror.asked
 
 
-@pytest.mark.parametrize("league", LEAGUE_CODES)
+@pytest.mark.parametrize("league", MAJOR_LEAGUES)
 def test_with_no_network_and_nothing_stored_the_error_tells_how_to_use_a_file(mirror, league):
     mirror.close()
     with pytest.raises(PriorlineError, match=r"network may be down.*priorline ratings games\.csv"):

@@ -2,10 +2,11 @@
 
 import polars as pl
 
-from priorline.core.league import LEAGUE_CODES, League, get_league
+from priorline.api.settings import chosen_leagues, odds_regions
+from priorline.core.league import League, get_league
 from priorline.core.schema import PLAYED
 from priorline.errors import PriorlineError, warn
-from priorline.sources.current import incomplete, nothing_stored
+from priorline.sources.current import incomplete, nothing_stored, seasons_with_holes
 from priorline.sources.update import update
 from priorline.store.games import open_store
 
@@ -13,26 +14,29 @@ MAX_LINE_DAYS = 10_000
 
 
 def sync(*leagues: str, line_days: int | None = None) -> pl.DataFrame:
-    """Update the store for these leagues, or all four, and tell what it holds for each.
+    """Update the store for these leagues, and tell what it holds for each.
 
+    With none named, it covers the NFL, NBA, NHL and MLB, and any others in your settings.
     `line_days` is how many past days of play get their closing lines, at one request a game. A source that
     fails gives a warning. It is an error only if no league could be updated at all.
     """
-    chosen = dict.fromkeys(map(get_league, leagues or LEAGUE_CODES))
+    chosen = dict.fromkeys(map(get_league, leagues or chosen_leagues()))
     if line_days is not None and not 0 <= line_days <= MAX_LINE_DAYS:
         raise PriorlineError(f"Cannot fetch lines for {line_days} days. Ask for 0 to {MAX_LINE_DAYS:,}.")
     holdings, failures = [], []
     for league in chosen:
         with open_store(league.code) as store:
-            outcome = update(store, league, thorough=True, many_books=True, line_days=line_days)
-            games = store.table("games")
+            outcome = update(store, thorough=True, regions=odds_regions(), line_days=line_days)
+            games, holes = store.table("games"), seasons_with_holes(store)
         if games.is_empty():
             failures.append(str(nothing_stored(league, outcome.summary())))
         elif not outcome.replies:
             failures.append(f"The {league.name} update failed: {outcome.summary()}. What was stored is kept.")
         elif outcome.problems:
             warn(incomplete(league, outcome.summary()))
-        holdings.append(_holdings(league, games, outcome.problems.total()))
+        if holes:
+            warn(holes)
+        holdings.append(_holdings(league, games, outcome.problems.total() + bool(holes)))
     if len(failures) == len(chosen):
         raise PriorlineError("\n".join(failures))
     for failure in failures:

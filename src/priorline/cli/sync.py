@@ -7,6 +7,7 @@ from cyclopts import Parameter
 from priorline.api import sync as api
 from priorline.cli.options import Format
 from priorline.cli.output import Column, show
+from priorline.core.league import LEAGUE_CODES
 from priorline.store.database import home
 
 COLUMNS = (
@@ -19,12 +20,11 @@ COLUMNS = (
     Column("latest_result", "Latest result"),
     Column("problems", "Problems"),
 )
+LEAGUE_HELP = f"Any of {', '.join(LEAGUE_CODES)}. With none, the first four and those in your settings."
 
 
 def sync(
-    *leagues: Annotated[
-        str, Parameter(name="LEAGUE", help="nfl, nba, nhl or mlb. All four if none is named.")
-    ],
+    *leagues: Annotated[str, Parameter(name="LEAGUE", help=LEAGUE_HELP)],
     line_days: Annotated[
         int | None,
         Parameter(help="Fetch closing lines for this many past days of play, at one request a game."),

@@ -5,12 +5,17 @@ from zoneinfo import ZoneInfo
 
 from priorline.core.league import League
 
-# The four leagues date their games in this zone, wherever they are played.
+# The American leagues and services date their games in this zone, wherever they are played.
 EASTERN = ZoneInfo("America/New_York")
 
 
 def local_day(moment: datetime.datetime) -> datetime.date:
     return moment.astimezone(EASTERN).date()
+
+
+def league_day(league: League, moment: datetime.datetime) -> datetime.date:
+    """The date that the league gives a game which starts at this moment."""
+    return moment.astimezone(league.zone).date()
 
 
 def today(league: League) -> datetime.date:

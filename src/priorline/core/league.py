@@ -3,7 +3,6 @@
 import datetime
 import os
 import tomllib
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +15,8 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
+from priorline.core.names import fold as fold
+from priorline.core.names import name_key
 from priorline.errors import PriorlineError
 
 FOLDERS = files("priorline.leagues")
@@ -35,11 +36,6 @@ _FOLDER_OF = _league_folders()
 LEAGUE_CODES = (*MAJOR_LEAGUES, *sorted(_FOLDER_OF.keys() - {*MAJOR_LEAGUES, OTHER}))
 
 
-def fold(text: str) -> str:
-    """The text without case, accents, spaces or punctuation, for comparing names."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
-
-
 @dataclass(frozen=True)
 class Team:
     city: str
@@ -47,6 +43,7 @@ class Team:
     codes: Sequence[str] = ()  # former codes, and those of other publishers
     names: Sequence[str] = ()  # former and other full names
     short_names: Sequence[str] = ()
+    ids: Mapping[str, Sequence[int]] = field(default_factory=dict)  # by service
 
     @property
     def name(self) -> str:
@@ -116,14 +113,34 @@ class League:
         return self.teams[team].name if team in self.teams else self.defunct.get(team, [team])[0]
 
     def team_code(self, text: str) -> str | None:
-        """The franchise with this code, name, city or nickname, present or former."""
-        return self.spellings.get(fold(text))
+        """The franchise or known club with this code, name, city or nickname, present or former."""
+        return self.spellings.get(fold(text)) or (self._club_keys.get(name_key(text)) if self.clubs else None)
+
+    def teams_by_id(self, service: str) -> dict[int, str]:
+        return self._teams_by_id.get(service, {})
 
     def season_length(self, season: int) -> int | None:
         """Regular-season games for each team, if the league fixes that."""
         lengths = list(self.season_lengths.values())
         begun = sum(int(first) <= season for first in self.season_lengths)
         return lengths[max(begun - 1, 0)] if lengths else None
+
+    def season_games(self, season: int, teams: int) -> int | None:
+        """How many games a whole regular season of so many teams has, if that is fixed."""
+        length = None if str(season) in self.interrupted else self.season_length(season)
+        return length and length * teams // 2
+
+    @cached_property
+    def _teams_by_id(self) -> dict[str, dict[int, str]]:
+        by_service: dict[str, dict[int, str]] = {}
+        for code, team in self.teams.items():
+            for service, ids in team.ids.items():
+                by_service.setdefault(service, {}).update(dict.fromkeys(ids, code))
+        return by_service
+
+    @cached_property
+    def _club_keys(self) -> dict[str, str]:
+        return {name_key(name): club for club, others in self.clubs.items() for name in (club, *others)}
 
     @cached_property
     def full_names(self) -> dict[str, str]:

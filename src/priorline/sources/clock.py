@@ -8,7 +8,7 @@ from priorline.core.league import League
 
 DAY = datetime.timedelta(days=1)
 SETTLES_AFTER = 2 * DAY  # what is read this long after a game is taken never to change
-PAST_SEASONS = 8
+PAST_SEASONS = 8  # unless the league says otherwise
 
 
 def now() -> datetime.datetime:
@@ -33,7 +33,7 @@ def season_on(league: League, day: datetime.date) -> int:
 def kept_seasons(league: League) -> range:
     """The seasons that a store should hold, from the present one back."""
     current = season_on(league, today())
-    return range(current, current - PAST_SEASONS - 1, -1)
+    return range(current, current - league.sources.get("past_seasons", PAST_SEASONS) - 1, -1)
 
 
 def days(first: datetime.date, last: datetime.date) -> Iterator[datetime.date]:

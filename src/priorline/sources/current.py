@@ -1,6 +1,7 @@
 """A league's games and prices from the store, refreshed first if they are stale."""
 
 import datetime
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -8,18 +9,21 @@ from priorline.core.league import League
 from priorline.errors import PriorlineError, warn
 from priorline.sources import clock
 from priorline.store.database import StoreError
-from priorline.store.games import PRICED, RESULTS_CURRENT, UPDATED, GameStore, open_store
+from priorline.store.games import HOLES, PRICED, RESULTS_CURRENT, UPDATED, GameStore, open_store
 
 GAMES_FRESH_FOR = datetime.timedelta(hours=1)
 PRICES_FRESH_FOR = datetime.timedelta(minutes=10)
 RETRY_AFTER = datetime.timedelta(minutes=2)  # so that commands do not each wait for a dead network
+# For how many seconds of an update a command goes on to fetch the past, with nothing stored and otherwise.
+FIRST_WAIT, LATER_WAIT = 5, 3
 
 
 def current_games(league: League, *, offline: bool) -> pl.DataFrame:
     """The games table. Its lines are the last prices seen before each game."""
-    problems = "" if offline else _refresh(league, UPDATED, GAMES_FRESH_FOR)
+    problems = "" if offline else _refresh(league)
     with open_store(league.code) as store:
         games, age = store.table("games"), _age(store, RESULTS_CURRENT)
+        holes = seasons_with_holes(store)
     if games.is_empty():
         raise nothing_stored(league, "--offline forbids a download" if offline else problems)
     if offline or age > GAMES_FRESH_FOR:
@@ -30,12 +34,14 @@ def current_games(league: League, *, offline: bool) -> pl.DataFrame:
     if missing := sorted(set(clock.kept_seasons(league)[1:]) - set(games["season"].unique())):
         seasons = ", ".join(map(str, missing))
         warn(f"The store has no {league.name} games of {seasons}. Try `priorline sync {league.code}`.")
+    if holes:
+        warn(f"{holes} Try `priorline sync {league.code}`.")
     return games
 
 
-def current_quotes(league: League, *, offline: bool) -> pl.DataFrame:
-    """Every stored pre-game quote, oldest first, with the time that it was last seen."""
-    if not offline and (problems := _refresh(league, PRICED, PRICES_FRESH_FOR)):
+def current_quotes(league: League, *, offline: bool, regions: Sequence[str] = ("us",)) -> pl.DataFrame:
+    """Every stored pre-game quote, oldest first. `regions` are those of The Odds API's books."""
+    if not offline and (problems := _refresh(league, regions)):
         warn(incomplete(league, problems))
     with open_store(league.code) as store:
         return store.table("quotes")
@@ -47,6 +53,16 @@ def nothing_stored(league: League, cause: str) -> PriorlineError:
         f"Run `priorline sync {league.code}` when there is a network connection, "
         "or give a file of games in place of the league, as in `priorline ratings games.csv`."
     )
+
+
+def seasons_with_holes(store: GameStore) -> str:
+    """A sentence that names them, if there are any."""
+    years = [
+        str(year) for year in sorted(clock.kept_seasons(store.league)) if store.marked(f"{HOLES} {year}")
+    ]
+    if not years:
+        return ""
+    return f"Some {store.league.name} games of {', '.join(years)} are missing, so records can be wrong."
 
 
 def incomplete(league: League, problems: str) -> str:
@@ -63,8 +79,9 @@ def describe_age(age: datetime.timedelta) -> str:
     return f"{count} {unit}{'' if count == 1 else 's'} old (last updated {updated_at:%Y-%m-%d %H:%M})"
 
 
-def _refresh(league: League, mark: str, fresh_for: datetime.timedelta) -> str:
-    """Update the store if that is due, and say what went wrong."""
+def _refresh(league: League, regions: Sequence[str] | None = None) -> str:
+    """Update the store if that is due, with every book's prices for `regions`, and say what went wrong."""
+    mark, fresh_for = (UPDATED, GAMES_FRESH_FOR) if regions is None else (PRICED, PRICES_FRESH_FOR)
     stored = False
     try:
         with open_store(league.code) as store:
@@ -74,11 +91,18 @@ def _refresh(league: League, mark: str, fresh_for: datetime.timedelta) -> str:
                 return ""
             from priorline.sources.update import update
 
-            return update(store, league, thorough=not stored, many_books=mark == PRICED).summary()
+            seconds = LATER_WAIT if stored else FIRST_WAIT
+            outcome = update(store, thorough=not stored, regions=regions, seconds=seconds)
     except StoreError as error:
         if not stored:
             raise
         return str(error).rstrip(".")  # a full or read-only disk can still be read
+    if outcome.put_off and not stored:
+        warn(
+            f"Some past {league.name} games or closing lines are still to come, so figures may shift. "
+            f"Later runs fetch them, or `priorline sync {league.code}` does now."
+        )
+    return outcome.summary()
 
 
 def _age(store: GameStore, mark: str) -> datetime.timedelta:

@@ -4,7 +4,7 @@ from functools import partial
 
 from priorline.core.league import League
 from priorline.sources import clock, prices
-from priorline.sources.espn import SPORTS, book_of, is_live, nested
+from priorline.sources.espn_odds import book_of, is_live, nested
 from priorline.sources.http import Client
 from priorline.sources.reading import MISSHAPEN, Page, Record, Request, cause_of, records_under
 from priorline.store.records import Listing
@@ -20,7 +20,8 @@ def closing_lines(league: League, game: Listing) -> Request:
 
 
 def _fetch(league: League, game: Listing, client: Client) -> Page:
-    url = ODDS.format(sport=SPORTS[league.code], league=league.code, id=game.id)
+    sport, _, competition = league.sources["espn"]["path"].partition("/")
+    url = ODDS.format(sport=sport, league=competition, id=game.id)
     page = Page()
     for offer in records_under("items", client.json(url), "ESPN"):
         try:
@@ -30,7 +31,7 @@ def _fetch(league: League, game: Listing, client: Client) -> Page:
             if not (repeated or is_live(provider) or int(provider["id"]) >= FIRST_TIPSTER_ID):
                 # Never "current", which can be a price from during the game.
                 page.quotes += prices.quoted(
-                    game, book, _lines(offer, "close") | prices.opening(_lines(offer, "open"))
+                    game, book, _lines(league, offer, "close") | prices.opening(_lines(league, offer, "open"))
                 )
         except MISSHAPEN as error:
             page.faults.append(f"ESPN: skipped one book's prices of game {game.id} ({cause_of(error)})")
@@ -38,7 +39,7 @@ def _fetch(league: League, game: Listing, client: Client) -> Page:
     return page
 
 
-def _lines(offer: Record, when: str) -> prices.Lines:
+def _lines(league: League, offer: Record, when: str) -> prices.Lines:
     def side(name: str, value: str) -> Record:
         return nested(offer, f"{name}TeamOdds", when, value, "american")
 
@@ -46,7 +47,7 @@ def _lines(offer: Record, when: str) -> prices.Lines:
         return nested(offer, when, value, "american")
 
     return (
-        prices.moneyline(side("home", "moneyLine"), side("away", "moneyLine"))
+        prices.result(league, side("home", "moneyLine"), side("away", "moneyLine"), whole("draw"))
         | prices.spread(side("home", "pointSpread"), side("home", "spread"), side("away", "spread"))
         | prices.total(whole("total"), whole("over"), whole("under"))
     )

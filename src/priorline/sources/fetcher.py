@@ -1,17 +1,20 @@
-"""Making the requests that are due, storing each reply, and keeping count of what went wrong."""
+"""Making the requests that are due, a few at a time, storing each reply, and counting what went wrong."""
 
 import datetime
+import math
 import textwrap
 import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from multiprocessing.pool import ThreadPool
 
 from priorline.progress import with_progress
 from priorline.sources import clock
 from priorline.sources.clock import DAY, SETTLES_AFTER
-from priorline.sources.http import Client, HostDownError, SourceError
-from priorline.sources.reading import Request
+from priorline.sources.http import AT_ONCE, Client, HostDownError, SourceError
+from priorline.sources.naming import with_team_ids
+from priorline.sources.reading import Page, Request
 from priorline.store.games import GameStore
 
 NEAR = 7 * DAY
@@ -24,6 +27,7 @@ PROBLEM_LENGTH = 250
 class Outcome:
     replies: int = 0
     problems: Counter[str] = field(default_factory=Counter)
+    put_off: bool = False  # whether time ran out with requests still to make
 
     def summary(self) -> str:
         causes = [
@@ -44,35 +48,48 @@ class Fetcher:
     store: GameStore
     client: Client
     thorough: bool
+    deadline: float = math.inf  # on the monotonic clock, for the requests that can wait
     outcome: Outcome = field(default_factory=Outcome)
     _succeeded: dict[str, bool] = field(default_factory=dict)
+    _sound: set[str] = field(default_factory=set)
     _failures: list[str] = field(default_factory=list)
 
-    def ask(self, request: Request, *, expect_games: bool = False, optional: bool = False) -> bool:
-        """Fetch it if it is due, and say whether the store has its answer."""
-        if self._is_due(request):
-            try:
-                self._succeeded[request.name] = self._fetch(request, expect_games)
-            except HostDownError as error:
-                self._succeeded[request.name] = False
-                self.outcome.problems[str(error)] = 1
-            except SourceError as error:
-                self._succeeded[request.name] = False
-                self.outcome.problems.update([] if optional else [str(error)])
-                self._failures.append(f"failed {request.name}")
-        return self._has_answer(request)
+    def ask(
+        self, requests: Sequence[Request], title: str = "", *, can_wait: bool = False, optional: bool = False
+    ) -> bool:
+        """Fetch those that are due, in order, and say whether the store has the answers to all.
 
-    def ask_all(self, requests: Sequence[Request], title: str = "", pace: float = 0) -> bool:
-        """With a `title`, there is a progress bar. A long run of failures leaves the rest for next time."""
-        due, misses = list(filter(self._is_due, requests)), 0
-        for request in with_progress(due, title) if title and due else due:
-            next_at = time.monotonic() + pace
-            if self.ask(request):
-                misses = 0
-                time.sleep(max(0, next_at - time.monotonic()))
-            elif (misses := misses + 1) == MISSES_IN_A_ROW:
-                break
-        return all(map(self._has_answer, requests))
+        A long run of failures leaves the rest for next time. The failure of an `optional` request is no
+        problem to report. With a `title`, there is a progress bar.
+        """
+        due = list(filter(self._is_due, {request.name: request for request in requests}.values()))
+        misses = 0
+
+        def fetch(request: Request) -> Page | SourceError | None:
+            nonlocal misses
+            if misses >= MISSES_IN_A_ROW:
+                return None
+            if can_wait and time.monotonic() > self.deadline:
+                self.outcome.put_off = True
+                return None
+            try:
+                page = request.fetch(self.client)
+            except SourceError as error:
+                misses += 1
+                return error
+            misses = 0
+            return page
+
+        if due:
+            # Unlike an executor's, this pool's threads do not hold up the exit after Ctrl-C.
+            with ThreadPool(min(AT_ONCE, len(due))) as pool:
+                replies = zip(due, pool.imap(fetch, due), strict=True)
+                for request, reply in with_progress(replies, title, len(due)) if title else replies:
+                    if isinstance(reply, Page):
+                        self._store(request, reply, optional)
+                    elif reply:
+                        self._fail(request, reply, optional)
+        return all(map(self.has_answer, requests))
 
     def finish(self, *marks: str) -> Outcome:
         self.store.keep_merged()
@@ -82,23 +99,33 @@ class Fetcher:
     def read_at(self, request: Request) -> datetime.datetime | None:
         return self.store.marked(f"read {request.name}")
 
-    def _has_answer(self, request: Request) -> bool:
+    def has_answer(self, request: Request) -> bool:
         return self._succeeded.get(request.name, self.read_at(request) is not None)
+
+    def has_sound_answer(self, request: Request) -> bool:
+        """Whether every record of its reply could be read."""
+        return request.name in self._sound or self.store.marked(f"settled {request.name}") is not None
+
+    def unsettle(self, request: Request) -> None:
+        self.store.save(marks={f"settled {request.name}": None})
 
     def _is_due(self, request: Request) -> bool:
         if request.name in self._succeeded or self.store.marked(f"settled {request.name}"):
             return False
-        today = clock.today()
-        if self.thorough or (request.first <= today + NEAR and request.last >= today - SETTLES_AFTER):
+        if self.thorough:
             return True
-        tries = self.read_at(request), self.store.marked(f"failed {request.name}")
-        return all(clock.now() - tried > DAY for tried in tries if tried)
+        today, tries = clock.today(), [self.read_at(request)]
+        if request.first <= today + NEAR and request.last >= today - SETTLES_AFTER:
+            wait = request.fresh_for
+        else:
+            wait, tries = DAY, [*tries, self.store.marked(f"failed {request.name}")]
+        return not any(tried <= clock.now() < tried + wait for tried in tries if tried)
 
-    def _fetch(self, request: Request, expect_games: bool) -> bool:
-        page = request.fetch(self.client)
+    def _store(self, request: Request, page: Page, optional: bool) -> None:
+        page = with_team_ids(page, self.store)
         self.outcome.problems.update(page.faults)
         states = {game.state for game in page.listings if request.first <= game.date <= request.last}
-        unlisted = expect_games and not states
+        unlisted = request.expects_games and not states
         answered = page.whole and not unlisted
         sound = answered and not page.faults
         is_over = request.last < clock.today() - SETTLES_AFTER and states and states <= {"final", "off"}
@@ -106,10 +133,22 @@ class Fetcher:
         self.store.save(
             page.listings,
             page.quotes,
-            covers=(request.first, request.last) if sound else None,
+            members=page.members,
+            price_reply=page.price_reply,
+            covers=(request.first, request.last) if sound and page.lists_all else None,
             marks={f"{mark} {request.name}": clock.now() for mark, earned in marks.items() if earned},
         )
         self.outcome.replies += answered or bool(page.listings)
+        self._succeeded[request.name] = answered
+        if sound:
+            self._sound.add(request.name)
         if unlisted:
-            raise SourceError("a reply for a whole season listed none of its games")
-        return answered
+            self._fail(request, SourceError("a reply for a whole season listed none of its games"), optional)
+
+    def _fail(self, request: Request, error: SourceError, optional: bool) -> None:
+        self._succeeded[request.name] = False
+        if isinstance(error, HostDownError):
+            self.outcome.problems[str(error)] = 1
+        else:
+            self.outcome.problems.update([] if optional else [str(error)])
+            self._failures.append(f"failed {request.name}")

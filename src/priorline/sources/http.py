@@ -5,11 +5,14 @@ import io
 import json
 import logging
 import os
+import queue
 import re
 import time
 import zlib
 from collections import Counter
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple, Self
 from urllib.parse import urljoin, urlsplit
 
 import requests
@@ -24,6 +27,7 @@ MAX_BYTES = 32_000_000  # unpacked; a month of ESPN's baseball scoreboard, the l
 RETRY_PAUSES = (0.25, 0.5)
 LONGEST_PAUSE = 10
 FAILURES_IN_A_ROW = 3
+AT_ONCE = 4
 
 SECRET = re.compile(r"(?<=apiKey=)[^&\s]+")
 
@@ -42,20 +46,61 @@ class StatusError(SourceError):
         self.status, self.body = status, body
 
 
+class Pace(NamedTuple):
+    """A host gets so many requests at a time, and at most as many in so many seconds."""
+
+    at_once: int = AT_ONCE
+    seconds: float = 0.4
+
+
+class _Turns:
+    """The turns at one host. There is one until the host has answered, in case it turns us away."""
+
+    def __init__(self, pace: Pace) -> None:
+        self._pace, self._unopened = pace, pace.at_once - 1
+        self._free_at = queue.PriorityQueue[float]()
+        self._free_at.put(0)
+
+    @contextmanager
+    def take(self) -> Iterator[None]:
+        """A request that fails costs the host little, so the next need not wait."""
+        pause, free_at = self._free_at.get() - time.monotonic(), 0.0
+        try:
+            wait(pause)
+            began = time.monotonic()
+            yield
+            free_at = began + self._pace.seconds
+        finally:
+            opened, self._unopened = self._unopened, 0
+            for moment in (free_at, *[0.0] * opened):
+                self._free_at.put(moment)
+
+
+def wait(seconds: float) -> None:
+    time.sleep(max(0, seconds))
+
+
 class Client:
-    """The requests of one sync.
+    """The requests of one sync, which several threads can make.
 
     It sends the default User-Agent of Requests, because ESPN refuses a product's name without a web address.
     """
 
-    def __init__(self, session: requests.Session) -> None:
-        self._session = session
+    def __init__(self) -> None:
+        self._session = requests.Session()
+        self._turns: dict[str, _Turns] = {}
         self._down: dict[str, str] = {}
         self._failures: Counter[str] = Counter()
 
-    def json(self, url: str) -> Any:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._session.close()
+
+    def json(self, url: str, pace: Pace | None = None) -> Any:
         try:
-            return json.loads(self.get(url))
+            return json.loads(self.get(url, pace))
         except (ValueError, RecursionError):
             raise SourceError(f"{host_of(url)} sent something other than JSON") from None
 
@@ -70,15 +115,16 @@ class Client:
                 errors.append(error)
         raise errors[0]
 
-    def get(self, url: str) -> bytes:
+    def get(self, url: str, pace: Pace | None = None) -> bytes:
         host = host_of(url)
-        if host in self._down:
-            raise HostDownError(self._down[host])
-        try:
-            body = self._get_with_retries(url, host)
-        except HostDownError as error:
-            self._down[host] = str(error)
-            raise
+        with self._turns.setdefault(host, _Turns(pace or Pace())).take():
+            if host in self._down:
+                raise HostDownError(self._down[host])
+            try:
+                body = self._get_with_retries(url, host)
+            except HostDownError as error:
+                self._down[host] = str(error)
+                raise
         if not body.strip():
             raise SourceError(f"{host} sent an empty reply")
         return body

@@ -1,12 +1,13 @@
 """The NHL's two services: a season's list of games, and a week's schedule with prices."""
 
 import datetime
+from collections.abc import Sequence
 from functools import partial
 
 from priorline.core.clock import local_day
 from priorline.core.league import League
 from priorline.sources import clock, prices
-from priorline.sources.http import Client
+from priorline.sources.http import Client, Pace
 from priorline.sources.reading import (
     Page,
     Record,
@@ -23,9 +24,11 @@ from priorline.store.records import Listing, Quote
 
 SEASON = "https://api.nhle.com/stats/rest/en/game?cayenneExp=season%3D{0}{1}&limit=-1"
 WEEK = "https://api-web.nhle.com/v1/schedule/{0}"
+WEEK_PACE = Pace(at_once=1, seconds=0.5)  # this host readily answers HTTP 429
 
 STAGES = {2: "regular", 3: "playoff"}  # other types are exhibitions and national teams' games
 SEASON_STATES = {1: "scheduled", 2: "scheduled", 3: "live", 4: "live", 5: "live", 6: "final", 7: "final"}
+ON_SCHEDULE, TIME_UNDECIDED = 1, 2  # the other states of the schedule are postponed and cancelled
 WEEK_STATES = {
     **dict.fromkeys(("FUT", "PRE"), "scheduled"),
     **dict.fromkeys(("LIVE", "CRIT", "OVER"), "live"),
@@ -34,48 +37,48 @@ WEEK_STATES = {
 SCHEDULE_STATES = {"OK": None, "TBD": None, "SUSP": "live", "PPD": "off", "CNCL": "off"}
 LAST_PERIODS = {"REG": None, "OT": "OT", "SO": "SO"}
 BOOKS = {9: "draftkings", 7: "fanduel"}  # the others give decimal or three-way prices
-# fmt: off
-TEAMS = {
-    1: "NJD", 2: "NYI", 3: "NYR", 4: "PHI", 5: "PIT", 6: "BOS", 7: "BUF", 8: "MTL", 9: "OTT", 10: "TOR",
-    12: "CAR", 13: "FLA", 14: "TBL", 15: "WSH", 16: "CHI", 17: "DET", 18: "NSH", 19: "STL", 20: "CGY",
-    21: "COL", 22: "EDM", 23: "VAN", 24: "ANA", 25: "DAL", 26: "LAK", 28: "SJS", 29: "CBJ", 30: "MIN",
-    52: "WPG", 53: "UTA", 54: "VGK", 55: "SEA", 59: "UTA", 68: "UTA",
-}
-# fmt: on
 
 
 def season(league: League, year: int) -> Request:
     return season_request(league, year, _fetch_season)
 
 
-def week(league: League, first: datetime.date) -> Request:
+def latest(league: League, _: Sequence[datetime.date]) -> list[Request]:
+    """The coming week, for its prices. The season's list has the results."""
+    return [_week(league, clock.today())]
+
+
+def covering(league: League, days: Sequence[datetime.date]) -> list[Request]:
+    mondays = {day - day.weekday() * clock.DAY for day in days}
+    return [_week(league, monday) for monday in sorted(mondays)]
+
+
+def _week(league: League, first: datetime.date) -> Request:
     return Request(f"nhl week {first}", first, first + 6 * clock.DAY, partial(_fetch_week, league, first))
 
 
-def weeks(league: League, year: int) -> list[Request]:
-    return [week(league, first) for first in list(clock.days(*clock.season_span(league, year)))[::7]]
-
-
-def _fetch_season(client: Client, _: League, year: int) -> Page:
+def _fetch_season(client: Client, league: League, year: int) -> Page:
     reply = client.json(SEASON.format(year - 1, year))
     rows = records_under("data", reply, "The NHL")
-    page = read_page("The NHL", rows, "id", partial(_season_listing, clock.now()))
+    page = read_page("The NHL", rows, "id", partial(_season_listing, league, clock.now()))
     page.whole = reply.get("total") == len(rows)
     if not page.whole:
         page.faults.append(f"The NHL sent {len(rows)} of {reply.get('total')!r} games of season {year}")
     return page
 
 
-def _season_listing(seen_at: datetime.datetime, row: Record) -> Listing | None:
+def _season_listing(league: League, seen_at: datetime.datetime, row: Record) -> Listing | None:
     if int(row["gameType"]) not in STAGES:
         return None
+    teams, schedule = league.teams_by_id("nhl"), row["gameScheduleStateId"]
     playoff, date = row["gameType"] == 3, datetime.date.fromisoformat(row["gameDate"])
     state = known(SEASON_STATES, row["gameStateId"], "game state")
-    if playoff and state == "scheduled" and not {row["homeTeamId"], row["visitingTeamId"]} <= TEAMS.keys():
+    if playoff and state == "scheduled" and not {row["homeTeamId"], row["visitingTeamId"]} <= teams.keys():
         return None  # a place that no team has won yet
     not_needed = playoff and date < local_day(seen_at) - clock.DAY
-    if state == "scheduled" and (row["gameScheduleStateId"] != 1 or not_needed):
+    if state == "scheduled" and (schedule not in (ON_SCHEDULE, TIME_UNDECIDED) or not_needed):
         state = "off"
+    has_time = row.get("easternStartTime") and schedule != TIME_UNDECIDED
     period = row["period"] if state == "final" else 0
     return decided(
         Listing(
@@ -85,10 +88,10 @@ def _season_listing(seen_at: datetime.datetime, row: Record) -> Listing | None:
             season=int(row["season"]) % 10_000,
             date=date,
             stage="playoff" if playoff else "regular",
-            home=known(TEAMS, row["homeTeamId"], "team"),
-            away=known(TEAMS, row["visitingTeamId"], "team"),
+            home=known(teams, row["homeTeamId"], "team"),
+            away=known(teams, row["visitingTeamId"], "team"),
             state=state,
-            start_time=moment(row["easternStartTime"]) if row.get("easternStartTime") else None,
+            start_time=moment(row["easternStartTime"]) if has_time else None,
             home_score=row.get("homeScore"),
             away_score=row.get("visitingScore"),
             neutral=True if playoff and row["season"] == 20192020 else None,  # all in two hub cities
@@ -98,7 +101,7 @@ def _season_listing(seen_at: datetime.datetime, row: Record) -> Listing | None:
 
 
 def _fetch_week(league: League, first: datetime.date, client: Client) -> Page:
-    days = records_under("gameWeek", client.json(WEEK.format(first)), "The NHL")
+    days = records_under("gameWeek", client.json(WEEK.format(first), WEEK_PACE), "The NHL")
     games = [game for day in days for game in records_under("games", day, "The NHL")]
     return read_page("The NHL", games, "id", partial(_week_listing, league, clock.now()), _quotes)
 

@@ -9,7 +9,7 @@ from priorline.core.clock import EASTERN
 from priorline.core.league import League
 from priorline.sources import clock
 from priorline.sources.http import Client, SourceError
-from priorline.store.records import Listing, Quote
+from priorline.store.records import Listing, Member, Origin, PriceReply, Quote
 
 Record = Any  # part of a reply, of a shape that is not yet checked
 
@@ -17,6 +17,8 @@ Record = Any  # part of a reply, of a shape that is not yet checked
 MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 MAX_SCORE = 300
 MAX_RECORDS = 20_000  # in one reply; the NFL's whole history is about 7,500
+LONGEST_NAME = 100
+FILE_FRESH_FOR = datetime.timedelta(hours=6)  # for a file that is rebuilt at most daily
 
 
 @dataclass
@@ -25,9 +27,21 @@ class Page:
 
     listings: list[Listing] = field(default_factory=list)
     quotes: list[Quote] = field(default_factory=list)
+    members: list[Member] = field(default_factory=list)  # given by a source that has ids for its teams
     faults: list[str] = field(default_factory=list)  # what could not be read, and why
     whole: bool = True  # false if the service says that it has more
     final: bool = False  # true if it can never change, however new it is
+    lists_all: bool = True  # false if a game of its days may be absent and still be on
+    priced: list[str] = field(default_factory=list)  # the games for which it has all of its source's prices
+    whole_market: Origin | None = None  # its source, if it has all of that source's prices on every game
+    read_at: datetime.datetime = field(default_factory=lambda: clock.now())
+
+    @property
+    def price_reply(self) -> PriceReply | None:
+        if self.whole_market:
+            return PriceReply(self.whole_market, self.read_at, None)
+        records: list[Quote | Listing] = [*self.quotes, *self.listings]
+        return PriceReply(records[0].origin, self.read_at, self.priced) if records else None
 
 
 class Request(NamedTuple):
@@ -37,6 +51,8 @@ class Request(NamedTuple):
     first: datetime.date
     last: datetime.date
     fetch: Callable[[Client], Page]
+    fresh_for: datetime.timedelta = datetime.timedelta()  # how long a command does without asking again
+    expects_games: bool = False  # whether a reply with none is a fault
 
 
 def records_under(key: str, reply: Record, service: str) -> list[Record]:
@@ -51,11 +67,12 @@ def read_page(
     records: Iterable[Record],
     id_key: str,
     listing_of: Callable[[Record], Listing | None],
-    quotes_of: Callable[[Record, Listing], Iterable[Quote]] = lambda *_: (),
+    quotes_of: Callable[[Record, Listing], Iterable[Quote]] | None = None,
 ) -> Page:
     """`listing_of` gives None for a game that does not count, such as an exhibition."""
     page = Page()
     by_id: dict[str, Listing] = {}
+    quotes: dict[str, list[Quote]] = {}
     for count, record in enumerate(records):
         if count == MAX_RECORDS:
             raise SourceError(f"{service} sent more than the limit of {MAX_RECORDS:,} games")
@@ -65,13 +82,17 @@ def read_page(
                 listing = _checked(listing)
                 by_id[listing.id] = max(listing, by_id.get(listing.id, listing), key=_progress)
                 part = "prices of game"
-                page.quotes += quotes_of(record, listing)
+                if quotes_of and listing.id not in quotes:
+                    quotes[listing.id] = []
+                    quotes[listing.id] += quotes_of(record, listing)
         except MISSHAPEN as error:
             game = record.get(id_key) if isinstance(record, dict) else None
             page.faults.append(f"{service}: skipped {part} {game!r} ({cause_of(error)})")
     if page.faults and not by_id:
         raise SourceError(f"{page.faults[0]}, and no other game could be read, so its shape may have changed")
     page.listings = list(by_id.values())
+    page.quotes = [quote for of_game in quotes.values() for quote in of_game]
+    page.priced = [game for game in quotes if by_id[game].state == "scheduled"]
     return page
 
 
@@ -118,7 +139,16 @@ def decided(listing: Listing) -> Listing:
     return listing
 
 
+def plain_name(name: Record) -> str:
+    if not (isinstance(name, str) and name.strip() and name.isprintable() and len(name) <= LONGEST_NAME):
+        raise ValueError(f"{name!r:.40} is not a name")
+    return name.strip()
+
+
 def team(league: League, name: str) -> str:
+    """A franchise's code. In a league without fixed teams, the name, which `naming` looks up."""
+    if not league.teams:
+        return plain_name(name)
     code = league.team_code(name)
     if code is None or code not in league.teams:
         raise ValueError(f"unknown team {name!r}")
@@ -138,7 +168,10 @@ def moment(text: str) -> datetime.datetime:
     return time.replace(tzinfo=time.tzinfo or EASTERN).astimezone(datetime.UTC)
 
 
-def season_request(league: League, season: int, fetch: Callable[[Client, League, int], Page]) -> Request:
-    return Request(
+def season_request(
+    league: League, season: int, fetch: Callable[[Client, League, int], Page], *, is_file: bool = False
+) -> Request:
+    request = Request(
         f"season {season}", *clock.season_span(league, season), lambda client: fetch(client, league, season)
     )
+    return request._replace(fresh_for=FILE_FRESH_FOR) if is_file else request

@@ -1,112 +1,155 @@
 """Bringing one league's store up to date: what to ask of whom, and in what order."""
 
 import datetime
-from collections.abc import Callable
-
-import requests
+import math
+import time
+from collections.abc import Sequence
 
 from priorline.core.clock import local_day
-from priorline.core.league import League
-from priorline.progress import with_progress
-from priorline.sources import clock, espn, espn_closing, mlb, nflverse, nhl, odds_api, sportsdataverse
+from priorline.sources import clock, espn, espn_closing, odds_api
 from priorline.sources.clock import DAY, SETTLES_AFTER
 from priorline.sources.fetcher import Fetcher, Outcome
+from priorline.sources.gaps import LATE_RESULTS, season_gaps
 from priorline.sources.http import Client
 from priorline.sources.reading import Request
-from priorline.store.games import PRICED, RESULTS_CURRENT, UPDATED, GameStore
-from priorline.store.merge import Game, numbered_games
+from priorline.sources.services import scoreboards, season_source
+from priorline.store.games import HOLES, PRICED, RESULTS_CURRENT, UPDATED, WHOLE, GameStore
+from priorline.store.matching import Game, matched_games
 from priorline.store.records import Listing
 
-# Days of regular-season play whose closing lines are fetched game by game. The NFL's come with its games.
-LINE_DAYS = {"nfl": 0, "nba": 14, "nhl": 14, "mlb": 30}
-
-SEASON_SOURCES: dict[str, Callable[[League, int], Request]] = {
-    "nfl": nflverse.season,
-    "nba": sportsdataverse.season,
-    "nhl": nhl.season,
-    "mlb": mlb.season,
-}
-FALLBACKS = {code: [espn.months] for code in SEASON_SOURCES} | {"nhl": [nhl.weeks, espn.months]}
-
-LATE_RESULTS = 14 * DAY  # how long the scoreboard is asked for a result that is missing
 OFF_SEASON_AFTER = 21 * DAY
 SCHEDULE_OUT_AFTER = 60 * DAY  # this far into a season's span, a list of no games is a fault
-PACE_SECONDS = 0.1  # between the many requests that closing lines take
+SCHEDULE_NEEDED = 14 * DAY  # the games further ahead can wait
+UNDATED_WITHIN = 2  # days either side of its listed date on which a fixture with no time may be played
 
 
 def update(
-    store: GameStore, league: League, *, thorough: bool, many_books: bool, line_days: int | None = None
+    store: GameStore,
+    *,
+    thorough: bool,
+    regions: Sequence[str] | None = None,
+    line_days: int | None = None,
+    seconds: float = math.inf,
 ) -> Outcome:
-    """Fetch what can have changed. Each reply is stored as it comes, so a stopped update loses nothing."""
-    with requests.Session() as session:
-        fetcher = Fetcher(store, Client(session), thorough)
-        _fetch_seasons(fetcher, league)
-        _fetch_recent_days(fetcher, league)
-        if many_books and odds_api.user_key():
-            fetcher.ask(odds_api.coming_games(league))
-        _fetch_closing_lines(fetcher, league, LINE_DAYS[league.code] if line_days is None else line_days)
-    return fetcher.finish(UPDATED, PRICED) if many_books else fetcher.finish(UPDATED)
+    """Fetch what can have changed, and what matters most first. With `regions`, every book's prices too.
+
+    Once `seconds` have passed, what is left of the past is put off until a later update. Each reply is
+    stored as it comes, so a stopped update loses nothing.
+    """
+    league = store.league
+    seasons = [year for year in clock.kept_seasons(league) if not store.marked(f"{WHOLE} {year}")]
+    with Client() as client:
+        fetcher = Fetcher(store, client, thorough, time.monotonic() + seconds)
+        _fetch_seasons(fetcher, seasons)
+        _fetch_recent_days(fetcher)
+        if regions is not None:
+            _fetch_many_books(fetcher, regions)
+        for season in seasons:
+            _fill_gaps(fetcher, season)
+        _fetch_closing_lines(fetcher, league.sources.get("line_days", 0) if line_days is None else line_days)
+    return fetcher.finish(UPDATED) if regions is None else fetcher.finish(UPDATED, PRICED)
 
 
-def _fetch_seasons(fetcher: Fetcher, league: League) -> None:
-    current, *past = clock.kept_seasons(league)
-    for season in with_progress([current, *past], f"{league.name} seasons"):
-        if _fetch_season(fetcher, league, season) and season == current:
-            fetcher.store.save(marks={RESULTS_CURRENT: clock.now()})
-    games = _games(fetcher.store, *clock.season_span(league, current))
-    if games and max(game[0].date for game in games) < clock.today() - OFF_SEASON_AFTER:
-        fetcher.ask(SEASON_SOURCES[league.code](league, current + 1), optional=True)
+def _season_request(store: GameStore, season: int) -> Request:
+    request = season_source(store.league).season(store.league, season)
+    return request._replace(expects_games=request.first < clock.today() - SCHEDULE_OUT_AFTER)
 
 
-def _fetch_season(fetcher: Fetcher, league: League, season: int) -> bool:
-    """From the league's own source, or else the part that can have changed since from a fallback."""
-    request = SEASON_SOURCES[league.code](league, season)
-    if fetcher.ask(request, expect_games=clock.today() - SCHEDULE_OUT_AFTER > request.first):
-        return True
-    read_at = fetcher.read_at(request)
-    settled_to = local_day(read_at) - SETTLES_AFTER if read_at else datetime.date.min
+def _fetch_seasons(fetcher: Fetcher, seasons: list[int]) -> None:
+    """From the league's own source. Where that fails, the present season comes from a scoreboard."""
+    store, current = fetcher.store, clock.kept_seasons(fetcher.store.league)[0]
+    fetcher.ask([_season_request(store, season) for season in seasons], f"{store.league.name} seasons")
+    has_answer = fetcher.has_answer(_season_request(store, current))
+    if has_answer or _stand_in(fetcher, current, until=clock.today() + SCHEDULE_NEEDED):
+        store.save(marks={RESULTS_CURRENT: clock.now()})
+    games = _games(store, *clock.season_span(store.league, current))
+    if games and max(game.date for game in games) < clock.today() - OFF_SEASON_AFTER:
+        fetcher.ask([_season_request(store, current + 1)], optional=True)
+
+
+def _stand_in(fetcher: Fetcher, season: int, until: datetime.date | None = None) -> bool:
+    """Ask the scoreboards about the days that can have changed since the season's own source was read."""
+    store = fetcher.store
+    first, last = clock.season_span(store.league, season)
+    if read_at := fetcher.read_at(_season_request(store, season)):
+        first = max(first, local_day(read_at) - SETTLES_AFTER)
+    days = list(clock.days(first, min(last, until or last)))
+    title, has_begun = f"{store.league.name} {season}", first < clock.today() - SCHEDULE_OUT_AFTER
     return any(
-        fetcher.ask_all([part for part in fallback(league, season) if part.last >= settled_to])
-        for fallback in FALLBACKS[league.code]
+        fetcher.ask(scoreboard.covering(store.league, days), title, can_wait=until is None)
+        and (store.has_games(season) or not has_begun)
+        for scoreboard in scoreboards(store.league)
     )
 
 
-def _fetch_recent_days(fetcher: Fetcher, league: League) -> None:
+def _fill_gaps(fetcher: Fetcher, season: int) -> None:
+    """A season is taken as whole only when it is over and its games have been counted."""
+    store, request = fetcher.store, _season_request(fetcher.store, season)
+    if not fetcher.has_answer(request):
+        _stand_in(fetcher, season)
+    gaps, checked = season_gaps(store, season), True
+    if gaps.days and (boards := scoreboards(store.league)):
+        requests, title = boards[0].covering(store.league, gaps.days), f"{store.league.name} {season}"
+        checked = fetcher.ask(requests, title, can_wait=True, optional=not gaps.has_holes)
+        gaps = season_gaps(store, season)
+    is_over = clock.season_span(store.league, season)[1] < clock.today() - SETTLES_AFTER
+    is_whole = is_over and checked and not gaps.has_holes and fetcher.has_sound_answer(request)
+    marks = {f"{WHOLE} {season}": is_whole, f"{HOLES} {season}": gaps.has_holes}
+    store.save(marks={mark: clock.now() if holds else None for mark, holds in marks.items()})
+    if gaps.has_holes:
+        fetcher.unsettle(request)  # its publisher may mend it
+
+
+def _fetch_recent_days(fetcher: Fetcher) -> None:
     """The latest results, and the prices of the next games."""
-    today = clock.today()
+    league, today = fetcher.store.league, clock.today()
     near = _games(fetcher.store, today - LATE_RESULTS, today + max(league.slate_days - 1, 2) * DAY)
-    days = {game[0].date for game in near if not _is_played(game)}
+    unplayed = [game for game in near if not _is_played(game)]
+    days = {game.date for game in unplayed}
     if league.slate_days == 1:
         days |= {today - DAY, today}
-    if league.code == "nhl":
-        fetcher.ask(nhl.week(league, today))
-    fetcher.ask_all([espn.day(league, day) for day in sorted(days, reverse=True)])
+    if league.double_round_robin:
+        undated = {game.date for game in unplayed if game.account.start_time is None}
+        days |= {day + shift * DAY for day in undated for shift in range(-UNDATED_WITHIN, UNDATED_WITHIN + 1)}
+        days |= {today} if near else set()  # for a fixture that was put off
+    newest_first = sorted(days, reverse=True)
+    fetcher.ask([request for board in scoreboards(league) for request in board.latest(league, newest_first)])
 
 
-def _fetch_closing_lines(fetcher: Fetcher, league: League, line_days: int) -> None:
+def _fetch_many_books(fetcher: Fetcher, regions: Sequence[str]) -> None:
+    league = fetcher.store.league
+    if odds_api.user_key() and "odds_api" in league.sources:
+        fetcher.ask([odds_api.coming_games(league, regions)])
+
+
+def _fetch_closing_lines(fetcher: Fetcher, line_days: int) -> None:
     """The newest first, since they matter most."""
-    first = fetcher.store.day_of_play(line_days)
-    if first is None:
+    store, league = fetcher.store, fetcher.store.league
+    first = store.day_of_play(line_days)
+    if first is None or "espn" not in league.sources:
         return
 
     def played() -> list[Game]:
-        games = filter(_is_played, _games(fetcher.store, first, clock.today()))
-        return sorted(games, key=lambda game: game[0].date, reverse=True)
+        games = filter(_is_played, _games(store, first, clock.today()))
+        return sorted(games, key=lambda game: game.date, reverse=True)
 
     # The prices are filed under ESPN's id of the game, which its scoreboard gives.
-    unlinked = dict.fromkeys(game[0].date for game in played() if not any(map(_is_espn_result, game)))
-    fetcher.ask_all([espn.day(league, day) for day in unlinked], f"{league.name} scoreboards", PACE_SECONDS)
-    results = [listing for game in played() for listing in game if _is_espn_result(listing)]
+    unlinked = [game.date for game in played() if not any(map(_is_espn_result, game.listings))]
+    fetcher.ask(espn.latest(league, unlinked), f"{league.name} scoreboards", can_wait=True)
+    results = [listing for game in played() for listing in game.listings if _is_espn_result(listing)]
     wanted = [espn_closing.closing_lines(league, result) for result in results]
-    fetcher.ask_all(wanted, f"{league.name} closing lines", PACE_SECONDS)
+    fetcher.ask(wanted, f"{league.name} closing lines", can_wait=True)
 
 
 def _games(store: GameStore, first: datetime.date, last: datetime.date) -> list[Game]:
-    return [game for _, game in numbered_games(store.listings(first, last))]
+    """A fixture's listings can be months apart, so a round robin is matched over a year on either side."""
+    reach = 365 * DAY if store.league.double_round_robin else 0 * DAY
+    games = matched_games(store.league, store.listings(first - reach, last + reach))
+    return [game for game in games if first <= game.date <= last]
 
 
 def _is_played(game: Game) -> bool:
-    return any(listing.state == "final" for listing in game)
+    return game.account.state == "final"
 
 
 def _is_espn_result(listing: Listing) -> bool:

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 import platformdirs
+import polars as pl
 
 from priorline.errors import PriorlineError
 
@@ -65,6 +66,15 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
     connection.execute("BEGIN IMMEDIATE")
     with connection:
         yield
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    """SQLite keeps no checksums, so damage can also show as a stored value that does not parse."""
+    try:
+        yield
+    except (ValueError, TypeError, pl.exceptions.PolarsError):
+        raise sqlite3.DatabaseError("a stored value cannot be read") from None
 
 
 def _migrate(connection: sqlite3.Connection, migrations: Sequence[Migration], path: Path) -> None:
