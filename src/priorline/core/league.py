@@ -64,6 +64,7 @@ class League:
     slate_days: int = 7  # how many days one round of games spans
     usual_scores: Sequence[float] = field(default=(), repr=False)  # bounds on a side's mean score
     new_season_month: int = field(default=1, repr=False)  # games from this month on are the next season's
+    months: Sequence[int] = field(default=(), repr=False)  # the first and last in which games can fall
     named_by_end: bool = field(default=False, repr=False)  # whether 2023-24 is season 2024
     season_lengths: Mapping[str, int] = field(default_factory=dict, repr=False)  # each holds until the next
     teams: Mapping[str, Team] = field(default_factory=dict, repr=False)  # the present franchises, by code
@@ -93,6 +94,11 @@ class League:
         """A file of the league's folder, if it has one of that name."""
         folder = _FOLDER_OF.get(self.code)
         return folder / name if folder and (folder / name).is_file() else None
+
+    def in_season(self, day: datetime.date) -> bool:
+        """Whether games can fall in this day's month."""
+        first, last = self.months or (1, 12)
+        return (day.month - first) % 12 <= (last - first) % 12
 
     def heading(self, subject: str) -> str:
         """As in "NFL ratings", or "Ratings" for a league with no name."""

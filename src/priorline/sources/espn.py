@@ -52,9 +52,9 @@ def covering(league: League, days: Sequence[datetime.date]) -> list[Request]:
     settings, requests = league.sources["espn"], []
     for first, of_month in groupby(sorted(days), key=lambda day: day.replace(day=1)):
         wanted = list(of_month)
-        if first.month not in settings.get("months", [first.month]):
-            continue
-        if settings.get("by_day") or len(wanted) <= FEW_DAYS:
+        if settings.get("by_day"):
+            requests += latest(league, list(filter(league.in_season, wanted)))
+        elif len(wanted) <= FEW_DAYS:
             requests += latest(league, wanted)
         else:
             last = first.replace(day=calendar.monthrange(first.year, first.month)[1])

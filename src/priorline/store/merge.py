@@ -26,7 +26,7 @@ LINKS = pl.Schema(
         "origin": pl.String(),
         "id": pl.String(),
         **{name: GAMES[name] for name in GAME_KEY},
-        "in_play_from": GAMES["start_time"],
+        **dict.fromkeys(("start_time", "in_play_from"), GAMES["start_time"]),
     }
 )
 
@@ -50,7 +50,7 @@ def merge(
             if listing.id in priced:
                 # The other sources say themselves whether a game has begun, so their prices outlast a delay.
                 timed = listing.origin in PRICE_ORIGINS or game.listings[0].resumed
-                key = (listing.origin, listing.id, *map(row.get, GAME_KEY))
+                key = (listing.origin, listing.id, *map(row.get, GAME_KEY), row["start_time"])
                 links.append((*key, row["start_time"] if timed else None))
     games = pl.DataFrame(rows, GAMES).with_columns(league=pl.lit(league.code))
     quotes = quotes.join(pl.DataFrame(links, LINKS, orient="row"), on=["origin", "id", "date"]).filter(
