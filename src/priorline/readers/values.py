@@ -9,10 +9,9 @@ import polars as pl
 
 from priorline.core.league import League, fold
 from priorline.readers.tables import Table
-from priorline.readers.vocabulary import by_spelling
 
-YES = "1 10 true t yes y x wahr vrai verdadero ja oui si"  # 10 is 1.0, folded
-NO = "0 00 false f no n falsch faux falso nein non"
+YES = "1 10 true t yes y x wahr vrai verdadero"  # 10 is 1.0, folded
+NO = "0 00 false f no falsch faux falso"
 _SIGNS = str.maketrans(
     {"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "\N{VULGAR FRACTION ONE HALF}": ".5", " ": "", "'": ""}
 )
@@ -40,9 +39,7 @@ def numbers(
 ) -> pl.Series:
     if field not in table:
         return table.nothing(field, pl.Float64)
-    cells = table.cells[field]
-    exact = cells.dtype.is_integer() or cells.dtype == pl.Float64
-    plain = (cells if exact else table.text(field)).cast(pl.Float64, strict=False)
+    plain = table.text(field).cast(pl.Float64, strict=False)
     if not (finite := plain.is_finite()).all():
         plain = plain.set(~finite, None)
     return table.parse(field, read, pl.Float64, plain=plain, strict=strict)
@@ -63,7 +60,7 @@ def counts(table: Table, field: str, most: int) -> pl.Series:
 
 def words(table: Table, field: str, meanings: Mapping[str, str], advice: str) -> pl.Series:
     """The meaning of each cell, where `meanings` lists the folded spellings of each."""
-    lookup = by_spelling(meanings)
+    lookup = {spelling: meaning for meaning, spellings in meanings.items() for spelling in spellings.split()}
 
     def read(text: str) -> str:
         if meaning := lookup.get(fold(text) or text):
@@ -74,15 +71,13 @@ def words(table: Table, field: str, meanings: Mapping[str, str], advice: str) ->
 
 
 def flags(table: Table, field: str, yes: str = "", no: str = "") -> pl.Series:
-    if field in table and table.cells[field].dtype == pl.Boolean:
-        return table.cells[field].fill_null(False)
     meanings = {"yes": f"{YES} {yes}", "no": f"{NO} {no}"}
     return words(table, field, meanings, "Write 1 or 0, or yes or no.").eq_missing("yes")
 
 
 def overtime(text: str) -> str | None:
     word = fold(text)
-    if word in f"{NO} reg regulation ft".split():
+    if word in f"{NO} n reg regulation ft".split():
         return None
     if re.fullmatch("f?so|shootout|pens?|penalties", word):
         return "SO"
