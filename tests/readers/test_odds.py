@@ -5,7 +5,7 @@ import datetime
 import polars as pl
 import pytest
 
-from priorline.core.schema import QUOTES
+from priorline.core.quotes import QUOTES
 from priorline.errors import PriorlineError, PriorlineWarning
 from priorline.readers.lines import parse_price
 from priorline.readers.read import join_lines, read_forecasts, read_games, read_quotes
@@ -49,17 +49,28 @@ def test_prices_however_quoted_become_american(games, save, typed, american):
     assert quotes.select("home", "away", "game_number", *PRICES).row(0) == ("BUF", "KC", 1, *american)
 
 
-def test_a_contracts_fee_raises_its_cost(games, save):
-    quotes = read_quotes(games, save(f"{HEADER},fee", "2024-09-15,BUF,KC,50c,50c,0.08"))
-    assert quotes["home_moneyline"][0] == pytest.approx(-100 * 0.52 / 0.48)
+def test_quotes_keep_their_costs_and_place_and_skip_an_unknown_game(games, save):
+    path = save(
+        f"{HEADER},fee,commission,book,time",
+        "2024-09-15,BUF,KC,50c,50c,0.08,,Big Book,7:30 PM ET",
+        "2024-09-16,BUF,KC,-110,-110,,,North,",
+        "2024-09-15,BUF,KC,-120,110,,2%,BIGBOOK,16:30 PT",
+    )
+    with pytest.warns(PriorlineWarning, match="Skipped.*line 3"):
+        quotes = read_quotes(games, path)
+    assert quotes.select("home_moneyline", "fee", "commission", "book", "place").rows() == [
+        (100, 0.08, None, "Big Book", f"{path}, line 2"),
+        (-120, None, 0.02, "Big Book", f"{path}, line 4"),
+    ]
+    assert set(quotes["start_time"]) == {datetime.datetime(2024, 9, 15, 23, 30, tzinfo=datetime.UTC)}
 
 
 @pytest.mark.parametrize(
     "typed", ["-50,120", "-300,50", "0,-110", "1,2.5", "0.9,2.1", "45,55", "1.1,1.2", "1e99,-110"]
 )
-def test_an_impossible_price_is_refused_in_odds_and_emptied_among_games(games, save, typed):
-    with pytest.raises(PriorlineError, match=r"line 2: .*impossible"):
-        read_quotes(games, save(HEADER, f"2024-09-15,BUF,KC,{typed}"))
+def test_an_impossible_price_is_named_and_emptied(games, save, typed):
+    with pytest.warns(PriorlineWarning, match=r"line 2: .*impossible"):
+        assert None in read_quotes(games, save(HEADER, f"2024-09-15,BUF,KC,{typed}")).select(PRICES).row(0)
     with pytest.warns(PriorlineWarning, match=r"line 2: .*impossible"):
         assert None in read_games(save(HEADER, f"2024-09-15,A,B,{typed}")).select(PRICES).row(0)
 

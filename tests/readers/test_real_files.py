@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from priorline.core.league import LEAGUE_CODES
+from priorline.core.league import MAJOR_LEAGUES
 from priorline.core.schema import GAME_KEY
 from priorline.readers.read import join_lines, read_forecasts, read_games
 from priorline.readers.views import read_views
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::priorline.errors.PriorlineWarni
 
 @pytest.fixture(scope="module")
 def reference(shared):
-    return {code: read_games(shared / f"data/games/{code}.csv") for code in LEAGUE_CODES}
+    return {code: read_games(shared / f"data/games/{code}.csv") for code in MAJOR_LEAGUES}
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_the_other_files_load_whole(shared, names, size, teams, seasons):
     assert set(games["stage"]) == {"regular"}
 
 
-@pytest.mark.parametrize("league", LEAGUE_CODES)
+@pytest.mark.parametrize("league", MAJOR_LEAGUES)
 def test_league_season_and_stage_are_recovered_from_bare_results(reference, league):
     games = reference[league]
     bare = read_games(games.select(*GAME_KEY, "home_score", "away_score"))

@@ -5,7 +5,7 @@ import warnings
 import polars as pl
 import pytest
 
-from priorline.core.league import LEAGUE_CODES, OWN_LEAGUE, get_league
+from priorline.core.league import MAJOR_LEAGUES, OWN_LEAGUE, get_league
 from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError, PriorlineWarning
 from priorline.readers.read import read_games
@@ -24,7 +24,7 @@ def schedule(teams, score=20, days=None):
     return frame.with_columns(home_score=score, away_score=score + 1)
 
 
-@pytest.mark.parametrize(("code", "size"), list(zip(LEAGUE_CODES, (32, 30, 32, 30), strict=True)))
+@pytest.mark.parametrize(("code", "size"), list(zip(MAJOR_LEAGUES, (32, 30, 32, 30), strict=True)))
 def test_every_spelling_leads_to_its_own_franchise(code, size):
     league = get_league(code)
     assert len(league.teams) == size

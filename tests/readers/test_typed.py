@@ -138,8 +138,8 @@ def test_an_odds_file_may_have_a_bare_total():
 
 
 @pytest.mark.parametrize(("spreads", "cause"), [("3.5,3.5", "minus the other"), ("-110,", "impossible")])
-def test_an_impossible_spread_on_offer_is_refused(spreads, cause):
-    with pytest.raises(PriorlineError, match=cause):
+def test_an_impossible_spread_on_offer_is_named(spreads, cause):
+    with pytest.warns(PriorlineWarning, match=cause):
         read_quotes(NFL, f"date,home,away,home_spread,away_spread\n2024-09-15,GB,KC,{spreads}".encode())
 
 

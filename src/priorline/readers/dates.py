@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from zoneinfo import ZoneInfo
 
 import polars as pl
 
@@ -17,6 +18,16 @@ _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 _ADVICE = "Write it as year-month-day, like 2025-10-09."
 # A North American game that starts before this hour in UTC belongs to the day before.
 _NIGHT_ENDS = 8
+_ZONES = {
+    "UTC": "utc|gmt",
+    "America/New_York": "e[sd]?t",
+    "America/Chicago": "c[sd]?t",
+    "America/Denver": "m[sd]?t",
+    "America/Los_Angeles": "p[sd]?t",
+    "Europe/London": "bst",
+    "Europe/Paris": "ces?t",
+    "Australia/Sydney": "ae[sd]t",
+}
 
 
 def day(text: str, order: str) -> datetime.date:
@@ -45,7 +56,7 @@ def day(text: str, order: str) -> datetime.date:
     raise ValueError(f"That is no date, or not in the order of the other dates. {_ADVICE}")
 
 
-def dates(table: Table, field: str, *, alongside: str = "") -> pl.Series:
+def dates(table: Table, field: str, *, alongside: str = "", strict: bool = True) -> pl.Series:
     """The field's dates. Those of the field `alongside` help to show the order of day and month."""
     stated = next((order for order in ("dmy", "mdy") if f"{field}_{order}" in table), None)
     column = f"{field}_{stated}" if stated else field
@@ -57,7 +68,9 @@ def dates(table: Table, field: str, *, alongside: str = "") -> pl.Series:
         return plain.alias(field)
     texts = pl.concat([cells.filter(plain.is_null()), table.text(alongside)]).unique().drop_nulls()
     order = _order(table, column, texts.to_list(), stated)
-    days = table.parse(column, lambda text: day(text, order), pl.Date, plain=plain).alias(field)
+    days = table.parse(column, lambda text: day(text, order), pl.Date, plain=plain, strict=strict).alias(
+        field
+    )
     # A spreadsheet set to the other order converts the days up to 12, wrongly, and leaves the rest as text.
     converted = cells.str.contains(r"^\d{4}-")
     if (
@@ -122,7 +135,7 @@ def game_days(table: Table, *, north_american: bool) -> pl.Series:
 
 def clock(text: str) -> datetime.time:
     """The time of day at the end of the text, as in 19:30, 7:30p or 7:30 PM."""
-    if found := re.search(rf"(?:^|[ t]){_CLOCK}(?: ?e[sd]?t)?$", text.lower()):
+    if found := re.search(rf"(?:^|[ t]){_CLOCK}$", text.lower()):
         hour, half = int(found[1]), found[4] or found[5]
         hour = hour % 12 + 12 * (half == "p") if half else hour
         if hour < 24 and int(found[2] or 0) < 60 and int(found[3] or 0) < 60:
@@ -137,13 +150,17 @@ def moments(table: Table, field: str, days: pl.Series | None = None, *, strict: 
         return table.nothing(field, instant)
 
     def read(text: str) -> datetime.datetime:
+        zone = table.layout.zone
+        for name, spellings in _ZONES.items():
+            if stated := re.search(rf"(?i) ?\(?(?<![a-z])({spellings})\)?$", text):
+                text, zone = text[: stated.start()], ZoneInfo(name)
         try:
-            moment = datetime.datetime.fromisoformat(re.sub(" ?UTC$", "Z", text))
+            moment = datetime.datetime.fromisoformat(text)
         except ValueError:
             moment = datetime.datetime.combine(_plain_day(text), clock(text))
         if not FIRST_YEAR <= moment.year <= LAST_YEAR:
             raise ValueError(_ADVICE)
-        return moment.replace(tzinfo=moment.tzinfo or table.layout.zone).astimezone(datetime.UTC)
+        return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(datetime.UTC)
 
     if days is not None:
         # A spreadsheet keeps a bare time on a day in 1899.

@@ -2,8 +2,9 @@
 
 import polars as pl
 
-from priorline.core.league import league_of
-from priorline.core.schema import GAME_KEY, MARKETS, OPENING_MARKETS, QUOTES, conform
+from priorline.core.league import fold, league_of
+from priorline.core.quotes import QUOTES
+from priorline.core.schema import GAME_KEY, MARKETS, OPENING_MARKETS, conform
 from priorline.core.teams import unknown_team
 from priorline.errors import PriorlineError
 from priorline.readers.dates import game_days, moments
@@ -22,7 +23,7 @@ _GAME = "{away} at {home} on {date}"
 def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     """The games with the file's lines, which replace their own wherever the file has one."""
     tables = read_tables(source, LINE_LAYOUTS)
-    lines = pl.concat(_quotes(games, table, strict=False) for table in tables)
+    lines = pl.concat(_quotes(games, table, strict=False) for table in tables).drop("start_time")
     # Of several rows for a game, the last that was seen before it started is the nearest to the close.
     lines = lines.join(games.select(*GAME_KEY, "start_time"), on=GAME_KEY, maintain_order="left")
     lines = lines.remove(pl.col("seen_at") > pl.col("start_time")).sort("seen_at", maintain_order=True)
@@ -35,24 +36,29 @@ def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
 
 
 def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:
-    """The prices on offer. Money rides on them, so a bad price or a game not on the schedule is an error."""
+    """The prices on offer. A bad price, or a game that is not on the schedule, is named and left out."""
     tables = read_tables(source, QUOTE_LAYOUTS)
     for table in tables:
         table.warn_of_unused()
-    return pl.concat(_quotes(games, table, strict=True) for table in tables).sort(
-        GAME_KEY, maintain_order=True
-    )
+    quotes = pl.concat(_quotes(games, table, strict=True) for table in tables)
+    books = quotes["book"].unique(maintain_order=True).drop_nulls()
+    first_spelling = {fold(book) or book: book for book in books.reverse()}
+    spellings = {book: first_spelling[fold(book) or book] for book in books}
+    return quotes.with_columns(pl.col("book").replace(spellings)).sort(GAME_KEY, maintain_order=True)
 
 
 def _quotes(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
-    lines = read_lines(table, league_of(games), strict=strict)
+    lines = read_lines(table, league_of(games), strict=False)
     if not lines:
         raise PriorlineError(
             f"{table.sheet.name} has no column of prices or lines. Name them home_moneyline, away_moneyline, "
             "home_spread, total_line and so on."
         )
     columns = [table.parse("book", tidy, pl.String), moments(table, "seen_at", strict=strict), *lines]
-    return conform(_matched(games, table, columns, strict=strict), QUOTES)
+    columns += [bounded(table, rate, 0, 0.5, "a rate such as 0.02 or 2%") for rate in ("fee", "commission")]
+    columns.append(moments(table, "start_time", game_days(table, north_american=False), strict=False))
+    rows = _matched(games, table, columns, strict=strict)
+    return conform(rows.with_columns(place=pl.format("{} {}", *PLACE)), QUOTES)
 
 
 def read_forecasts(games: pl.DataFrame, source: Source) -> pl.DataFrame:
@@ -88,7 +94,7 @@ def _chances(table: Table) -> list[pl.Series]:
 def _matched(
     games: pl.DataFrame, table: Table, columns: list[pl.Series], *, strict: bool = False
 ) -> pl.DataFrame:
-    """The columns beside the key of each row's game. Unless `strict`, rows of other games are left out."""
+    """The columns beside the key of each row's game. Unless `strict`, rows of other dates go unnamed."""
     league, teams = league_of(games), appearances(games)
     rows = table.cells.select(
         *PLACE,
@@ -113,14 +119,11 @@ def _matched(
                 return unknown_team(row["spelled"][side] or "", teams, league)
         return _not_scheduled(row, games)
 
-    if strict:
-        refuse(rows, missing, message)
-    else:
-        inside = rows.filter(pl.col("date").is_between(games["date"][0], games["date"][-1]))
-        if inside.select(missing.all()).item():
-            refuse(rows, missing, lambda row: f"{message(row)} No row of this file matches a game.")
-        rows = skip(inside, missing, message)
-    return rows.drop("spelled", "numbers_listed")
+    if rows.select(missing.all()).item():
+        refuse(rows, missing, lambda row: f"{message(row)} No row of this file matches a game.")
+    if not strict:
+        rows = rows.filter(pl.col("date").is_between(games["date"][0], games["date"][-1]))
+    return skip(rows, missing, message).drop("spelled", "numbers_listed")
 
 
 def _not_scheduled(row: Row, games: pl.DataFrame) -> str:

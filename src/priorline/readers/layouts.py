@@ -282,6 +282,7 @@ GAME_LAYOUTS = (
 
 _ODDS = _TEAMS | _WHEN | _LINES
 _QUOTE = {"book": "book bookmaker sportsbook", "seen_at": "seenat timestamp lastupdate", "fee": "fee feerate"}
+_QUOTE |= {"commission": "commission commissionrate", "start_time": "starttime commencetime time kickoff"}
 _PUBLISHED_ODDS = (NFLVERSE, SPREADSPOKE, FOOTBALL_DATA)
 LINE_LAYOUTS = (*_PUBLISHED_ODDS, Layout("date home away", _ODDS | _QUOTE))
 # Only among prices on offer can a bare `total` not be the points scored.

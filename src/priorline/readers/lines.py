@@ -17,7 +17,7 @@ from priorline.odds.prices import (
 )
 from priorline.readers.limits import MAX_SCORE
 from priorline.readers.tables import Table
-from priorline.readers.values import bounded, number, numbers
+from priorline.readers.values import number, numbers
 
 PRICES = [[name for name in market if name.endswith(("moneyline", "price"))] for market in MARKETS]
 LONGEST_PRICE = 10_000_000
@@ -80,7 +80,7 @@ def read_prices(table: Table, market: Sequence[str], *, strict: bool) -> list[pl
     ).to_series()
     if plainly_american.all():
         return quoted.get_columns()
-    prices = _american(quoted, bounded(table, "fee", 0, 0.5, "the fee rate").fill_null(0))
+    prices = _american(quoted, pl.Series([0.0]))
     for field in fields:
         table.complain(
             prices[field].is_null() & quoted[field].is_not_null(), [field], _IMPOSSIBLE, strict=strict
