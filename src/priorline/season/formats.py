@@ -1,46 +1,22 @@
 """How a league ranks its teams and plays its playoffs, read from its format.toml."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
+from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
+import polars as pl
+
 from priorline.core.league import League
+from priorline.core.races import Goal, Race
 from priorline.errors import PriorlineError, warn
+from priorline.season.bracket import Advantage, Bracket, Round
+from priorline.season.steps import Step, step_named
 
-
-class Step(IntEnum):
-    """What can put one team ahead of another. Data files and output use these names in lower case."""
-
-    NOTHING = 0
-    RECORD = auto()
-    HEAD_TO_HEAD = auto()
-    HEAD_TO_HEAD_SWEEP = auto()
-    HEAD_TO_HEAD_POINTS = auto()
-    SEASON_SERIES = auto()
-    PLACE_IN_DIVISION = auto()
-    DIVISION_TITLE = auto()
-    DIVISION_RECORD = auto()
-    RECORD_IN_SHARED_DIVISION = auto()
-    CONFERENCE_RECORD = auto()
-    COMMON_GAMES = auto()
-    FOUR_OR_MORE_COMMON_GAMES = auto()
-    RECORD_AGAINST_PLAYOFF_TEAMS = auto()
-    RECORD_AGAINST_OTHER_CONFERENCE_PLAYOFF_TEAMS = auto()
-    STRENGTH_OF_VICTORY = auto()
-    STRENGTH_OF_SCHEDULE = auto()
-    SCORING_RANKS_IN_CONFERENCE = auto()
-    SCORING_RANKS_IN_LEAGUE = auto()
-    MARGIN_IN_COMMON_GAMES = auto()
-    MARGIN_IN_CONFERENCE_GAMES = auto()
-    TOTAL_MARGIN = auto()
-    TOTAL_SCORED = auto()
-    FEWER_GAMES = auto()
-    REGULATION_WINS = auto()
-    REGULATION_AND_OVERTIME_WINS = auto()
-    WINS = auto()
-    LATER_HALF_OF_LEAGUE_GAMES = auto()
-    EARLIER_LEAGUE_GAMES = auto()
-    LOT = auto()
+Divisions = dict[str, dict[str, list[str]]]  # the teams, by conference and division
+OUTSIDERS = "(outsiders)"  # the conference of opponents from lower divisions, who are in no table
 
 
 class Restart(IntEnum):
@@ -51,74 +27,110 @@ class Restart(IntEnum):
     NEVER = auto()  # the order stands, and teams still level go on to the next step
 
 
-class Advantage(IntEnum):
-    """Who has home advantage in a series."""
-
-    SEED = auto()
-    RECORD = auto()
-    LOT = auto()
-
-
 class Points(NamedTuple):
     win: int = 2
     draw: int = 1
     overtime_loss: int = 0
 
 
-class Round(NamedTuple):
-    """In each conference the teams in a pair of slots meet, and the winner takes the better slot.
-
-    Slots start as the seeds. A round with no pairs is the final, between the conferences' first slots.
-    """
+class Zone(NamedTuple):
+    """A run of places with a name, such as relegation."""
 
     name: str
-    pairs: list[list[int]]
-    sites: str  # of each possible game, for the side with the advantage: Home, Away or Neutral
-    advantage: Advantage = Advantage.SEED
-    reseed: bool = False  # the survivors are first put back in the order of their seeds
+    first: int
+    last: int
+
+    @property
+    def column(self) -> str:
+        return "_".join("".join(letter if letter.isalnum() else " " for letter in self.name.lower()).split())
 
 
 @dataclass(frozen=True)
-class Format:
-    divisions: dict[str, dict[str, list[str]]]  # the teams, by conference and division
+class SeasonFormat:
+    divisions: Divisions
     tiebreaks: dict[str, list[Step]]  # for ties in a "division" or "conference", of "two" or "more", or "all"
-    restart: Restart
-    seeds: int  # playoff places in each conference
+    restart: Restart = Restart.NEVER
+    seeds: int = 0  # playoff places in each conference
     division_berths: int = 0  # how many of each division are seeded ahead of the wild cards
     by_points: bool = False  # teams rank by points, and not by their share of the points available
     points: Points = field(default_factory=Points)
+    conference_games_only: bool = False  # other games do not count toward a team's place
     draws_count: bool = True
     tiebreak_games: bool = False  # a tie for a division title or the last berth is played off
     late_games: int = 0  # games for each team that are scheduled only during the season
-    play_in: list[list[int]] = field(default_factory=list)  # single games between pairs of slots
-    rounds: list[Round] = field(default_factory=list)
+    magic_numbers: bool = False  # whether the league's followers count them
+    deductions: Mapping[str, int] = field(default_factory=dict)  # points taken from teams
+    zones: Sequence[Zone] = ()
+    play_in: Sequence[Sequence[int]] = ()  # single games between pairs of slots
+    rounds: Sequence[Round] = ()
+    hosted_rounds: int = 0  # of a tournament whose field a committee picks: the rounds at the better seed
+    hosting_seeds: int | None = None
 
-    @property
-    def alignment(self) -> list[tuple[str, str, str]]:
-        """The conference, division and code of each team. Arrays of teams are in this order."""
-        return [
-            (conference, division, team)
+    @cached_property
+    def labels(self) -> pl.DataFrame:
+        """team, conference and division. Arrays of teams are in this order."""
+        rows = [
+            (team, conference or None, division if len(divisions) > 1 else None)
             for conference, divisions in self.divisions.items()
             for division, teams in divisions.items()
             for team in teams
         ]
+        return pl.DataFrame(rows, dict.fromkeys(("team", "conference", "division"), pl.String), orient="row")
+
+    @cached_property
+    def teams(self) -> list[str]:
+        return self.labels["team"].to_list()
+
+    @cached_property
+    def race(self) -> Race:
+        conferences = self.labels["conference"].fill_null("")
+        return Race.of(conferences.to_list(), self.labels["division"].fill_null(conferences).to_list())
+
+    @cached_property
+    def conference_sizes(self) -> dict[str, int]:
+        return {name: sum(map(len, divisions.values())) for name, divisions in self.divisions.items()}
+
+    @cached_property
+    def bracket(self) -> Bracket:
+        """The playoffs. Only for a format with `rounds`."""
+        firsts = list(accumulate(self.conference_sizes.values(), initial=0))[:-1]
+        return Bracket((Round("Play-in", self.play_in, "H"), *self.rounds), tuple(firsts))
 
     @property
-    def teams(self) -> list[str]:
-        return [team for _, _, team in self.alignment]
+    def has_divisions(self) -> bool:
+        return any(len(divisions) > 1 for divisions in self.divisions.values())
+
+    @property
+    def places(self) -> int:
+        """How many places the largest table has."""
+        return max((size for name, size in self.conference_sizes.items() if name != OUTSIDERS), default=1)
 
     @property
     def entrants(self) -> int:
         """How many teams of each conference reach the playoffs or the play-in."""
         return max([self.seeds, *map(max, self.play_in)])
 
+    @property
+    def sure_seeds(self) -> int:
+        """How many teams of each conference reach the playoffs with no play-in."""
+        return min([self.seeds, *(min(pair) - 1 for pair in self.play_in)])
+
+    def top_seeds(self, seeds: int) -> Goal:
+        """To be seeded this well, where that takes in every division's berths."""
+        divisions = len(next(iter(self.divisions.values())))
+        return Goal.top(seeds, divisions=divisions, division_berths=self.division_berths)
+
     def steps(self, contest: str, size: str) -> list[Step]:
         """The steps for a tie in a "division" or "conference", of "two" teams or "more"."""
         return next(self.tiebreaks[key] for key in (contest, size, "all") if key in self.tiebreaks)
 
 
-def league_format(league: League, season: int) -> Format:
+def league_format(league: League, season: int, games: pl.DataFrame) -> SeasonFormat:
+    """The format of a season. Where it lists no divisions, its regular-season `games` give the teams."""
     document = league.format_document
+    if not document:
+        steps = [Step.TOTAL_MARGIN, Step.TOTAL_SCORED, Step.HEAD_TO_HEAD]
+        return SeasonFormat(_one_table(games), {"all": steps}, by_points=True, points=Points(win=3, draw=1))
     oldest = min(map(int, document["eras"]))
     reason = document.get("not_covered", {}).get(str(season))
     if reason or season < oldest:
@@ -128,49 +140,47 @@ def league_format(league: League, season: int) -> Format:
         )
     if season > (confirmed := document["confirmed_to"]):
         warn(f"The {league.name}'s format for {season} is not confirmed, so that of {confirmed} is used.")
-    return _parsed(league.era_rules(season))
+    return _parsed(league.era_rules(season), games)
 
 
-def plain_format(teams: list[str], win_points: int, draw_points: int) -> Format:
-    """One table with no playoffs, in which every place counts as a seed."""
-    if not 0 <= draw_points < win_points <= 100:
-        raise PriorlineError(
-            f"Cannot give {win_points} points for a win and {draw_points} for a draw. "
-            "A draw earns 0 or more, and a win more than that, up to 100."
-        )
-    return Format(
-        divisions={"": {"": teams}},
-        tiebreaks={"all": [Step.TOTAL_MARGIN, Step.TOTAL_SCORED, Step.HEAD_TO_HEAD]},
-        restart=Restart.NEVER,
-        seeds=len(teams),
-        by_points=True,
-        points=Points(win_points, draw_points),
-    )
-
-
-def _parsed(era: dict[str, Any]) -> Format:
-    def constant(words: str) -> str:
-        return words.upper().replace(" ", "_")
-
+def _parsed(era: dict[str, Any], games: pl.DataFrame) -> SeasonFormat:
+    listed = {
+        conference: {division: teams.split() for division, teams in divisions.items()}
+        for conference, divisions in era.get("divisions", {}).items()
+    }
     typed: dict[str, Any] = {
-        "divisions": {
-            conference: {division: teams.split() for division, teams in divisions.items()}
-            for conference, divisions in era["divisions"].items()
-        },
-        "tiebreaks": {
-            key: [Step[constant(step)] for step in steps] for key, steps in era["tiebreaks"].items()
-        },
-        "restart": Restart[constant(era["restart"])],
+        "divisions": listed or (_conferences if era.get("conference_games_only") else _one_table)(games),
+        "tiebreaks": {key: list(map(step_named, steps)) for key, steps in era["tiebreaks"].items()},
+        "restart": Restart[era.get("restart", "never").upper().replace(" ", "_")],
         "points": Points(**era.get("points", {})),
+        "zones": [Zone(name, *places) for name, places in era.get("zones", {}).items()],
         "rounds": [
             Round(
                 name,
                 rules.get("pairs", []),
                 rules["sites"],
-                Advantage[constant(rules.get("advantage", "seed"))],
+                Advantage[rules.get("advantage", "seed").upper()],
                 rules.get("reseed", False),
             )
-            for name, rules in era["rounds"].items()
+            for name, rules in era.get("rounds", {}).items()
         ],
     }
-    return Format(**(era | typed))
+    return SeasonFormat(**(era | typed))
+
+
+def _one_table(games: pl.DataFrame) -> Divisions:
+    return {"": {"": pl.concat([games["home"], games["away"]]).unique().sort().to_list()}}
+
+
+def _conferences(games: pl.DataFrame) -> Divisions:
+    """The conferences that the games name. If they name none, there is one table."""
+    sides = pl.concat(
+        games.select(team=side, conference=f"{side}_conference", level=f"{side}_level")
+        for side in ("home", "away")
+    )
+    top_level = pl.col("conference").filter(pl.col("level").fill_null(1) == 1).drop_nulls()
+    teams = sides.group_by("team").agg(top_level.last()).sort("conference", "team", nulls_last=True)
+    if teams["conference"].is_null().all():
+        return _one_table(games)
+    members = teams.fill_null(OUTSIDERS).group_by("conference", maintain_order=True).agg("team")
+    return {conference: {conference: names} for conference, names in members.rows()}

@@ -1,170 +1,109 @@
-"""The kernel that plays seasons. It draws nothing itself: a run is a function of the luck it is given."""
+"""One batch of seasons, played side by side."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtri
 
-from priorline.arrays import Floats, Integers
-from priorline.compiled import compiled, inner
-from priorline.season.playoffs import Bracket, play_series
-from priorline.season.ranking import rank_teams
-from priorline.season.table import Records, Table
+from priorline.arrays import Integers
+from priorline.season.bracket import PLAY_IN, Advantage
+from priorline.season.inputs import SCORES_EACH, PlayoffInputs, SimulationInputs, Singles
+from priorline.season.ranking import Outcomes, has_better_record, rank_runs
+from priorline.season.table import LeagueTable, Records
 
-Draws = NDArray[np.float32]
-
-FIXTURE = np.dtype(
-    [
-        ("home", "i4"),
-        ("away", "i4"),
-        ("home_result", "i4"),  # where the table keeps it
-        ("away_result", "i4"),
-        ("edge", "f8"),
-        ("period", "i4"),
-        ("is_forced", "?"),
-        ("forced_sign", "i1"),  # 1 for a home win, 0 for a draw, -1 for an away win
-    ],
-    align=True,
-)
-
-# How a win ends, by how far ahead the winner's performance was, in steps of 1 / FINISHES_PER_SD.
-FINISH = np.dtype([("margin", "i4"), ("ending", "i1")], align=True)
-FINISHES_PER_SD = 512
+QUANTILES = 2**16  # a normal draw is one of this many quantiles, which is several times as fast to make
 
 
-class Strengths(NamedTuple):
-    """Each run's error in every team's rating. It holds for a period, and the playoffs are the last one."""
+class RandomDraws:
+    """The random numbers of a batch. The last axis is the run."""
 
-    ratings: Floats
-    root: Floats  # the lower Cholesky factor of the errors' covariance in the first period
-    drift_sds: Floats  # of the step into each later period
-    errors: Floats  # [period, team], in the run being played
+    def __init__(self, seed: int, first_run: int, runs: int) -> None:
+        self.generator, self.runs = np.random.Generator(np.random.SFC64([seed, first_run])), runs
 
+    def bits(self, rows: int) -> NDArray[np.uint16]:
+        words = self.generator.bit_generator.random_raw(rows * self.runs // 4 + 1)
+        return words.view(np.uint16)[: rows * self.runs].reshape(rows, self.runs)
 
-class Games(NamedTuple):
-    fixtures: Records
-    finishes: Records
-    game_sd: float
-    draw_width: float
-    losing_score: int
+    def normal(self, rows: int) -> Singles:
+        return _quantiles().take(self.bits(rows))
 
 
-class Luck(NamedTuple):
-    """Standard normal draws, and lots that are all different. The first axis is the run."""
-
-    strengths: Draws  # [run, period, team]
-    games: Draws
-    playoffs: Draws
-    lots: Floats
+class Runs(NamedTuple):
+    results: NDArray[np.uint8]  # [fixture, run]: 0 for a home loss, 1 for a tie and 2 for a home win
+    placings: Records  # [run, team]
+    seeds: Integers  # [run, team]: places in the conference, after any play-in
+    furthest: Integers  # [run, team]: the last round reached; one past the final is the title
 
 
-class Tally(NamedTuple):
-    """Counts of runs. The first axis is the team, but for `swings`."""
+def play_runs(inputs: SimulationInputs, draws: RandomDraws) -> Runs:
+    teams = len(inputs.mean)
+    first = inputs.mean[:, None] + inputs.root @ draws.normal(teams)
+    errors = np.cumsum([first, *(sd * draws.normal(teams) for sd in inputs.drift_sds)], axis=0)
+    rows = errors.reshape(-1, draws.runs)
+    performance = draws.normal(len(inputs.sides))
+    performance *= inputs.game_sd
+    performance += rows[inputs.sides[:, 0]]
+    performance -= rows[inputs.sides[:, 1]]
+    results = (performance > inputs.thresholds[:, :1]).view(np.uint8) + (performance > inputs.thresholds[:, 1:])
+    outcomes = draws.bits(len(results)) & (SCORES_EACH - 1)
+    outcomes += results * np.uint16(SCORES_EACH) + inputs.first_scores[:, None]
 
-    wins: Integers
-    points: Integers
-    draws: Integers  # summed over the runs
-    division_titles: Integers
-    seeds: Integers  # after any play-in
-    last_rounds: Integers  # 0 is the play-in, and one past the final is the title
-    open_rounds: Integers  # rounds in which a game of the team's was left to chance
-    swings: Integers  # [fixture, away win or draw or home win, whether the watched team reached its goal]
-    misfits: Integers  # known playoff games that no series used, summed over the runs
-
-
-class World(NamedTuple):
-    table: Table
-    strengths: Strengths
-    games: Games
-    bracket: Bracket
-    watched: int  # a team, or -1
-    goal: int  # the seed that the watched team needs
-
-
-@compiled
-def play_runs(world: World, luck: Luck, tally: Tally) -> None:
-    for run in range(len(luck.lots)):
-        _draw_strengths(world.strengths, luck.strengths[run])
-        _play_fixtures(world.table, world.games, world.strengths.errors, luck.games[run])
-        for team in range(len(world.table.teams)):
-            world.table.teams[team].lot = luck.lots[run, team]
-            world.bracket.strengths[team] = world.strengths.ratings[team] + world.strengths.errors[-1, team]
-        rank_teams(world.table)
-        _play_postseason(world.table, world.bracket, luck.playoffs[run], tally)
-        _count(world, tally)
+    table = inputs.table._replace(games=inputs.table.games.copy())
+    placings, order = rank_runs(table, outcomes, draws.generator.random((draws.runs, teams)))
+    runs = Runs(results, placings, placings["conference_rank"].astype(np.int64), np.full(order.shape, -1))
+    if playoffs := inputs.playoffs:
+        if playoffs.is_seeded:
+            order[:], runs.seeds[:] = playoffs.knockout.slots, playoffs.knockout.seeds
+        _play_playoffs(playoffs, table, outcomes, order, errors[-1] , inputs.game_sd, draws, runs)
+    return runs
 
 
-@inner
-def _draw_strengths(strengths: Strengths, luck: Draws) -> None:
-    errors = strengths.errors
-    periods, teams = errors.shape
-    for team in range(teams):
-        error = 0.0
-        for other in range(team + 1):
-            error += strengths.root[team, other] * luck[0, other]
-        errors[0, team] = error
-    for period in range(1, periods):
-        for team in range(teams):
-            errors[period, team] = (
-                errors[period - 1, team] + strengths.drift_sds[period - 1] * luck[period, team]
-            )
-
-
-@inner
-def _play_fixtures(table: Table, games: Games, errors: Floats, luck: Draws) -> None:
-    to_finish = FINISHES_PER_SD / games.game_sd
-    for index in range(len(games.fixtures)):
-        fixture = games.fixtures[index]
-        edge = fixture.edge + errors[fixture.period, fixture.home] - errors[fixture.period, fixture.away]
-        lead = edge + games.game_sd * luck[index]
-        home_won, away_won = lead > games.draw_width, lead < -games.draw_width
-        if fixture.is_forced:
-            lead = games.draw_width + games.game_sd * abs(luck[index])
-            home_won, away_won = fixture.forced_sign > 0, fixture.forced_sign < 0
-        finish = games.finishes[min(int(abs(lead) * to_finish), len(games.finishes) - 1)]
-        home, away = table.results[fixture.home_result], table.results[fixture.away_result]
-        home.scored = away.allowed = games.losing_score + home_won * finish.margin
-        away.scored = home.allowed = games.losing_score + away_won * finish.margin
-        home.ending = away.ending = finish.ending
-
-
-@inner
-def _play_postseason(table: Table, bracket: Bracket, luck: Draws, tally: Tally) -> None:
-    teams, slots = table.teams, table.conference_order
-    for own in teams:
-        own.last_round, own.seed = -1, own.conference_rank
-    for game in bracket.known:
-        game.used = False
-    for index in range(len(bracket.matches)):
-        match = bracket.matches[index]
-        is_open = play_series(table, bracket, index, luck)
+def _play_playoffs(
+    playoffs: PlayoffInputs,
+    table: LeagueTable,
+    outcomes: Outcomes,
+    slots: Integers,
+    errors: Singles,
+    game_sd: float,
+    draws: RandomDraws,
+    runs: Runs,
+) -> None:
+    """Fill in how far each team goes. A series is played to its last game, which leaves its winner the same."""
+    bracket, forecasts = playoffs.knockout.bracket, playoffs.forecasts
+    known = playoffs.knockout.progress.series if playoffs.is_seeded else {}
+    run, seeds = np.arange(draws.runs), runs.seeds.copy()
+    for index, match in enumerate(bracket.matches):
+        round, series = bracket.rounds[match.round], known.get(index)
+        if pool := list(match.reseeded):
+            by_seed = seeds[run[:, None], slots[:, pool]].argsort(axis=1)
+            slots[:, pool] = np.take_along_axis(slots[:, pool], by_seed, axis=1)
+        high, low = slots[:, match.high], slots[:, match.low]
+        if series:
+            keeps_order = high == series.teams[0]
+        elif round.advantage == Advantage.RECORD:
+            keeps_order = has_better_record(table, outcomes, runs.placings, high, low)
+        elif round.advantage == Advantage.LOT:
+            keeps_order = draws.generator.random(draws.runs) < 0.5
+        else:
+            keeps_order = seeds[run, high] <= seeds[run, low]
+        first, second = np.where(keeps_order, high, low), np.where(keeps_order, low, high)
+        if series:
+            probits = forecasts.under_way.get(index, np.empty(0))[:, None]
+        else:
+            probits = forecasts.of_series(match.round, first, second, seeds[run, first])
+        edges = probits * playoffs.scales[first, second] + errors[first, run] - errors[second, run]
+        wins = (edges + game_sd * draws.normal(len(edges)) > 0).sum(axis=0) + (series.wins[0] if series else 0)
+        winner = np.where(wins >= round.wins_needed, first, second)
+        slots[:, match.high], slots[:, match.low] = winner, first + second - winner
         for slot in (match.high, match.low):
-            own = teams[slots[slot]]
-            own.last_round = match.round
-            tally.open_rounds[slots[slot], match.round] += is_open
-            if match.round == 0:
-                own.seed = slot - own.conference + 1
-    if len(bracket.matches):
-        teams[slots[0]].last_round += 1
-    for game in bracket.known:
-        tally.misfits[0] += not game.used
+            runs.furthest[run, slots[:, slot]] = match.round
+            if match.round == PLAY_IN:
+                runs.seeds[run, slots[:, slot]] = slot - table.teams["conference"][slot] + 1
+    runs.furthest[run, slots[:, bracket.matches[-1].high]] += 1
 
 
-@inner
-def _count(world: World, tally: Tally) -> None:
-    teams = world.table.teams
-    for team in range(len(teams)):
-        own = teams[team]
-        tally.wins[team, own.wins] += 1
-        tally.points[team, own.points] += 1
-        tally.draws[team] += own.draws
-        tally.division_titles[team] += own.division_rank == 1
-        if own.seed <= tally.seeds.shape[1]:
-            tally.seeds[team, own.seed - 1] += 1
-        if own.last_round >= 0:
-            tally.last_rounds[team, own.last_round] += 1
-    if world.watched >= 0:
-        succeeded = int(teams[world.watched].seed <= world.goal)
-        for index in range(len(world.games.fixtures)):
-            home = world.table.results[world.games.fixtures[index].home_result]
-            tally.swings[index, 1 + np.sign(home.scored - home.allowed), succeeded] += 1
+@cache
+def _quantiles() -> Singles:
+    return ndtri((np.arange(QUANTILES) + 0.5) / QUANTILES).astype(np.float32)

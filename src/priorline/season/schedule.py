@@ -3,16 +3,17 @@
 import datetime
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import permutations
-from typing import TypedDict, Unpack
+from typing import Unpack
 
 import polars as pl
 
 from priorline.core.schema import GAMES, MARGIN, PLAYED
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.season.formats import Format, league_format, plain_format
+from priorline.season.formats import SeasonFormat, league_format
+from priorline.season.table_rules import TableOptions, with_rules
 
 # A league leaves up to this share of its games unplayed, or one game.
 CANCELLED_SHARE = 0.002
@@ -21,6 +22,7 @@ ROOM_FOR_MAKE_UPS = 0.1  # with more than this share still to play, no game is t
 SHORT_SEASON = 0.9  # a schedule below this share of the last season's length is probably unfinished
 MOST_EXTRA_GAMES = 3  # a team's replayed draws and tiebreak games, where the league has them
 MAX_STAND_INS = 10_000
+GAMES_WITHOUT_A_DRAW = 50  # after so many, a user's league is taken to have none
 MOST_NAMED = 8  # teams in a message
 ADD_THE_REST = (
     "If the season goes on, add its schedule as rows with empty scores, or pass --round-robin if each team "
@@ -28,21 +30,16 @@ ADD_THE_REST = (
 )
 
 
-class TableOptions(TypedDict, total=False):
-    """The rules of a league that has no format of its own."""
-
-    win_points: int  # 3 unless given
-    draw_points: int  # 1 unless given
-    round_robin: bool  # complete it so that each team hosts each other once; by default if last season was
-
-
 @dataclass(frozen=True)
 class Schedule:
     season: int
-    format: Format
+    format: SeasonFormat
     played: pl.DataFrame  # of the regular season
     fixtures: pl.DataFrame  # the rest of it
-    playoffs: pl.DataFrame  # only those with a result
+    playoffs: pl.DataFrame  # played or not
+    can_tie: bool
+    unlisted: Counter[str] = field(default_factory=Counter)  # each team's games with no known opponent
+    may_go_on: bool = False  # whether the season may have games beyond all those counted here
     missing: int = 0  # games of a full season that are in neither list
     stand_ins: int = 0  # how many of the last fixtures are made up, for games not yet announced
     caveat: str = ""  # what had to be assumed about the games that the data lack
@@ -52,6 +49,15 @@ class Schedule:
     def games(self) -> pl.DataFrame:
         """The whole regular season."""
         return pl.concat([self.played, self.fixtures.select(self.played.columns)])
+
+    @property
+    def announced(self) -> pl.DataFrame:
+        """The fixtures, but for those whose pairings are made up."""
+        return self.fixtures.head(self.fixtures.height - self.stand_ins) if self.unlisted else self.fixtures
+
+    @property
+    def playoffs_begun(self) -> bool:
+        return self.fixtures.is_empty() and self.playoffs["home_score"].count() > 0
 
     @property
     def games_each(self) -> Counter[str]:
@@ -75,7 +81,7 @@ class Schedule:
     @property
     def is_final(self) -> bool:
         """Whether it is over for sure. A missing game may yet be played, until the playoffs begin."""
-        return self.is_over and not (self.missing and self.playoffs.is_empty())
+        return self.is_over and not (self.missing and not self.playoffs_begun)
 
 
 def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOptions]) -> Schedule:
@@ -88,28 +94,26 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
         )
     played, fixtures = regular.filter(PLAYED), regular.filter(~PLAYED)
     # An earlier game of this stage is a cup final, or the like.
-    playoffs = games.filter(PLAYED, pl.col("stage") == "playoff", pl.col("date") >= regular["date"][-1])
-    is_closed = playoffs.height or snapshot.results["season"].gt(season).any()
+    playoffs = games.filter(pl.col("stage") == "playoff", pl.col("date") >= regular["date"][-1])
+    is_closed = playoffs["home_score"].count() or snapshot.results["season"].gt(season).any()
     if is_closed:
         fixtures = fixtures.clear()
 
-    teams, league = sorted(_games_each(regular)), snapshot.league
-    length = league.season_length(season)
-    if length is None:
-        format = plain_format(teams, table.get("win_points", 3), table.get("draw_points", 1))
-        schedule = Schedule(season, format, played, fixtures, playoffs.clear())
-        if table.get("round_robin"):
-            return _with_round_robin(schedule, snapshot.day)
-        return schedule if is_closed or "round_robin" in table else _against_last_season(schedule, snapshot)
-    if table:
-        raise PriorlineError(f"The {league.name} has its own rules. Leave out {' and '.join(table)}.")
-    format = league_format(league, season)
-    if strangers := sorted(set(teams) - set(format.teams)):
+    league, results = snapshot.league, snapshot.results
+    format = with_rules(league_format(league, season, regular), table, league, season)
+    if strangers := sorted(set(_games_each(regular)) - set(format.teams)):
         raise PriorlineError(
             f"{', '.join(strangers)} had no place in the league in {season}. Check the games."
         )
     _require_overtime_marks(format, played)
-    return _against_full_season(Schedule(season, format, played, fixtures, playoffs), length)
+    may_draw = results.height < GAMES_WITHOUT_A_DRAW or not results.filter(MARGIN == 0).is_empty()
+    can_tie = may_draw if league.ties is None else league.ties
+    schedule = Schedule(season, format, played, fixtures, playoffs if format.rounds else playoffs.clear(), can_tie)
+    if table.get("round_robin") or (league.double_round_robin and not is_closed):
+        return _with_round_robin(schedule, snapshot.day)
+    if (length := league.season_length(season)) and not league.double_round_robin:
+        return _against_full_season(schedule, length)
+    return schedule if is_closed or "round_robin" in table else _against_last_season(schedule, snapshot)
 
 
 def _against_full_season(schedule: Schedule, length: int) -> Schedule:
@@ -142,9 +146,9 @@ def _against_full_season(schedule: Schedule, length: int) -> Schedule:
         )
         caveat = f"{lacking}. They are taken to have no date yet, and are played with made-up pairings."
     else:
-        caveat = f"{lacking}, taken to be cancelled." if missing and schedule.playoffs.is_empty() else ""
+        caveat = f"{lacking}, taken to be cancelled." if missing and not schedule.playoffs_begun else ""
     counted = played if format.draws_count else played.filter(MARGIN != 0)
-    return replace(schedule, played=counted, missing=missing - schedule.stand_ins, caveat=caveat)
+    return replace(schedule, played=counted, missing=missing - schedule.stand_ins, unlisted=short, caveat=caveat)
 
 
 def _against_last_season(schedule: Schedule, snapshot: Snapshot) -> Schedule:
@@ -167,6 +171,9 @@ def _against_last_season(schedule: Schedule, snapshot: Snapshot) -> Schedule:
         is_short = games.height / teams < SHORT_SEASON * last.height / teams_then
     else:
         is_short = not schedule.is_balanced and schedule.fixtures.height <= teams
+    is_home_and_away = games.height == teams * (teams - 1) * (games.height // (teams * (teams - 1)))
+    is_known_whole = schedule.fixtures.height or last.height or (schedule.is_balanced and is_home_and_away)
+    schedule = replace(schedule, may_go_on=is_short or not is_known_whole)
     if is_short and schedule.fixtures.height:
         end = games["date"].sort()[-1]
         return replace(
@@ -189,7 +196,7 @@ def _games_each(games: pl.DataFrame) -> Counter[str]:
     return Counter(games["home"].to_list() + games["away"].to_list())
 
 
-def _require_overtime_marks(format: Format, played: pl.DataFrame) -> None:
+def _require_overtime_marks(format: SeasonFormat, played: pl.DataFrame) -> None:
     # About half of all one-goal games go to overtime, so twenty without a mark are no accident.
     if (
         format.points.overtime_loss
@@ -217,7 +224,7 @@ def _without_unforeseen_tiebreak_games(
 def _pair_off(schedule: Schedule, short: Counter[str]) -> list[tuple[str, str]]:
     """Hosts and guests for teams that are short of games, from one conference where they can be."""
     hosted = Counter(schedule.games["home"])
-    conference = {team: conference for conference, _, team in schedule.format.alignment}
+    conference = {team: conference for team, conference, _ in schedule.format.labels.rows()}
     pairs = []
     while len(short) > 1:
         team, *others = (team for team, _ in short.most_common())

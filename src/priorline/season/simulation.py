@@ -2,6 +2,7 @@
 
 import datetime
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -11,16 +12,18 @@ from priorline.arrays import Floats, Integers
 from priorline.core.schema import GAME_KEY
 from priorline.errors import PriorlineError, check_level
 from priorline.odds.prices import american_from_chance
-from priorline.season.runs import Tally
+from priorline.season.tally import Tally
+from priorline.season.clinching import marks, settled_columns, settled_places
+from priorline.season.proofs import Prover
+from priorline.season.formats import OUTSIDERS
+from priorline.season.swings import league_swings, team_swings
 from priorline.season.schedule import Schedule
-from priorline.season.standings import team_labels
 
 Total = Literal["wins", "points"]
 
-ROUNDS = ("playoffs", "round_2", "round_3", "final", "title")
 PRICED = ("playoffs", "division", "final", "title")
 MOST_PLACES = 24  # that a table for people has columns for
-HAIR = 1e-12  # what keeps an unsettled chance from 0 and 1
+EPSILON = 1e-12  # what keeps an unsettled chance from 0 and 1
 
 
 @dataclass(frozen=True)
@@ -36,17 +39,28 @@ class Simulation:
     def total(self) -> Total:
         """What people follow. In a table with no draws, points would only be a multiple of wins."""
         format = self.schedule.format
-        return "points" if format.by_points and (format.rounds or self.tally.draws.any()) else "wins"
+        return "points" if format.by_points and (format.points.overtime_loss or format.deductions or self.tally.draws.any()) else "wins"
 
     @property
     def headings(self) -> dict[str, str]:
         """The columns of `odds` that a table for people shows as chances, in the league's own words."""
         format = self.schedule.format
-        if not format.rounds:
-            return {f"place_{place}": str(place) for place in range(1, min(format.seeds, MOST_PLACES) + 1)}
-        stages = ["Playoffs", *(round.name for round in format.rounds[1:]), "Title"]
-        play_in = {"play_in": "Play-in"} if format.play_in else {}
-        return {"division": "Division"} | play_in | dict(zip(ROUNDS, stages, strict=True))
+        zones = {zone.column: zone.name[:1].upper() + zone.name[1:] for zone in format.zones}
+        if format.rounds:
+            division = {"division": "Division"} if format.has_divisions else {}
+            play_in = {"play_in": "Play-in"} if format.play_in else {}
+            return zones | division | play_in | self._stages | ({"playoffs": "Playoffs"})
+        if format.conference_games_only:
+            return {"first_seed": "First in conference"} | zones
+        return {"title": "Title"} | zones if zones else self.place_headings
+
+    @property
+    def place_headings(self) -> dict[str, str]:
+        """The same for the chances of each seed, or with no playoffs of the first places."""
+        format = self.schedule.format
+        if format.rounds:
+            return {f"seed_{seed}": f"Seed {seed}" for seed in range(1, format.seeds + 1)}
+        return {f"place_{place}": str(place) for place in range(1, min(format.places, MOST_PLACES) + 1)}
 
     def odds(self, level: float = 0.8) -> pl.DataFrame:
         """Each team's final wins and its chances, with their fair American prices and Monte Carlo errors.
@@ -58,14 +72,15 @@ class Simulation:
         totals: dict[str, Floats | Integers] = {}
         for total in ("wins", "points") if format.by_points else ("wins",):
             shares = self._shares(total)
+            mean, least = shares @ np.arange(shares.shape[1]), tally.least[total]
             low, high = central_interval(shares, level)
-            totals |= {total: shares @ np.arange(shares.shape[1]), f"{total}_low": low, f"{total}_high": high}
+            totals |= {total: mean + least, f"{total}_low": low + least, f"{total}_high": high + least}
         games = np.array(list(map(self.schedule.games_each.__getitem__, format.teams)))
         ties = tally.draws / self.runs
         chances = {name: counts / self.runs for name, counts in self._counts().items()}
         frame = (
-            team_labels(format)
-            .drop("division")
+            format.labels.rename({"division": "division_name"})
+            .hstack(marks(self._prover))
             .with_columns(**totals, losses=games - totals["wins"] - ties, ties=ties, **chances)
         )
         return (
@@ -75,22 +90,22 @@ class Simulation:
                 *(self._error(pl.col(name)).alias(f"{name}_se") for name in PRICED),
                 runs=pl.lit(self.runs, pl.Int64),
             )
-            .sort(*(ROUNDS[::-1] if format.rounds else ()), self.total, descending=True, maintain_order=True)
+            .filter(pl.col("conference").ne_missing(OUTSIDERS))
+            .sort(*list(self._stages)[::-1], self.total, descending=True, maintain_order=True)
         )
 
     def hedged_odds(self, level: float = 0.8) -> pl.DataFrame:
         """`odds` for showing to people: a chance is exactly 0 or 1 only if no game left could change it."""
-        format, over = self.schedule.format, self.schedule.is_final
-        settled = {name: np.full(len(format.teams), over) for name in self._counts()}
-        if format.rounds:
-            after_round = (self.tally.open_rounds.cumsum(axis=1) == 0).T & over
-            settled |= {name: after_round[0] for name in settled if name.startswith("seed_")}
-            settled |= dict(zip(ROUNDS, after_round, strict=False))
-        odds = self.odds(level)
-        order = [format.teams.index(team) for team in odds["team"]]
+        places = self.place_headings
+        settled = settled_columns(self._prover)
+        settled |= dict(zip(places, settled_places(self._prover, len(places)), strict=True))
+        odds, numbers = self.odds(level), {team: place for place, team in enumerate(self.schedule.format.teams)}
+        order = [numbers[team] for team in odds["team"]]
         return odds.with_columns(
-            pl.when(pl.Series(is_settled[order])).then(name).otherwise(pl.col(name).clip(HAIR, 1 - HAIR))
-            for name, is_settled in settled.items()
+            pl.when(pl.Series(known, dtype=pl.Boolean).gather(order).is_null())
+            .then(pl.col(name).clip(EPSILON, 1 - EPSILON))
+            .otherwise(name)
+            for name, known in settled.items()
         )
 
     def distribution(self, total: Total = "wins") -> pl.DataFrame:
@@ -100,7 +115,7 @@ class Simulation:
         at_least = getattr(self.tally, total)[:, ::-1].cumsum(axis=1)[:, ::-1] / self.runs
         teams = pl.Series(self.schedule.format.teams).gather(team)
         return pl.DataFrame(
-            {"team": teams, total: count, "p": shares[team, count], "p_at_least": at_least[team, count]}
+            {"team": teams, total: count + self.tally.least[total], "p": shares[team, count], "p_at_least": at_least[team, count]}
         )
 
     def over_under(self, lines: float | pl.DataFrame | None = None, total: Total = "wins") -> pl.DataFrame:
@@ -147,37 +162,27 @@ class Simulation:
             p_over_se=self._error(pl.col("p_over")),
         )
 
-    def swings(self, last: datetime.date = datetime.date.max) -> pl.DataFrame:
-        """The team's chance of the playoffs, or else of first place, given each game's result to `last`.
+    def swings(self, last: datetime.date = datetime.date.max, *, goal: str | None = None) -> pl.DataFrame:
+        """How each game up to `last` moves the chances, the largest swing first.
 
-        `swing` is the difference between a home win and an away win, and the largest comes first.
+        With a team, the chance of `goal` after each result. That is by default the least of its goals that is
+        still in doubt. With no team, the sum of all teams' swings in each game of the coming round.
         """
-        if self.team is None:
-            raise PriorlineError("Name a team, to list the games that matter most to it.")
         if self.schedule.is_over:
             raise PriorlineError(
                 "Swings are of regular-season games, and none is left. Try a playoff result with --force."
             )
-        runs = self.tally.swings.sum(axis=2)
-        with np.errstate(invalid="ignore"):
-            chances = self.tally.swings[:, :, 1] / runs
-            variances = chances * (1 - chances) / runs
-        return (
-            self.schedule.fixtures.select(
-                *GAME_KEY,
-                team=pl.lit(self.team),
-                if_home_wins=chances[:, 2],
-                if_tie=chances[:, 1],
-                if_away_wins=chances[:, 0],
-                swing=np.abs(chances[:, 2] - chances[:, 0]),
-                swing_se=np.sqrt(variances[:, 2] + variances[:, 0]),
-            )
-            .head(self.schedule.fixtures.height - self.schedule.stand_ins)
-            .filter(pl.col("date") <= last)
-            .fill_nan(None)
-            .drop_nulls("swing")
-            .sort("swing", descending=True, maintain_order=True)
-        )
+        swings = league_swings(self.tally, goal) if self.team is None else team_swings(self.tally, goal)
+        return swings.filter(pl.col("date") <= last).sort("swing", descending=True, maintain_order=True)
+
+    @cached_property
+    def _prover(self) -> Prover:
+        return Prover(self.schedule)
+
+    @property
+    def _stages(self) -> dict[str, str]:
+        format = self.schedule.format
+        return format.bracket.stages("playoffs") if format.rounds else {}
 
     def _shares(self, total: Total) -> Floats:
         if total != "wins" and not (total == "points" and self.schedule.format.by_points):
@@ -185,18 +190,8 @@ class Simulation:
         return (self.tally.wins if total == "wins" else self.tally.points) / self.runs
 
     def _counts(self) -> dict[str, Integers]:
-        format, seeds = self.schedule.format, self.tally.seeds.T
-        if not format.rounds:
-            return {"title": seeds[0]} | {f"place_{place}": runs for place, runs in enumerate(seeds, 1)}
-        postseason, *reached = self.tally.last_rounds[:, ::-1].cumsum(axis=1).T[::-1]
-        counts = {"division": self.tally.division_titles}
-        if format.play_in:
-            counts["play_in"] = postseason - seeds[: min(map(min, format.play_in)) - 1].sum(axis=0)
-        return (
-            counts
-            | dict(zip(ROUNDS, reached, strict=True))
-            | {f"seed_{seed}": runs for seed, runs in enumerate(seeds, 1)}
-        )
+        kind = "seed" if self.schedule.format.rounds else "place"
+        return self.tally.goals | {f"{kind}_{place}": runs for place, runs in enumerate(self.tally.seeds.T, 1)}
 
     def _error(self, chance: pl.Expr) -> pl.Expr:
         return ((chance * (1 - chance)).clip(0) / self.runs).sqrt()
@@ -207,7 +202,7 @@ def fair_price(chance: pl.Expr) -> pl.Expr:
 
 
 def central_interval(shares: Floats, level: float) -> tuple[Integers, Integers]:
-    """For each row's distribution on 0, 1, 2, ..., central bounds that hold at least the level.
+    """For each row's distribution on 0, 1, 2, ..., central bounds that hold the level and the mean.
 
     Quantiles of whole numbers can hold much more, so the lighter end is dropped if the level allows.
     """
@@ -215,4 +210,6 @@ def central_interval(shares: Floats, level: float) -> tuple[Integers, Integers]:
     low, high = (up_to <= tail).sum(axis=1), (up_to[:, :-1] < 1 - tail).sum(axis=1)
     at_low, at_high = shares[rows, low], shares[rows, high]
     spare = up_to[rows, high] - up_to[rows, low] + at_low - level >= np.minimum(at_low, at_high)
-    return low + (spare & (at_low <= at_high)), high - (spare & (at_low > at_high))
+    low, high = low + (spare & (at_low <= at_high)), high - (spare & (at_low > at_high))
+    mean = (shares @ np.arange(shares.shape[1])).round(9)
+    return np.minimum(low, np.floor(mean).astype(np.int64)), np.maximum(high, np.ceil(mean).astype(np.int64))

@@ -1,204 +1,87 @@
 """What each tiebreak step measures. More is better, and NaN means that the step does not apply."""
 
-import numpy as np
+import math
+from typing import Any
 
 from priorline.arrays import Integers
-from priorline.compiled import inlined, inner
-from priorline.season.formats import Step
-from priorline.season.table import OVERTIME, REGULATION, SHOOTOUT, Table
+from priorline.compiled import inner
+from priorline.season.steps import Opponents, Stat, Step
+from priorline.season.table import LeagueTable, Records
+
+MARGIN = Stat.MARGIN.value
 
 
 @inner
-def measure(table: Table, step: int, tied: Integers, team: int) -> float:
-    own = table.teams[team]
-    if step == Step.PLACE_IN_DIVISION:
-        return _leads_its_division(table, tied, team)
-    if step == Step.HEAD_TO_HEAD_SWEEP or step == Step.SEASON_SERIES:
-        return _sweep(table, step, tied, team)
-    if step == Step.HEAD_TO_HEAD_POINTS:
-        return _share_of_balanced_meetings(table, tied, team)
-    if step == Step.STRENGTH_OF_VICTORY or step == Step.STRENGTH_OF_SCHEDULE:
-        return _strength_of_opponents(table, step, team)
-    if step == Step.SCORING_RANKS_IN_CONFERENCE or step == Step.SCORING_RANKS_IN_LEAGUE:
-        return -_scoring_ranks(table, step, team)
-    if step == Step.LATER_HALF_OF_LEAGUE_GAMES or step == Step.EARLIER_LEAGUE_GAMES:
-        return _late_form(table, step, tied, team)
-    if step == Step.REGULATION_WINS:
-        return _wins_ending_by(table, team, REGULATION)
-    if step == Step.REGULATION_AND_OVERTIME_WINS:
-        return _wins_ending_by(table, team, OVERTIME)
-    if step == Step.WINS:
-        return _wins_ending_by(table, team, SHOOTOUT)
+def measure(table: LeagueTable, placings: Records, rule: Any, tied: Integers, team: int) -> float:
+    """The team's value at a step. `rule` is the step's record, and `tied` are the teams that are level."""
+    teams, step = table.teams, rule.step
+    own, placing = teams[team], placings[team]
     if step == Step.DIVISION_TITLE:
-        return 1.0 if own.division_rank == 1 else 0.0
+        return 1.0 if placing.division_rank == 1 else 0.0
     if step == Step.FEWER_GAMES:
-        return -float(own.games)
-    if step == Step.TOTAL_MARGIN:
-        return float(own.scored - own.allowed)
-    if step == Step.TOTAL_SCORED:
-        return float(own.scored)
-    if step == Step.LOT:
-        return float(own.lot)
-    return _record_in_some_games(table, step, tied, team)
+        return -1.0 * (own.games_end - own.first_game)
+    value = games = 0.0
 
+    if step == Step.PLACE_IN_DIVISION:
+        for rival in tied:
+            if teams[rival].division == own.division and placings[rival].division_rank < placing.division_rank:
+                value = -1.0
+        return value
 
-@inner
-def games_of(table: Table, team: int) -> slice:
-    own = table.teams[team]
-    return slice(own.first_result, own.first_result + own.games)
+    if step == Step.SCORING_RANKS_IN_CONFERENCE or step == Step.SCORING_RANKS_IN_LEAGUE:
+        for rival in range(len(teams)):
+            if step == Step.SCORING_RANKS_IN_LEAGUE or teams[rival].conference == own.conference:
+                value -= (placings[rival].scored > placing.scored) + (placings[rival].allowed < placing.allowed)
+        return value
 
+    if step == Step.HEAD_TO_HEAD_SWEEP or step == Step.SEASON_SERIES:
+        # 1 for winning the series against every other tied team. In a sweep, -1 for losing them all.
+        for rival in tied:
+            lead = 0
+            for index in range(own.first_game, own.games_end):
+                if table.games[index].opponent == rival:
+                    margin = table.stats[table.games[index].stats, MARGIN]
+                    lead += (margin > 0) - (margin < 0)
+            value += (lead > 0) - (lead < 0 and step == Step.HEAD_TO_HEAD_SWEEP)
+        return 1.0 if value == len(tied) - 1 else -1.0 if value == 1 - len(tied) else 0.0
 
-@inner
-def _record_in_some_games(table: Table, step: int, tied: Integers, team: int) -> float:
-    games = points = margin = 0
-    for result in table.results[games_of(table, team)]:
-        if _counts(table, step, tied, team, result.opponent):
+    if step == Step.STRENGTH_OF_VICTORY or step == Step.STRENGTH_OF_SCHEDULE:
+        for index in range(own.first_game, own.games_end):
+            game = table.games[index]
+            if step == Step.STRENGTH_OF_SCHEDULE or table.stats[game.stats, MARGIN] > 0:
+                value += placings[game.opponent].points
+                games += teams[game.opponent].counted_games
+        return value / games if games > 0 else 0.0
+
+    for index in range(own.first_game, own.games_end):
+        game = table.games[index]
+        if game.kind & rule.kind and _is_among(table, placings, rule.opponents, tied, game.opponent):
             games += 1
-            points += result.points
-            margin += result.scored - result.allowed
-    if games < (4 if step == Step.FOUR_OR_MORE_COMMON_GAMES else 1):
-        return np.nan
-    if step == Step.MARGIN_IN_COMMON_GAMES or step == Step.MARGIN_IN_CONFERENCE_GAMES:
-        return float(margin)
-    return points / games
+            value += table.stats[game.stats, rule.stat]
+            # These games decide one at a time, latest first, as do the digits of a binary fraction.
+            if step == Step.EARLIER_LEAGUE_GAMES:
+                value /= 2
+    if games < rule.least_games:
+        return math.nan
+    return value / games if rule.average else value
 
 
-@inlined
-def _counts(table: Table, step: int, tied: Integers, team: int, opponent: int) -> bool:
-    """Whether the team's games against this opponent count at this step."""
-    teams = table.teams
-    same_conference: bool = teams[opponent].conference == teams[team].conference
-    if step == Step.HEAD_TO_HEAD:
-        return _among(tied, opponent)
-    if step == Step.DIVISION_RECORD:
-        return bool(teams[opponent].division == teams[team].division)
-    if step == Step.CONFERENCE_RECORD or step == Step.MARGIN_IN_CONFERENCE_GAMES:
-        return same_conference
-    if step == Step.RECORD_AGAINST_PLAYOFF_TEAMS:
-        return same_conference and _is_eligible(table, opponent)
-    if step == Step.RECORD_AGAINST_OTHER_CONFERENCE_PLAYOFF_TEAMS:
-        return not same_conference and _is_eligible(table, opponent)
+@inner
+def _is_among(table: LeagueTable, placings: Records, opponents: int, tied: Integers, team: int) -> bool:
+    teams, count = table.teams, 0
+    if opponents == Opponents.ANY:
+        return True
+    if opponents == Opponents.WINNING_TEAMS:
+        return bool(2 * placings[team].points >= table.rules.win_points * teams[team].counted_games)
+    if opponents == Opponents.PLAYOFF_TEAMS:
+        for rival in range(teams[team].conference, teams[team].conference_end):
+            count += placings[rival].standing > placings[team].standing
+        return count < table.rules.entrants
     for rival in tied:
-        if step == Step.RECORD_IN_SHARED_DIVISION:
-            if teams[rival].division != teams[opponent].division:
-                return False
-        elif not table.met[rival, opponent]:
-            return False
-    return True
-
-
-@inner
-def _among(group: Integers, team: int) -> bool:
-    found = False
-    for member in group:
-        found |= member == team
-    return found
-
-
-@inner
-def _is_eligible(table: Table, team: int) -> bool:
-    """Whether the team is in a postseason place, or level with one."""
-    own = table.teams[team]
-    ahead = 0
-    for other in table.teams:
-        ahead += other.conference == own.conference and other.standing > own.standing
-    return ahead < table.rules.entrants
-
-
-@inner
-def _leads_its_division(table: Table, tied: Integers, team: int) -> float:
-    own = table.teams[team]
-    for rival in tied:
-        if (
-            table.teams[rival].division == own.division
-            and table.teams[rival].division_rank < own.division_rank
-        ):
-            return 0.0
-    return 1.0
-
-
-@inner
-def _sweep(table: Table, step: int, tied: Integers, team: int) -> float:
-    """1 for winning the series against every other tied team. In a sweep, -1 for losing them all."""
-    won = lost = 0
-    for rival in tied:
-        lead = 0
-        for result in table.results[games_of(table, team)]:
-            if result.opponent == rival:
-                lead += np.sign(result.scored - result.allowed)
-        won += lead > 0
-        lost += lead < 0
-    if won == len(tied) - 1:
-        return 1.0
-    return -1.0 if lost == len(tied) - 1 and step == Step.HEAD_TO_HEAD_SWEEP else 0.0
-
-
-@inner
-def _share_of_balanced_meetings(table: Table, tied: Integers, team: int) -> float:
-    """Points a game against the others, without the first game in a city that hosted more of a pair's."""
-    games = points = 0
-    for rival in tied:
-        extra_hosted = 0
-        for result in table.results[games_of(table, team)]:
-            if result.opponent == rival:
-                extra_hosted += 1 if result.hosted else -1
-        for result in table.results[games_of(table, team)]:
-            if result.opponent != rival:
-                continue
-            if extra_hosted != 0 and result.hosted == (extra_hosted > 0):
-                extra_hosted = 0
-            else:
-                games += 1
-                points += result.points
-    return points / games if games else np.nan
-
-
-@inner
-def _strength_of_opponents(table: Table, step: int, team: int) -> float:
-    games = points = 0
-    for result in table.results[games_of(table, team)]:
-        if step == Step.STRENGTH_OF_SCHEDULE or result.scored > result.allowed:
-            games += table.teams[result.opponent].games
-            points += table.teams[result.opponent].points
-    return points / games if games else 0.0
-
-
-@inner
-def _scoring_ranks(table: Table, step: int, team: int) -> float:
-    own = table.teams[team]
-    ahead = 0
-    for other in table.teams:
-        if step == Step.SCORING_RANKS_IN_LEAGUE or other.conference == own.conference:
-            ahead += (other.scored > own.scored) + (other.allowed < own.allowed)
-    return float(ahead)
-
-
-@inner
-def _wins_ending_by(table: Table, team: int, latest_ending: int) -> float:
-    wins = 0.0
-    for result in table.results[games_of(table, team)]:
-        wins += result.scored > result.allowed and result.ending <= latest_ending
-    return wins
-
-
-@inner
-def _late_form(table: Table, step: int, tied: Integers, team: int) -> float:
-    """The share won in the later half of the games in the team's conference, or the games before those.
-
-    The earlier games decide one at a time, latest first, so they are read as the digits of a binary fraction.
-    """
-    conference = table.teams[team].conference
-    remaining = 0
-    for result in table.results[games_of(table, team)]:
-        remaining += table.teams[result.opponent].conference == conference
-    half = (remaining + 1) // 2
-    late_wins, earlier = 0, 0.0
-    for result in table.results[games_of(table, team)]:
-        if table.teams[result.opponent].conference == conference:
-            won = result.scored > result.allowed
-            if remaining <= half:
-                late_wins += won
-            elif not _among(tied, result.opponent):
-                earlier = (earlier + won) / 2
-            remaining -= 1
-    return late_wins / half if step == Step.LATER_HALF_OF_LEAGUE_GAMES else earlier
+        if opponents == Opponents.COMMON:
+            count += table.met[rival, team]
+        elif opponents == Opponents.SHARED_DIVISION:
+            count += teams[rival].division == teams[team].division
+        else:
+            count += rival == team
+    return count == (1 if opponents == Opponents.TIED else 0 if opponents == Opponents.NOT_TIED else len(tied))

@@ -1,5 +1,6 @@
 """Results that the user decides, and what they would say about the teams."""
 
+import datetime
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,13 +13,13 @@ from priorline.core.snapshot import Snapshot
 from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
 from priorline.season.schedule import Schedule
-from priorline.season.table import team_indices
-from priorline.strength.outlook import Outlook
+from priorline.season.outlook import FAR
+from priorline.arrays import Floats, Integers
+from priorline.core.schema import PLAYED
 
 RESULT = re.compile(
     r"\s*(.+?)\s+(over|beats?|ties?|draws?)\s+(.+?)(?:\s+on\s+(\d{4}-\d\d-\d\d))?\s*", re.IGNORECASE
 )
-FAR = 8.0  # standard deviations past which a normal tail is lost in rounding
 
 
 def force(schedule: Schedule, snapshot: Snapshot, results: Iterable[str]) -> Schedule:
@@ -27,10 +28,7 @@ def force(schedule: Schedule, snapshot: Snapshot, results: Iterable[str]) -> Sch
     Each takes the pair's next game that is still open. The fixtures gain a column `forced`: 1 for a home win,
     0 for a draw and -1 for an away win. After the regular season the game is one of the playoffs.
     """
-    fixtures, playoffs = (
-        schedule.fixtures,
-        schedule.playoffs.select("home", "away", "home_score", "away_score"),
-    )
+    fixtures, playoffs = schedule.fixtures, schedule.playoffs
     forced: list[int | None] = [None] * fixtures.height
     for text in results:
         if not (parts := RESULT.fullmatch(text)):
@@ -43,9 +41,7 @@ def force(schedule: Schedule, snapshot: Snapshot, results: Iterable[str]) -> Sch
         if is_draw and (schedule.is_over or snapshot.league.ties is False):
             raise PriorlineError(f"Cannot force {text!r}: no game that is left can end level. Name a winner.")
         if schedule.is_over and schedule.format.rounds:
-            playoffs = pl.concat(
-                [playoffs, pl.DataFrame([(team, other, 1, 0)], playoffs.schema, orient="row")]
-            )
+            playoffs = _with_playoff_win(playoffs, team, other, snapshot.day)
             continue
         for index, (date, home, away) in enumerate(fixtures.select("date", "home", "away").rows()):
             if {home, away} == {team, other} and day in (None, str(date)) and forced[index] is None:
@@ -61,25 +57,35 @@ def force(schedule: Schedule, snapshot: Snapshot, results: Iterable[str]) -> Sch
     )
 
 
-def given_forced(outlook: Outlook, fixtures: pl.DataFrame) -> Outlook:
-    """The outlook once the forced results have been seen, by moment matching: a winner is thought better."""
-    home, away = team_indices(fixtures, outlook.teams).T
-    shift, covariance = np.zeros(len(outlook.teams)), outlook.covariance.copy()
-    width = outlook.draw_width
-    for game in fixtures["forced"].is_not_null().arg_true():
-        with_edge = covariance[home[game]] - covariance[away[game]]
-        sd = np.sqrt(with_edge[home[game]] - with_edge[away[game]] + outlook.game_sd**2)
-        edge = outlook.fixture_edges[game] + shift[home[game]] - shift[away[game]]
-        bounds = {1: (width, np.inf), 0: (-width, width), -1: (-np.inf, -width)}[fixtures["forced"][game]]
-        mean, variance = _truncated_moments(*((bound - edge) / sd for bound in bounds))
-        shift += with_edge * mean / sd
-        covariance -= np.outer(with_edge, with_edge) * (1 - variance) / sd**2
-    return replace(
-        outlook,
-        fixture_edges=outlook.fixture_edges + shift[home] - shift[away],
-        ratings=outlook.ratings + shift,
-        covariance=covariance,
+def _with_playoff_win(playoffs: pl.DataFrame, winner: str, loser: str, today: datetime.date) -> pl.DataFrame:
+    """The pair's next game on the schedule with this result, or else one more game."""
+    pair = pl.col("home").is_in([winner, loser]) & pl.col("away").is_in([winner, loser])
+    is_open = pair & ~PLAYED
+    if playoffs.filter(is_open).is_empty():
+        game = pl.DataFrame([{"date": today, "home": winner, "away": loser, "neutral": True}], playoffs.schema)
+        playoffs = pl.concat([playoffs, game])
+    is_next = is_open & (is_open.cum_sum() == 1)
+    return playoffs.with_columns(
+        pl.when(is_next).then((pl.col(side) == winner).cast(pl.Int64)).otherwise(name).alias(name)
+        for side, name in (("home", "home_score"), ("away", "away_score"))
     )
+
+
+def errors_given(
+    sides: Integers, bounds: Floats, covariance: Floats, noise_variances: Floats
+) -> tuple[Floats, Floats]:
+    """The mean and covariance of the teams' errors once some games' performances lie within their bounds.
+
+    This is moment matching, by which a forced winner is thought a little better.
+    """
+    mean, covariance = np.zeros(len(covariance)), covariance.copy()
+    for (home, away), (low, high), noise_variance in zip(sides, bounds, noise_variances, strict=True):
+        with_gap = covariance[home] - covariance[away]
+        sd, gap = np.sqrt(with_gap[home] - with_gap[away] + noise_variance), mean[home] - mean[away]
+        shift, variance = _truncated_moments((low - gap) / sd, (high - gap) / sd)
+        mean += with_gap * shift / sd
+        covariance -= np.outer(with_gap, with_gap) * (1 - variance) / sd**2
+    return mean, covariance
 
 
 def _truncated_moments(low: float, high: float) -> tuple[float, float]:

@@ -1,0 +1,39 @@
+"""A path of results in the words that leagues publish: "a win and a Chargers loss or tie"."""
+
+from collections.abc import Callable, Sequence
+
+from priorline.core.races import FIRST_SEED
+from priorline.scores.table import Ending
+from priorline.season.proofs import Prover, places_of
+
+ENDINGS = {Ending.REGULATION: "in regulation", Ending.OVERTIME: "in overtime", Ending.SHOOTOUT: "in a shootout"}
+
+
+def result_words(prover: Prover, team: int, path: Sequence[int], name_of: Callable[[str], str]) -> str:
+    """Each game is told from the side of the team, or else of its nearer rival."""
+    rivals, middle = prover.format.race.rivals(team, FIRST_SEED), (prover.low + prover.high) / prover.available
+    phrases = []
+    for game, results in enumerate(path):
+        if results == prover.any_result:
+            continue
+        sides = prover.sides[game].tolist()
+        subject = min(sides, key=lambda side: (side != team, not rivals[side], abs(middle[side] - middle[team])))
+        name = "" if subject == team else f"{name_of(prover.format.teams[subject])} "
+        words = name + _results(prover, results, sides.index(subject))
+        if sum(subject in other for other in prover.sides[: len(path)].tolist()) > 1:
+            words += f" on {prover.fixtures['date'][game]} (game {prover.fixtures['game_number'][game]})".removesuffix(" (game 1)")
+        phrases.append((subject != team, f"{'an' if words[0] in 'AEIO' else 'a'} {words}"))
+    *others, last = [words for _, words in sorted(phrases, key=lambda phrase: phrase[0])] or ["any result"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _results(prover: Prover, results: int, side: int) -> str:
+    allowed, words = prover.results[places_of(results)].tolist(), []
+    tie = "draw" if prover.format.by_points else "tie"
+    for word, lead in (("win", 1), ("loss", -1), (tie, 0)):
+        endings = sorted(row[2] for row in allowed if row[side] - row[1 - side] == lead)
+        if endings and prover.format.points.overtime_loss and lead and len(endings) < len(Ending):
+            words.append(f"{word} {' or '.join(ENDINGS[ending] for ending in endings)}")
+        elif endings:
+            words.append(word)
+    return " or ".join(words)
