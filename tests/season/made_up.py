@@ -5,15 +5,17 @@ from itertools import combinations
 
 import numpy as np
 import polars as pl
+from scipy.special import ndtr
 
 from priorline.core.league import OWN_LEAGUE, get_league
 from priorline.core.schema import GAMES
 from priorline.core.snapshot import Snapshot
+from priorline.scores.distribution import ScoreDraws
 from priorline.season.formats import league_format
+from priorline.season.outlook import Outlook
 from priorline.season.schedule import season_schedule
 from priorline.season.simulate import play_out
 from priorline.season.standings import standings
-from priorline.strength.outlook import Outlook
 
 SEASON = 2025
 OPENING = datetime.date(SEASON, 1, 1)
@@ -39,7 +41,7 @@ def wins(text):
 
 def full_season(league, season=SEASON, length=None):
     """The pairings of a whole regular season, in rounds in which every team plays once."""
-    teams = league_format(get_league(league), season).teams
+    teams = league_format(get_league(league), season, GAMES.to_frame()).teams
     pairs = []
     for round in range(length or get_league(league).season_length(season)):
         turn = round % (len(teams) - 1)
@@ -61,25 +63,42 @@ def table_of(snapshot, **table):
     return standings(season_schedule(snapshot, snapshot.season, **table))
 
 
-def outlook_of(teams, ratings=None, variances=None, **changes):
-    """Teams are average and known exactly, but for those named."""
-    ratings = dict.fromkeys(teams, 0.0) | (ratings or {})
-    facts = {
-        "teams": teams,
-        "ratings": np.array(list(ratings.values())),
-        "covariance": np.diag([(variances or {}).get(team, 0.0) for team in teams]),
-        "drift_variance": 0.0,
-        "home_advantage": 0.0,
-        "game_sd": 1.0,
-        "draw_width": 0.0,
-        "margin_chances": np.array([0.0, 1.0]),
-    } | changes
+class Margins:
+    """Stands in for a distribution of scores: wins are by these margins and endings, equally often."""
 
-    def outlook(fixtures):
-        edges = [ratings[home] - ratings[away] for home, away in fixtures.select("home", "away").rows()]
-        return Outlook(fixture_edges=np.array(edges) + facts["home_advantage"], **facts)
+    def __init__(self, games, finishes):
+        self.games, self.finishes = games.height, finishes
 
-    return outlook
+    def draws(self, size):
+        margin, ending = np.array(self.finishes)[np.arange(size) * len(self.finishes) // size].T
+        zero = 0 * margin
+        draws = np.array([[zero, zero, margin], [margin, zero, zero], [ending, zero, ending]])
+        return ScoreDraws._make(draws[:, None].repeat(self.games, axis=1))
+
+
+def outlook_of(
+    teams,
+    ratings=None,
+    variances=None,
+    home_advantage=0.0,
+    draw_width=0.0,
+    drift_variance=0.0,
+    finishes=((1, 0),),
+):
+    """An ordered probit. Teams are average and known exactly, but for those named."""
+    ratings, variances = (dict.fromkeys(teams, 0.0) | (given or {}) for given in (ratings, variances))
+
+    def chances(games):
+        rows = games.select("home", "away", "neutral").rows()
+        edge = np.array(
+            [ratings[home] - ratings[away] + home_advantage * (not neutral) for home, away, neutral in rows]
+        )
+        scale = np.sqrt([1 + variances[home] + variances[away] for home, away, _ in rows])
+        loss, win = ndtr((-edge - draw_width) / scale), ndtr((edge - draw_width) / scale)
+        return np.stack([loss, 1 - loss - win, win])
+
+    covariance = np.diag(list(variances.values()))
+    return Outlook(chances, lambda games: Margins(games, finishes), teams, covariance, drift_variance, 1.0)
 
 
 def played_out(snapshot, runs=20_000, seed=0, forced=(), team=None, table=None, **outlook):

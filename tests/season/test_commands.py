@@ -32,7 +32,7 @@ def test_the_command_and_the_api_give_the_same_odds(run, nfl):
 
 def test_a_near_certainty_is_not_printed_as_one(run, nfl):
     out = run("simulate", *nfl, "--runs", 200).out
-    assert ">99.9%" in out
+    assert "yes" in out
     assert "<0.1%" in out
     assert "100.0%" not in out
 
@@ -92,7 +92,7 @@ def test_each_view_of_one_team(run, nfl):
         (["--seed", -1], "from 0 up"),
         (["--level", 80], "between 0 and 1"),
         (["--model", "record"], "Use the model 'strength'"),
-        (["--view", "swings"], "--team"),
+        (["--view", "swings", "--goal", "glory"], "no goal"),
         (["--view", "wins", "--points"], "does not count points"),
         (["--points"], "Add --view wins or totals"),
         (["--days", 3], "Add --view swings"),
@@ -116,12 +116,14 @@ def test_mistakes_get_one_message(run, nfl, arguments, message):
         ("mlb", "2018-09-25"),
     ],
 )
-def test_later_results_and_playoff_games_change_nothing(shared, league, day):
+def test_later_results_prices_and_starters_change_nothing(shared, league, day):
     games = priorline.load(shared / "data" / "games" / f"{league}.csv")
-    later = pl.col("date") >= datetime.date.fromisoformat(day)
-    tiebreak_games = pl.col("date") == datetime.date(2018, 10, 1)
-    unknown = games.filter(~(later & ((pl.col("stage") == "playoff") | tiebreak_games))).with_columns(
-        pl.when(~later).then(pl.col("home_score", "away_score", "overtime", "^.*_moneyline$", "home_spread"))
+    morning, date = datetime.date.fromisoformat(day), pl.col("date")
+    known = priorline.fit(games, as_of=day).snapshot.games.select("date", "home", "away", "stage")
+    unknown = games.join(known, known.columns, how="semi").filter(date != datetime.date(2018, 10, 1))
+    unknown = unknown.with_columns(
+        pl.when(date < morning).then(pl.col("home_score", "away_score", "overtime")),
+        pl.when(date <= morning).then(pl.col("^.*_moneyline$", "home_spread", "^.*_starter$")),
     )
     with_hindsight, without = (priorline.simulate(source, as_of=day, runs=500) for source in (games, unknown))
     assert with_hindsight.equals(without)

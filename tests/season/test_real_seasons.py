@@ -10,10 +10,9 @@ from season.made_up import column, outlook_of
 from priorline.api.inputs import gather
 from priorline.api.season import standings_of
 from priorline.core.schema import MARGIN
-from priorline.season.formats import Advantage
+from priorline.season.bracket import Advantage
 from priorline.season.schedule import season_schedule
 from priorline.season.simulate import play_out
-from priorline.season.simulation import ROUNDS
 
 COVERED = {
     "nfl": range(2002, 2026),
@@ -77,7 +76,7 @@ def test_real_playoffs_fit_the_bracket_and_its_hosts(shared, league):
         *earlier, one_conference, other_conference, final = real_series(schedule.playoffs)
         before_finals = odds(pl.concat(earlier).sort("date"))
         for games in (one_conference, other_conference):
-            assert column(before_finals, ROUNDS[-2])[games["home"][0]] == 1, season
+            assert column(before_finals, "final")[games["home"][0]] == 1, season
         if schedule.format.rounds[-1].advantage == Advantage.RECORD:
             before_final = odds(schedule.playoffs.filter(pl.col("date") < final["date"][0]))
             assert column(before_final, "title")[final["home"][0]] == 1, season

@@ -76,15 +76,15 @@ def test_drift_makes_late_games_less_certain_and_alike():
 def test_margins_have_the_outlooks_chances():
     # After a loss by 5, B comes first only by winning the return game by 7.
     snapshot = knowing([("A", "B", 5, 0), ("B", "A")])
-    odds = played_out(snapshot, 100_000, margin_chances=np.array([0, 0, 0, 0.7, 0, 0, 0, 0.3])).odds()
+    odds = played_out(snapshot, 100_000, finishes=[(3, 0)] * 7 + [(7, 0)] * 3).odds()
     assert column(odds, "title")["B"] == pytest.approx(0.5 * 0.3, abs=0.004)
 
 
-def test_hockey_games_go_to_overtime_as_often_as_they_did():
+def test_hockey_games_go_to_overtime_as_often_as_the_scores_say():
     pairs = full_season("nhl")
     played = [(*pair, 2, 1, "OT" if index % 4 == 0 else None) for index, pair in enumerate(pairs[:800])]
     odds = played_out(
-        knowing(played + pairs[800:], "nhl"), 2000, margin_chances=np.array([0, 0.5, 0.5])
+        knowing(played + pairs[800:], "nhl"), 2000, finishes=[(1, 1), (1, 0), (2, 0), (2, 0)]
     ).odds()
     assert odds["points"].sum() / len(pairs) == pytest.approx(2.25, abs=0.003)
 

@@ -7,6 +7,7 @@ from season.made_up import column, decided, full_season, knowing, table_of, wins
 
 from priorline import PriorlineError
 from priorline.core.league import get_league
+from priorline.core.schema import GAMES
 from priorline.season.formats import league_format
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*standings are not final")
@@ -127,7 +128,9 @@ def test_places_are_whole_and_follow_the_record(league, seed):
 
 @pytest.mark.parametrize("league", ["nfl", "nba", "nhl", "mlb"])
 def test_the_latest_alignment_has_each_present_team_once(league):
-    assert sorted(league_format(get_league(league), 2026).teams) == sorted(get_league(league).teams)
+    assert sorted(league_format(get_league(league), 2026, GAMES.to_frame()).teams) == sorted(
+        get_league(league).teams
+    )
 
 
 @pytest.mark.parametrize(
@@ -136,4 +139,4 @@ def test_the_latest_alignment_has_each_present_team_once(league):
 )
 def test_a_format_that_is_not_covered_is_refused(league, season):
     with pytest.raises(PriorlineError, match=f"{season} season is not covered"):
-        league_format(get_league(league), season)
+        league_format(get_league(league), season, GAMES.to_frame())

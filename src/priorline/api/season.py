@@ -1,40 +1,34 @@
 """Standings, and the odds of how a season ends."""
 
+import datetime
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Any, Unpack, cast
 
 import polars as pl
 
 from priorline.api.base import ModelBase, ask
+from priorline.api.brackets import BracketQuestions
+from priorline.api.fixtures import coming
 from priorline.api.inputs import Day, ModelName, Parameters
+from priorline.api.outlook import outlook_of
 from priorline.api.results import Result, public
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError
 from priorline.readers.read import Source
 from priorline.scores.forecaster import Forecaster
-from priorline.season import standings as real
-from priorline.season.schedule import ADD_THE_REST, Schedule, season_schedule
-from priorline.season.table_rules import TableOptions
-from priorline.season.outlook import Outlook
-from priorline.api.fixtures import coming
-from priorline.arrays import Floats
-from priorline.scores.columns import distribution_of
-from priorline.scores.distribution import ScoreDistribution
-from priorline.season.proofs import Prover
 from priorline.season import scenarios as paths
-from priorline.season.series import MISFIT, league_knockout
+from priorline.season import standings as real
 from priorline.season.bracket_odds import BracketOdds
 from priorline.season.bracket_tables import series_odds
-import datetime
-import numpy as np
+from priorline.season.proofs import Prover
+from priorline.season.schedule import ADD_THE_REST, Schedule, season_schedule
+from priorline.season.series import MISFIT, league_knockout
 from priorline.season.simulate import play_out
 from priorline.season.simulation import Simulation
+from priorline.season.table_rules import TableOptions
 
-SHORTEST_OUTLOOK_DAYS = 30
 
-
-class SeasonQuestions(ModelBase):
+class SeasonQuestions(BracketQuestions):
     @public
     def standings(
         self,
@@ -113,7 +107,13 @@ class SeasonQuestions(ModelBase):
         >>> priorline.fit("nfl", as_of="2025-12-20").simulation(runs=1000, team="PIT").swings()
         """
         return simulation_of(
-            self.forecaster, runs=runs, seed=seed, force=force, team=team, swings=swings, **self._table(locals())
+            self.forecaster,
+            runs=runs,
+            seed=seed,
+            force=force,
+            team=team,
+            swings=swings,
+            **self._table(locals()),
         )
 
     @public
@@ -131,7 +131,7 @@ class SeasonQuestions(ModelBase):
         playoff_teams: int | None = None,
         best_of: int | Sequence[int] | None = None,
     ) -> Result:
-        """The results of the coming round, or of so many `days`, that clinch each goal or put it out of reach.
+        """The results of the coming round, or of so many `days`, that clinch each goal or rule it out.
 
         Each row is one `path`, with its chance `p`. `p_any` is the chance of any path to the same outcome.
 
@@ -151,7 +151,9 @@ class SeasonQuestions(ModelBase):
         return self._result(frame)
 
     @public
-    def series(self, *, playoff_teams: int | None = None, best_of: int | Sequence[int] | None = None) -> Result:
+    def series(
+        self, *, playoff_teams: int | None = None, best_of: int | Sequence[int] | None = None
+    ) -> Result:
         """Each playoff series whose teams are known, from each side: its score, next game and odds.
 
         `p_series` is the chance of winning it, and `in_6` that of doing so in six games.
@@ -300,7 +302,9 @@ def scenarios(
 
 def series_odds_of(forecaster: Forecaster, schedule: Schedule) -> pl.DataFrame:
     if not (schedule.format.rounds and schedule.is_over):
-        raise PriorlineError(f"No playoff series of {schedule.season} is set. `simulate` gives the playoff odds.")
+        raise PriorlineError(
+            f"No playoff series of {schedule.season} is set. `simulate` gives the playoff odds."
+        )
     knockout = league_knockout(schedule)
     if knockout.progress.strays:
         raise PriorlineError(MISFIT.format(schedule.season))
@@ -347,27 +351,6 @@ def simulation_of(
         team=team,
         swings_until=_end_of_round(snapshot, None) if swings else None,
     )
-
-
-def outlook_of(forecaster: Forecaster, fixtures: pl.DataFrame) -> Outlook:
-    """The games as `forecast` gives them, and the doubt about the teams until the last of the fixtures."""
-    from priorline.market.fair import with_fair_odds
-    from priorline.strength.model import StrengthModel
-
-    if not isinstance(forecaster, StrengthModel):
-        raise PriorlineError("A simulation draws margins and drifting strengths. Use the model 'strength'.")
-    snapshot, posterior = forecaster.snapshot, forecaster.team_posterior
-
-    def chances(games: pl.DataFrame) -> Floats:
-        forecasts = with_fair_odds(forecaster.centres(games), forecaster, "strength")
-        tie, win = forecasts.select("p_tie", pl.coalesce("p_blend", "p_home")).to_numpy().T
-        return np.stack([np.maximum(1 - tie - win, 0), tie, win])
-
-    def scores(games: pl.DataFrame) -> ScoreDistribution:
-        return distribution_of(forecaster.centres(games), forecaster.score_table(snapshot.season))
-
-    days = (fixtures["date"] - snapshot.day).dt.total_days().to_numpy().max(initial=SHORTEST_OUTLOOK_DAYS)
-    return Outlook(chances, scores, snapshot.teams, *posterior.lasting(days), posterior.game_sd)
 
 
 def _end_of_round(snapshot: Snapshot, days: int | None) -> datetime.date:

@@ -10,9 +10,16 @@ from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
 from priorline.season import standings as real
 from priorline.season.schedule import Schedule
-from priorline.season.simulation import HAIR, Simulation, Total
+from priorline.season.simulation import EPSILON, Simulation, Total
 
-MOST_SWINGS = 15
+MOST_SWINGS, MOST_PATHS = 15, 8
+LATE = 0.25  # the share of the season left from which magic numbers are shown
+MAGIC = [
+    Column("division_magic", "Div. magic"),
+    Column("division_elimination", "Div. elim."),
+    Column("playoff_magic", "Playoff magic"),
+    Column("playoff_elimination", "Playoff elim."),
+]
 LONGEST_PRICE = 99_900  # that of a chance of 0.1%
 
 
@@ -26,11 +33,12 @@ class View(NamedTuple):
 def standings(schedule: Schedule, snapshot: Snapshot) -> View:
     frame, format = real.standings(schedule), schedule.format
     has_playoffs, has_ties = bool(format.rounds), frame["ties"].sum() > 0
+    is_late = format.magic_numbers and 0 < schedule.fixtures.height < LATE * schedule.games.height
     columns = [
         Column("conference", "Conf."),
         Column("seed", "Seed") if has_playoffs else Column("conference_rank", "Place"),
         _team(snapshot),
-        *([Column("division", "Division"), Column("division_rank", "Place")] if has_playoffs else []),
+        *([Column("division", "Division"), Column("division_rank", "Place")] if format.has_divisions else []),
         *([Column("games", "Games")] if format.by_points else []),
         Column("wins", "W"),
         *([Column("ties", "D")] if has_ties and not has_playoffs else []),
@@ -38,9 +46,16 @@ def standings(schedule: Schedule, snapshot: Snapshot) -> View:
         *([Column("ties", "T")] if has_ties and has_playoffs else []),
         Column("overtime_losses", "OTL"),
         Column("points", "Points") if format.by_points else Column("record", "Record", ".3f"),
+        Column("deducted", "Deducted", lambda points: str(points or "")),
+        Column("conference_wins", "Conf. W"),
+        Column("conference_losses", "Conf. L"),
         Column("scored", "For"),
         Column("allowed", "Against"),
-        *([Column("division_tiebreak", "Division tiebreak")] if has_playoffs else []),
+        Column("zone", "Zone"),
+        Column("clinched", "Clinched", lambda mark: _mark(mark, has_playoffs=has_playoffs)),
+        Column("clinched_zone", "Sure of"),
+        *(MAGIC if is_late else []),
+        *([Column("division_tiebreak", "Division tiebreak")] if format.has_divisions else []),
         Column("conference_tiebreak", "Seeding tiebreak" if has_playoffs else "Tiebreak"),
     ]
     notes = ["A tiebreak is the step that put the team ahead of the next one with the same record."]
@@ -48,6 +63,8 @@ def standings(schedule: Schedule, snapshot: Snapshot) -> View:
         notes.append("Teams that only a lot could separate stand in an order that means nothing.")
     if format.division_berths > 1:
         notes.append("Seeds are places in the bracket: 1 meets 8, and the winner meets that of 4 and 5.")
+    if is_late:
+        notes.append("Magic and elimination numbers count what is needed with no help from a tiebreak.")
     if format.play_in:
         notes.append(f"Seeds {min(map(min, format.play_in))} to {format.entrants} go to the play-in.")
     is_final = schedule.is_final and has_playoffs
@@ -70,16 +87,17 @@ def odds(
             Column(f"{total}_high", "High"),
         ]
         notes.append(f"The final {total} fall from Low to High in about {level:.0%} of the runs.")
-        notes.append("Until the regular season ends nothing is shown as certain, not even a clinched place.")
+        notes.append("Only what is proved reads yes or -.")
 
     if not schedule.format.rounds:
-        return View(frame, columns + _chances(headings), "chances of each place", notes)
+        places = simulation.place_headings if by_seed else headings
+        return View(frame, columns + chances(places), "chances of each place", notes)
     if by_seed:
-        seeds = {f"seed_{seed}": f"Seed {seed}" for seed in range(1, schedule.format.seeds + 1)}
+        seeds = simulation.place_headings
         frame = frame.sort("conference", total, descending=[False, True], maintain_order=True)
-        return View(frame, columns + _chances({"play_in": "Play-in"} | seeds), "chances of each seed", notes)
+        return View(frame, columns + chances({"play_in": "Play-in"} | seeds), "chances of each seed", notes)
     notes.append("A round's figure is the chance of reaching it. The fair price is that of the title.")
-    columns += [*_chances(headings), Column("title_price", "Fair price", _price)]
+    columns += [*chances(headings), Column("title_price", "Fair price", _price)]
     return View(frame, columns, "playoff odds", notes)
 
 
@@ -102,7 +120,7 @@ def totals(simulation: Simulation, snapshot: Snapshot, line: float | None, total
         Column("line", "Line", "g"),
         Column(total, "Expected", ".1f"),
         *_unsettled(simulation, p_over="Over", p_under="Under"),
-        *(_chances({"p_push": "Push"}) if frame["p_push"].sum() else []),
+        *(chances({"p_push": "Push"}) if frame["p_push"].sum() else []),
         Column("fair_over_price", "Fair over", _price),
         Column("fair_under_price", "Fair under", _price),
         Column("over_price", "Book over", "+.0f"),
@@ -112,21 +130,36 @@ def totals(simulation: Simulation, snapshot: Snapshot, line: float | None, total
     return View(frame, columns, f"totals of {total}", [note])
 
 
-def swings(simulation: Simulation, snapshot: Snapshot, days: int | None, *, for_people: bool) -> View:
+def swings(
+    simulation: Simulation, snapshot: Snapshot, days: int | None, goal: str | None, *, for_people: bool
+) -> View:
     if days is not None and not 1 <= days <= 1000:
         raise PriorlineError(f"--days is {days}. Use 1 to 1000: today is day 1.")
-    frame = simulation.swings(snapshot.day + datetime.timedelta(days=days - 1) if days else datetime.date.max)
-    if for_people:
-        frame = frame.filter(pl.col("swing") > 4 * pl.col("swing_se")).head(MOST_SWINGS)
-    columns = [
+    last = snapshot.day + datetime.timedelta(days=days - 1) if days else datetime.date.max
+    frame = simulation.swings(last, goal=goal)
+    game = [
         Column("date", "Date"),
         Column("home", "Home", snapshot.team_name),
         Column("away", "Away", snapshot.team_name),
+    ]
+    by_goal = [
+        Column(name, _words(name).capitalize(), ".1%") for name in frame.columns if name.endswith("_swing")
+    ]
+    if simulation.team is None:
+        note = "A swing is the chance that passes between teams with the result. At stake is their sum."
+        return View(
+            frame, [*game, Column("swing", "At stake", ".1%"), *by_goal], "games of the coming round", [note]
+        )
+    goal = _words(frame["goal"][0]) if frame.height else "playoffs"
+    if for_people:
+        frame = frame.filter(pl.col("swing") > 4 * pl.col("swing_se")).head(MOST_SWINGS)
+    columns = [
+        *game,
         *_unsettled(simulation, if_home_wins="If home wins", if_away_wins="If away wins"),
         Column("swing", "Swing", ".1%"),
+        *(column for column in by_goal if _words(column.name) != f"{goal} swing"),
     ]
-    goal = "the playoffs" if simulation.schedule.format.rounds else "first place"
-    title = f"games that move the chance of {goal} for {snapshot.team_name(simulation.team or '')}"
+    title = f"games that move the chance of the {goal} for {snapshot.team_name(simulation.team or '')}"
     note = (
         "Games whose swing is lost in the Monte Carlo error are left out."
         if frame.height
@@ -135,11 +168,71 @@ def swings(simulation: Simulation, snapshot: Snapshot, days: int | None, *, for_
     return View(frame, columns, title, [note])
 
 
+def series(frame: pl.DataFrame, snapshot: Snapshot) -> View:
+    columns = [
+        Column("round", "Round"),
+        _team(snapshot),
+        Column("opponent", "Opponent", snapshot.team_name),
+        Column("wins", "W"),
+        Column("losses", "L"),
+        Column("next_game", "Next game"),
+        Column("next_date", "Date"),
+        Column("next_home", "Host", snapshot.team_name),
+        *chances(
+            {"p_series": "Wins it"}
+            | {name: _words(name).capitalize() for name in frame.columns if name.startswith("in_")}
+        ),
+    ]
+    return View(frame, columns, "Playoff series", [])
+
+
+def scenarios(frame: pl.DataFrame, title: str) -> View:
+    """The simplest paths to each outcome, under one heading."""
+    place = pl.int_range(pl.len()).over("goal", "outcome")
+    verb = pl.col("outcome").replace({"clinches": "Clinches", "eliminated": "Out of"})
+    heading = pl.format("{} {}", verb, pl.col("goal").str.replace_all("_", " "))
+    is_open = pl.col("path") != "already"
+    listed = (
+        frame.drop_nulls("path")
+        .filter(place < MOST_PATHS)
+        .with_columns(
+            heading=pl.when(place == 0).then(heading),
+            path=pl.when(~is_open)
+            .then("path")
+            .when(place == 0)
+            .then("with " + pl.col("path"))
+            .otherwise("or " + pl.col("path")),
+            p=pl.when(is_open).then("p"),
+            p_any=pl.when(is_open, place == 0).then("p_any"),
+        )
+    )
+    notes = [] if listed["p"].count() else ["No result of the coming games is proved to settle anything."]
+    if hidden := frame["path"].count() - listed.height:
+        notes.append(f"{hidden} longer paths are left out. --format csv lists them all.")
+    if not frame["complete"].all():
+        notes.append("There were too many cases to try them all, so there may be other paths.")
+    columns = [
+        Column("heading", "Outcome"),
+        Column("path", "Results"),
+        Column("p", "Chance", chance),
+        Column("p_any", "Any path", chance),
+    ]
+    return View(listed, columns, title, notes)
+
+
+def _mark(clinched: str, *, has_playoffs: bool) -> str:
+    return _words(clinched) if has_playoffs else "first place" if clinched == "first_seed" else ""
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ")
+
+
 def _team(snapshot: Snapshot) -> Column:
     return Column("team", "Team", snapshot.team_name)
 
 
-def _chances(headings: dict[str, str]) -> list[Column]:
+def chances(headings: dict[str, str]) -> list[Column]:
     return [Column(name, heading, _percent) for name, heading in headings.items()]
 
 
@@ -147,7 +240,7 @@ def _unsettled(simulation: Simulation, **headings: str) -> list[Column]:
     """Columns of chances that only the end of the regular season makes certain."""
 
     def style(value: float) -> str:
-        return _percent(value if simulation.schedule.is_final else min(max(value, HAIR), 1 - HAIR))
+        return _percent(value if simulation.schedule.is_final else min(max(value, EPSILON), 1 - EPSILON))
 
     return [Column(name, heading, style) for name, heading in headings.items()]
 

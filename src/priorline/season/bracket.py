@@ -76,7 +76,9 @@ class Bracket:
     def changes_pairings(self, index: int) -> bool:
         """Whether a match does more than fill one slot: its loser plays on, or its winner is seeded again."""
         match = self.matches[index]
-        return not match.eliminates or any(match.high in later.reseeded for later in self.matches[index + 1 :])
+        return not match.eliminates or any(
+            match.high in later.reseeded for later in self.matches[index + 1 :]
+        )
 
     def stages(self, first: str) -> dict[str, str]:
         """The columns of the chances of reaching each round and of the title, with their headings."""

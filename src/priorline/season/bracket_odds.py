@@ -69,7 +69,9 @@ class BracketOdds:
             for weight, slots in branches:
                 for chance, after, losers in self._play(index, match, self._reseeded(match, slots)):
                     played.append((weight * chance, after))
-                    going_out[match.round, losers.teams] += match.eliminates * weight * chance * losers.chances.sum(axis=1)
+                    going_out[match.round, losers.teams] += (
+                        match.eliminates * weight * chance * losers.chances.sum(axis=1)
+                    )
             branches = played
         for weight, slots in branches:
             champions = slots[knockout.bracket.matches[-1].high]
@@ -79,7 +81,9 @@ class BracketOdds:
         return np.where(is_sure, 1, reaching.clip(max=np.nextafter(1, 0)))
 
     def _reseeded(self, match: Match, slots: Slots) -> Slots:
-        holders = sorted((slots[slot] for slot in match.reseeded), key=lambda it: self.knockout.seeds[it.teams[0]])
+        holders = sorted(
+            (slots[slot] for slot in match.reseeded), key=lambda it: self.knockout.seeds[it.teams[0]]
+        )
         return slots | dict(zip(match.reseeded, holders, strict=True))
 
     def _play(self, index: int, match: Match, slots: Slots) -> Iterator[tuple[float, Slots, Holder]]:
@@ -88,7 +92,9 @@ class BracketOdds:
         win = self._series_chances(index, high.teams, low.teams)
         cases = [_decided(high, low, win), _decided(low, high, 1 - win.transpose(1, 0, 3, 2))]
         if not self.knockout.bracket.changes_pairings(index):
-            winners, losers = (Holder(*map(np.concatenate, zip(*sides, strict=True))) for sides in zip(*cases, strict=True))
+            winners, losers = (
+                Holder(*map(np.concatenate, zip(*sides, strict=True))) for sides in zip(*cases, strict=True)
+            )
             yield 1.0, slots | {match.high: winners}, losers
             return
         for winner, loser in cases:
@@ -142,5 +148,7 @@ def _clinching(games: Floats, wins_needed: int) -> Floats:
     clinching = []
     for win in games:
         clinching.append(by_wins[-1] * win)
-        by_wins = [same * (1 - win) + fewer * win for same, fewer in zip(by_wins, [0, *by_wins], strict=False)]
+        by_wins = [
+            same * (1 - win) + fewer * win for same, fewer in zip(by_wins, [0, *by_wins], strict=False)
+        ]
     return np.array(clinching)

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from priorline.errors import PriorlineError
-from priorline.season.bracket import PLAY_IN
 from priorline.season.bracket_odds import BracketOdds
 from priorline.season.series import series_of
 
@@ -56,12 +55,17 @@ class Tournament:
         while waiting:
             if (pick := waiting.pop()).sides:
                 waiting += pick.sides
-                names = [knockout.teams[team] for team in (pick.team, sum(it.team for it in pick.sides) - pick.team)]
+                names = [
+                    knockout.teams[team]
+                    for team in (pick.team, sum(it.team for it in pick.sides) - pick.team)
+                ]
                 chance = self.model.reaching[pick.round + 1, pick.team]
                 name = knockout.bracket.rounds[pick.round].name
                 rows.append((pick.round, name, *names, chance, round(points[pick.round] * chance, 6)))
         columns = ["number", "round", "team", "opponent", "p", "expected_points"]
-        return pl.DataFrame(rows[::-1], columns, orient="row").sort("number", maintain_order=True).drop("number")
+        return (
+            pl.DataFrame(rows[::-1], columns, orient="row").sort("number", maintain_order=True).drop("number")
+        )
 
     def drawing(self, names: dict[str, str], pool_points: Sequence[float] | None = None) -> str:
         """The picks as a bracket in text, each with its chance of getting that far. `names` are by team."""
@@ -88,7 +92,10 @@ class Tournament:
         champion = self._best(pool_points)
         first = champion.round + 1 - depth(champion)
         lay_out(champion, depth(champion))
-        widths = [max((len(label) + 4 for at, label in lines if at == column), default=0) for column in range(depth(champion) + 1)]
+        widths = [
+            max((len(label) + 4 for at, label in lines if at == column), default=0)
+            for column in range(depth(champion) + 1)
+        ]
         starts = np.cumsum([0, *widths])
         grid = [list((" " * starts[column] + f" {label} ").ljust(starts[-1])) for column, label in lines]
         for column, top, bottom in joins:
@@ -103,7 +110,9 @@ class Tournament:
         rounds = len(self.model.knockout.bracket.rounds) - 1
         points = [2.0**round for round in range(rounds)] if pool_points is None else list(pool_points)
         if len(points) != rounds or not all(0 < each < np.inf for each in points):
-            raise PriorlineError(f"Give the points for a right pick in each of the {rounds} rounds, all above 0.")
+            raise PriorlineError(
+                f"Give the points for a right pick in each of the {rounds} rounds, all above 0."
+            )
         return [PLAY_IN_POINTS, *points]
 
     def _best(self, pool_points: Sequence[float] | None) -> Pick:
@@ -115,11 +124,15 @@ class Tournament:
             played, series = [], self.model.series.get(index)
             worth = points[match.round] * self.model.reaching[match.round + 1]
             for slots in branches:
-                pool = sorted((slots[slot] for slot in match.reseeded), key=lambda it: knockout.seeds[it[0].team])
+                pool = sorted(
+                    (slots[slot] for slot in match.reseeded), key=lambda it: knockout.seeds[it[0].team]
+                )
                 slots = slots | dict(zip(match.reseeded, pool, strict=True))
                 high, low = slots[match.high], slots[match.low]
                 best_high, best_low = (max(picks, key=lambda pick: pick.points) for picks in (high, low))
-                cases = [(pick, (pick, best_low)) for pick in high] + [(pick, (best_high, pick)) for pick in low]
+                cases = [(pick, (pick, best_low)) for pick in high] + [
+                    (pick, (best_high, pick)) for pick in low
+                ]
                 winners = [
                     Pick(pick.team, match.round, worth[pick.team] + sides[0].points + sides[1].points, sides)
                     for pick, sides in cases
@@ -132,7 +145,9 @@ class Tournament:
                     loser = Pick(sum(side.team for side in winner.sides) - winner.team)
                     played.append(slots | {match.high: [winner], match.low: [loser]})
             branches = played
-        return max((pick for slots in branches for pick in slots[bracket.matches[-1].high]), key=lambda it: it.points)
+        return max(
+            (pick for slots in branches for pick in slots[bracket.matches[-1].high]), key=lambda it: it.points
+        )
 
 
 def series_odds(odds: BracketOdds) -> pl.DataFrame:
@@ -142,7 +157,10 @@ def series_odds(odds: BracketOdds) -> pl.DataFrame:
     return series_of(odds.knockout).with_columns(
         p_series=pl.Series([side.sum() for side in lengths], dtype=pl.Float64),
         **{
-            f"in_{game + 1}": pl.Series([side[game] if len(side) // 2 <= game < len(side) else None for side in lengths], dtype=pl.Float64)
+            f"in_{game + 1}": pl.Series(
+                [side[game] if len(side) // 2 <= game < len(side) else None for side in lengths],
+                dtype=pl.Float64,
+            )
             for game in games
         },
     )

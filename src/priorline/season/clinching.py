@@ -40,7 +40,9 @@ def settled_places(prover: Prover, places: int) -> list[Certainties]:
     if prover.schedule.may_go_on:
         return [[None for _ in teams]] * places
     if prover.schedule.is_final and (prover.schedule.playoffs_begun or not format.rounds):
-        seeds: list[int | None] = rank_results(format, prover.schedule.played)[1].placings["conference_rank"][0].tolist()
+        seeds: list[int | None] = (
+            rank_results(format, prover.schedule.played)[1].placings["conference_rank"][0].tolist()
+        )
         if format.rounds:
             seeds = league_knockout(prover.schedule).playoff_seeds()
         return [[None if seed is None else seed == place + 1 for seed in seeds] for place in range(places)]
@@ -54,7 +56,10 @@ def settled_places(prover: Prover, places: int) -> list[Certainties]:
     highest = 1 + (rivals & (worst > best[:, None])).sum(axis=1)
     lowest = 1 + (rivals & (best >= worst[:, None])).sum(axis=1)
     return [first] + [
-        [True if high == low == place else None if high <= place <= low else False for high, low in zip(highest, lowest, strict=True)]
+        [
+            True if high == low == place else None if high <= place <= low else False
+            for high, low in zip(highest, lowest, strict=True)
+        ]
         for place in range(2, places + 1)
     ]
 
@@ -133,10 +138,16 @@ def _of_rounds(prover: Prover) -> dict[str, Certainties]:
     else:
         qualified = _of_goal(prover, format.top_seeds(format.sure_seeds))
         entered = _of_goal(prover, format.top_seeds(format.entrants))
-        furthest = [_opening_round(format) if sure and prover.certainty(team, FIRST_SEED) else int(bool(sure)) for team, sure in enumerate(qualified)]
+        furthest = [
+            _opening_round(format) if sure and prover.certainty(team, FIRST_SEED) else int(bool(sure))
+            for team, sure in enumerate(qualified)
+        ]
         is_out = [team is False for team in entered]
     return {
-        name: [True if reached >= round else False if out else None for reached, out in zip(furthest, is_out, strict=True)]
+        name: [
+            True if reached >= round else False if out else None
+            for reached, out in zip(furthest, is_out, strict=True)
+        ]
         for round, name in enumerate(format.bracket.stages("playoffs"), 1)
     }
 

@@ -60,7 +60,9 @@ def build_inputs(schedule: Schedule, outlook: Outlook, snapshot: Snapshot) -> Si
     loss, _, win = outlook.chances(fixtures) if fixtures.height else np.empty((3, 0))
     scales = np.sqrt(gaps[sides[:, 0], sides[:, 1]] + later_variances[periods])
     cuts = scales[:, None] * np.column_stack([probit(loss), -probit(win)])
-    cuts = np.column_stack([np.full(len(cuts), -np.inf), np.maximum.accumulate(cuts, axis=1), np.full(len(cuts), np.inf)])
+    cuts = np.column_stack(
+        [np.full(len(cuts), -np.inf), np.maximum.accumulate(cuts, axis=1), np.full(len(cuts), np.inf)]
+    )
 
     forced = schedule.fixtures["forced"].is_not_null().arg_true().to_numpy()
     results = schedule.fixtures["forced"].drop_nulls().to_numpy()[:, None] + 1

@@ -97,7 +97,11 @@ class Knockout:
 
     @cached_property
     def _winners(self) -> Sequence[str | None]:
-        return self.games.select(pl.when(MARGIN > 0).then("home").when(MARGIN < 0).then("away")).to_series().to_list()
+        return (
+            self.games.select(pl.when(MARGIN > 0).then("home").when(MARGIN < 0).then("away"))
+            .to_series()
+            .to_list()
+        )
 
     def _series(self, number: int, first: int, second: int, rows: deque[int]) -> Series:
         """The series of two teams, which takes its games from the front of their meetings."""

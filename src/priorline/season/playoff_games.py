@@ -30,12 +30,18 @@ class PlayoffForecasts:
     def of_series(self, round: int, first: Integers, second: Integers, seeds: Integers) -> Floats:
         """[game, pairing], for first teams that have home advantage and these seeds."""
         rules, neutral = self.bracket.rounds[round], self.neutral[round, first, second]
-        sites = {"H": self.hosted[round, first, second], "A": -self.hosted[round, second, first], "N": neutral}
+        sites = {
+            "H": self.hosted[round, first, second],
+            "A": -self.hosted[round, second, first],
+            "N": neutral,
+        }
         games = np.stack([sites[site] for site in rules.sites])
         return np.where(seeds <= rules.hosting_seeds, games, neutral) if rules.hosting_seeds else games
 
 
-def forecast_playoffs(knockout: Knockout, snapshot: Snapshot, outlook: Outlook, *, seeded: bool) -> PlayoffForecasts:
+def forecast_playoffs(
+    knockout: Knockout, snapshot: Snapshot, outlook: Outlook, *, seeded: bool
+) -> PlayoffForecasts:
     """A known series has its own games. Any other pairing is played in the middle of its round.
 
     Until the teams are `seeded`, any of a conference could be in any of its slots.
@@ -43,10 +49,16 @@ def forecast_playoffs(knockout: Knockout, snapshot: Snapshot, outlook: Outlook, 
     bracket, teams = knockout.bracket, pl.Series(knockout.teams)
     series = knockout.progress.series if seeded else {}
     could_meet = _possible_pairings(knockout, series, seeded=seeded)
-    under_way = {index: games_left(knockout, it, snapshot) for index, it in series.items() if it.winner is None}
+    under_way = {
+        index: games_left(knockout, it, snapshot) for index, it in series.items() if it.winner is None
+    }
 
     day, imagined = max(snapshot.day, knockout.first_day), []
-    open_rounds = {match.round for index, match in enumerate(bracket.matches) if index in under_way or index not in series}
+    open_rounds = {
+        match.round
+        for index, match in enumerate(bracket.matches)
+        if index in under_way or index not in series
+    }
     for number in sorted(open_rounds):
         round = bracket.rounds[number]
         days = max(snapshot.league.slate_days, DAYS_BETWEEN_GAMES * len(round.sites) + 1)
@@ -55,7 +67,15 @@ def forecast_playoffs(knockout: Knockout, snapshot: Snapshot, outlook: Outlook, 
             if ("N" in round.sites or round.hosting_seeds) if neutral else "H" in round.sites:
                 home, away = np.nonzero(np.triu(could_meet[number]) if neutral else could_meet[number])
                 games = pl.DataFrame({"home": teams.gather(home), "away": teams.gather(away)})
-                imagined.append((number, neutral, home, away, _imagined(games.with_columns(date=middle, neutral=neutral), snapshot)))
+                imagined.append(
+                    (
+                        number,
+                        neutral,
+                        home,
+                        away,
+                        _imagined(games.with_columns(date=middle, neutral=neutral), snapshot),
+                    )
+                )
 
     frames = [*under_way.values(), *(games for *_, games in imagined)]
     probits = np.split(_home_probits(frames, outlook), np.cumsum([games.height for games in frames]))
@@ -84,7 +104,9 @@ def games_left(knockout: Knockout, series: Series, snapshot: Snapshot) -> pl.Dat
         )
         for game, site in enumerate(round.sites[len(dates) :])
     ]
-    games = pl.DataFrame(rows, {name: GAMES[name] for name in ("date", "home", "away", "neutral")}, orient="row")
+    games = pl.DataFrame(
+        rows, {name: GAMES[name] for name in ("date", "home", "away", "neutral")}, orient="row"
+    )
     return pl.concat([scheduled, _imagined(games, snapshot)])
 
 
@@ -97,7 +119,9 @@ def _possible_pairings(knockout: Knockout, series: Mapping[int, Series], *, seed
     """[round, team, opponent], but for the series that are known."""
     bracket, count = knockout.bracket, len(knockout.teams)
     conference = np.searchsorted(bracket.first_slots, np.arange(count), side="right")
-    could_hold = np.eye(count, dtype=np.bool_)[knockout.slots] if seeded else conference[:, None] == conference
+    could_hold = (
+        np.eye(count, dtype=np.bool_)[knockout.slots] if seeded else conference[:, None] == conference
+    )
     could_meet = np.zeros((len(bracket.rounds), count, count), np.bool_)
     for index, match in enumerate(bracket.matches):
         pair = [match.high, match.low]

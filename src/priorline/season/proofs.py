@@ -37,7 +37,9 @@ def possible_results(schedule: Schedule) -> Integers:
     """A final score and ending for each result that the standings tell apart, the home side's best first."""
     endings = list(Ending) if schedule.format.points.overtime_loss else [Ending.REGULATION]
     draw = [(0, 0, Ending.REGULATION)] if schedule.can_tie else []
-    return np.array([(1, 0, end) for end in endings] + draw + [(0, 1, end) for end in endings[::-1]], np.int64)
+    return np.array(
+        [(1, 0, end) for end in endings] + draw + [(0, 1, end) for end in endings[::-1]], np.int64
+    )
 
 
 def bits_of(flags: Iterable[bool]) -> int:
@@ -58,7 +60,9 @@ class Prover:
         self.fixtures = fixtures.filter(counts_in_table(self.format, fixtures))
         self.results = possible_results(schedule)
         self.sides = team_indices(self.fixtures, self.format.teams)
-        self.points = stats_of(self.results, self.format.points)[:, Stat.POINTS].reshape(-1, 2).astype(np.int64)
+        self.points = (
+            stats_of(self.results, self.format.points)[:, Stat.POINTS].reshape(-1, 2).astype(np.int64)
+        )
         self.table = build_table(self.format, schedule.played, self.fixtures, self.results)
         if self.fixtures.height:
             self.table = self.table._replace(steps=step_records(self._sure_steps))
@@ -72,7 +76,9 @@ class Prover:
         self.fewest = np.array([points.min(axis=0) for points in earned])
         self.most = np.array([points.max(axis=0) for points in earned])
         # Games that the data lack could yet be played, with any result.
-        self.unlisted = np.array([schedule.unlisted[team] * (not schedule.playoffs_begun) for team in self.format.teams])
+        self.unlisted = np.array(
+            [schedule.unlisted[team] * (not schedule.playoffs_begun) for team in self.format.teams]
+        )
         games = self.table.teams["counted_games"] + self.unlisted
         self.available = 1 if self.format.by_points else np.maximum(self.format.points.win * games, 1)
         self.low, self.high = self.point_bounds(self.allowed)
@@ -139,7 +145,9 @@ class Prover:
     def uses_strengths(self) -> bool:
         """Whether the first steps that lots stand in for are the strengths of victory and of schedule."""
         lists = self.format.tiebreaks.values()
-        follow = all([step for step in steps if not needs_only_own_results(step)][:2] == STRENGTHS for steps in lists)
+        follow = all(
+            [step for step in steps if not needs_only_own_results(step)][:2] == STRENGTHS for steps in lists
+        )
         return follow and bool(self.fixtures.height) and not self.unlisted.any()
 
     def _certainty(self, team: int, goal: Goal) -> bool | None:
@@ -219,7 +227,9 @@ class _Search:
                 if games:
                     _, game, side = min(games)
                     parts = splits[self.allowed[game]]
-                    return self._branch(game, parts[:: 1 if (side == 1) == self.wanted else -1], self._by_records)
+                    return self._branch(
+                        game, parts[:: 1 if (side == 1) == self.wanted else -1], self._by_records
+                    )
         if prover.unlisted[[team, *level]].any():
             return self.in_doubt == self.wanted
         return self._by_tiebreaks([team, *level])
@@ -283,7 +293,9 @@ class _Search:
         weights: Integers = counts[0] * rival_games - counts[1] * own_games
         return weights
 
-    def _by_strengths(self, leads: dict[tuple[int, int], list[Integers]], lots: Integers, reached: Flags) -> bool:
+    def _by_strengths(
+        self, leads: dict[tuple[int, int], list[Integers]], lots: Integers, reached: Flags
+    ) -> bool:
         """Drop the orders of lots that the strength steps rule out, and decide games until the rest agree."""
         prover, undecided = self.prover, []
         is_allowed = np.array(self.allowed)[:, None] >> np.arange(len(prover.points)) & 1 == 1

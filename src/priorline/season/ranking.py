@@ -171,7 +171,11 @@ def _rank(
                 placing.next_step = position
                 placing.drew_lots |= step == LOT
                 applies &= placing.value == placing.value  # NaN is not
-            if applies and _separate(placings, tied, cuts[place:end], step) and rules.restart != Restart.NEVER:
+            if (
+                applies
+                and _separate(placings, tied, cuts[place:end], step)
+                and rules.restart != Restart.NEVER
+            ):
                 position = 0
         placings[group[place]].last_step = cuts[place]
         later = place + 1

@@ -46,7 +46,9 @@ def play_runs(inputs: SimulationInputs, draws: RandomDraws) -> Runs:
     performance *= inputs.game_sd
     performance += rows[inputs.sides[:, 0]]
     performance -= rows[inputs.sides[:, 1]]
-    results = (performance > inputs.thresholds[:, :1]).view(np.uint8) + (performance > inputs.thresholds[:, 1:])
+    results = (performance > inputs.thresholds[:, :1]).view(np.uint8) + (
+        performance > inputs.thresholds[:, 1:]
+    )
     outcomes = draws.bits(len(results)) & (SCORES_EACH - 1)
     outcomes += results * np.uint16(SCORES_EACH) + inputs.first_scores[:, None]
 
@@ -56,7 +58,7 @@ def play_runs(inputs: SimulationInputs, draws: RandomDraws) -> Runs:
     if playoffs := inputs.playoffs:
         if playoffs.is_seeded:
             order[:], runs.seeds[:] = playoffs.knockout.slots, playoffs.knockout.seeds
-        _play_playoffs(playoffs, table, outcomes, order, errors[-1] , inputs.game_sd, draws, runs)
+        _play_playoffs(playoffs, table, outcomes, order, errors[-1], inputs.game_sd, draws, runs)
     return runs
 
 
@@ -70,7 +72,7 @@ def _play_playoffs(
     draws: RandomDraws,
     runs: Runs,
 ) -> None:
-    """Fill in how far each team goes. A series is played to its last game, which leaves its winner the same."""
+    """Fill in how far each team goes. Playing all of a series' games leaves its winner the same."""
     bracket, forecasts = playoffs.knockout.bracket, playoffs.forecasts
     known = playoffs.knockout.progress.series if playoffs.is_seeded else {}
     run, seeds = np.arange(draws.runs), runs.seeds.copy()
@@ -94,7 +96,9 @@ def _play_playoffs(
         else:
             probits = forecasts.of_series(match.round, first, second, seeds[run, first])
         edges = probits * playoffs.scales[first, second] + errors[first, run] - errors[second, run]
-        wins = (edges + game_sd * draws.normal(len(edges)) > 0).sum(axis=0) + (series.wins[0] if series else 0)
+        wins = (edges + game_sd * draws.normal(len(edges)) > 0).sum(axis=0) + (
+            series.wins[0] if series else 0
+        )
         winner = np.where(wins >= round.wins_needed, first, second)
         slots[:, match.high], slots[:, match.low] = winner, first + second - winner
         for slot in (match.high, match.low):

@@ -6,22 +6,32 @@ from priorline.core.races import FIRST_SEED
 from priorline.scores.table import Ending
 from priorline.season.proofs import Prover, places_of
 
-ENDINGS = {Ending.REGULATION: "in regulation", Ending.OVERTIME: "in overtime", Ending.SHOOTOUT: "in a shootout"}
+ENDINGS = {
+    Ending.REGULATION: "in regulation",
+    Ending.OVERTIME: "in overtime",
+    Ending.SHOOTOUT: "in a shootout",
+}
 
 
 def result_words(prover: Prover, team: int, path: Sequence[int], name_of: Callable[[str], str]) -> str:
     """Each game is told from the side of the team, or else of its nearer rival."""
-    rivals, middle = prover.format.race.rivals(team, FIRST_SEED), (prover.low + prover.high) / prover.available
+    rivals, middle = (
+        prover.format.race.rivals(team, FIRST_SEED),
+        (prover.low + prover.high) / prover.available,
+    )
     phrases = []
     for game, results in enumerate(path):
         if results == prover.any_result:
             continue
         sides = prover.sides[game].tolist()
-        subject = min(sides, key=lambda side: (side != team, not rivals[side], abs(middle[side] - middle[team])))
+        subject = min(
+            sides, key=lambda side: (side != team, not rivals[side], abs(middle[side] - middle[team]))
+        )
         name = "" if subject == team else f"{name_of(prover.format.teams[subject])} "
         words = name + _results(prover, results, sides.index(subject))
         if sum(subject in other for other in prover.sides[: len(path)].tolist()) > 1:
-            words += f" on {prover.fixtures['date'][game]} (game {prover.fixtures['game_number'][game]})".removesuffix(" (game 1)")
+            day, number = prover.fixtures.select("date", "game_number").row(game)
+            words += f" on {day}" if number == 1 else f" in game {number} on {day}"
         phrases.append((subject != team, f"{'an' if words[0] in 'AEIO' else 'a'} {words}"))
     *others, last = [words for _, words in sorted(phrases, key=lambda phrase: phrase[0])] or ["any result"]
     return f"{', '.join(others)} and {last}" if others else last

@@ -40,7 +40,10 @@ class Paths(NamedTuple):
 def goals_of(format: SeasonFormat) -> dict[str, Goal]:
     goals = {"playoffs": format.top_seeds(format.sure_seeds)} if format.rounds else {}
     if format.play_in:
-        goals = {"play_in_or_better": format.top_seeds(format.entrants), f"top_{format.sure_seeds}": goals["playoffs"]}
+        goals = {
+            "play_in_or_better": format.top_seeds(format.entrants),
+            f"top_{format.sure_seeds}": goals["playoffs"],
+        }
     if format.has_divisions:
         goals["division"] = DIVISION_TITLE
     for zone in format.zones:
@@ -54,7 +57,7 @@ def goals_of(format: SeasonFormat) -> dict[str, Goal]:
 def scenarios(
     prover: Prover, team: int, last_day: datetime.date, outlook: Outlook, name_of: Callable[[str], str]
 ) -> pl.DataFrame:
-    """A row for each path through the games up to `last_day`. A goal that is settled has the path "already"."""
+    """A row for each path through the games up to `last_day`. A settled goal has the path "already"."""
     schedule, rows = prover.schedule, []
     undated = 0 if schedule.unlisted else schedule.stand_ins
     dated = prover.fixtures.head(prover.fixtures.height - undated)
@@ -152,7 +155,10 @@ def _shortest(paths: list[Path], chances: Floats, any_result: int) -> list[Path]
     for path in sorted(paths, key=lambda path: (len(path) - path.count(any_result), -_chance(path, chances))):
         for game, results in enumerate(path):
             if results != any_result:
-                covered = [any(_within(_with(path, game, 1 << it), other) for other in listed) for it in range(results.bit_length())]
+                covered = [
+                    any(_within(_with(path, game, 1 << it), other) for other in listed)
+                    for it in range(results.bit_length())
+                ]
                 path = _with(path, game, results & ~bits_of(covered))
                 if not path[game]:
                     break
@@ -162,7 +168,9 @@ def _shortest(paths: list[Path], chances: Floats, any_result: int) -> list[Path]
 
 
 def _chance(path: Path, chances: Floats) -> float:
-    return float(math.prod(game[places_of(results)].sum() for game, results in zip(chances, path, strict=True)))
+    return float(
+        math.prod(game[places_of(results)].sum() for game, results in zip(chances, path, strict=True))
+    )
 
 
 def _chance_of_any(paths: Sequence[Path], chances: Floats) -> float:

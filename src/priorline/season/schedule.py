@@ -108,7 +108,9 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
     _require_overtime_marks(format, played)
     may_draw = results.height < GAMES_WITHOUT_A_DRAW or not results.filter(MARGIN == 0).is_empty()
     can_tie = may_draw if league.ties is None else league.ties
-    schedule = Schedule(season, format, played, fixtures, playoffs if format.rounds else playoffs.clear(), can_tie)
+    schedule = Schedule(
+        season, format, played, fixtures, playoffs if format.rounds else playoffs.clear(), can_tie
+    )
     if table.get("round_robin") or (league.double_round_robin and not is_closed):
         return _with_round_robin(schedule, snapshot.day)
     if (length := league.season_length(season)) and not league.double_round_robin:
@@ -148,7 +150,9 @@ def _against_full_season(schedule: Schedule, length: int) -> Schedule:
     else:
         caveat = f"{lacking}, taken to be cancelled." if missing and not schedule.playoffs_begun else ""
     counted = played if format.draws_count else played.filter(MARGIN != 0)
-    return replace(schedule, played=counted, missing=missing - schedule.stand_ins, unlisted=short, caveat=caveat)
+    return replace(
+        schedule, played=counted, missing=missing - schedule.stand_ins, unlisted=short, caveat=caveat
+    )
 
 
 def _against_last_season(schedule: Schedule, snapshot: Snapshot) -> Schedule:

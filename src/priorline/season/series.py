@@ -65,7 +65,11 @@ def series_of(knockout: Knockout) -> pl.DataFrame:
         if series.scheduled:
             coming = (sum(series.wins) + 1, *knockout.games.select("date", "home").row(series.scheduled[0]))
         elif series.winner is None:
-            coming = (sum(series.wins) + 1, None, {"H": names[0], "A": names[1]}.get(round.sites[sum(series.wins)]))
+            coming = (
+                sum(series.wins) + 1,
+                None,
+                {"H": names[0], "A": names[1]}.get(round.sites[sum(series.wins)]),
+            )
         for side, team in enumerate(series.teams):
             score = (int(knockout.seeds[team]), series.wins[side], series.wins[1 - side], len(round.sites))
             won = None if series.winner is None else series.winner == team

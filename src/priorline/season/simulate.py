@@ -5,8 +5,6 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
-
 from priorline.core.snapshot import Snapshot
 from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError, check_seed, warn

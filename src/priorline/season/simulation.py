@@ -9,15 +9,14 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats, Integers
-from priorline.core.schema import GAME_KEY
 from priorline.errors import PriorlineError, check_level
 from priorline.odds.prices import american_from_chance
-from priorline.season.tally import Tally
 from priorline.season.clinching import marks, settled_columns, settled_places
-from priorline.season.proofs import Prover
 from priorline.season.formats import OUTSIDERS
-from priorline.season.swings import league_swings, team_swings
+from priorline.season.proofs import Prover
 from priorline.season.schedule import Schedule
+from priorline.season.swings import league_swings, team_swings
+from priorline.season.tally import Tally
 
 Total = Literal["wins", "points"]
 
@@ -39,7 +38,12 @@ class Simulation:
     def total(self) -> Total:
         """What people follow. In a table with no draws, points would only be a multiple of wins."""
         format = self.schedule.format
-        return "points" if format.by_points and (format.points.overtime_loss or format.deductions or self.tally.draws.any()) else "wins"
+        return (
+            "points"
+            if format.by_points
+            and (format.points.overtime_loss or format.deductions or self.tally.draws.any())
+            else "wins"
+        )
 
     @property
     def headings(self) -> dict[str, str]:
@@ -99,7 +103,10 @@ class Simulation:
         places = self.place_headings
         settled = settled_columns(self._prover)
         settled |= dict(zip(places, settled_places(self._prover, len(places)), strict=True))
-        odds, numbers = self.odds(level), {team: place for place, team in enumerate(self.schedule.format.teams)}
+        odds, numbers = (
+            self.odds(level),
+            {team: place for place, team in enumerate(self.schedule.format.teams)},
+        )
         order = [numbers[team] for team in odds["team"]]
         return odds.with_columns(
             pl.when(pl.Series(known, dtype=pl.Boolean).gather(order).is_null())
@@ -115,7 +122,12 @@ class Simulation:
         at_least = getattr(self.tally, total)[:, ::-1].cumsum(axis=1)[:, ::-1] / self.runs
         teams = pl.Series(self.schedule.format.teams).gather(team)
         return pl.DataFrame(
-            {"team": teams, total: count + self.tally.least[total], "p": shares[team, count], "p_at_least": at_least[team, count]}
+            {
+                "team": teams,
+                total: count + self.tally.least[total],
+                "p": shares[team, count],
+                "p_at_least": at_least[team, count],
+            }
         )
 
     def over_under(self, lines: float | pl.DataFrame | None = None, total: Total = "wins") -> pl.DataFrame:
@@ -191,7 +203,9 @@ class Simulation:
 
     def _counts(self) -> dict[str, Integers]:
         kind = "seed" if self.schedule.format.rounds else "place"
-        return self.tally.goals | {f"{kind}_{place}": runs for place, runs in enumerate(self.tally.seeds.T, 1)}
+        return self.tally.goals | {
+            f"{kind}_{place}": runs for place, runs in enumerate(self.tally.seeds.T, 1)
+        }
 
     def _error(self, chance: pl.Expr) -> pl.Expr:
         return ((chance * (1 - chance)).clip(0) / self.runs).sqrt()

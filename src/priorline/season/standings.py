@@ -75,7 +75,9 @@ def _step_name(column: str) -> pl.Expr:
 def _zone_name(format: SeasonFormat, place: pl.Expr) -> pl.Expr:
     """The narrowest zone that holds the place."""
     zones = sorted(format.zones, key=lambda zone: zone.last - zone.first)
-    return pl.coalesce(pl.when(place.is_between(zone.first, zone.last)).then(pl.lit(zone.name)) for zone in zones)
+    return pl.coalesce(
+        pl.when(place.is_between(zone.first, zone.last)).then(pl.lit(zone.name)) for zone in zones
+    )
 
 
 def _with_conference_records(frame: pl.DataFrame, schedule: Schedule) -> pl.DataFrame:
@@ -86,7 +88,9 @@ def _with_conference_records(frame: pl.DataFrame, schedule: Schedule) -> pl.Data
         for own, other in (("home", "away"), ("away", "home"))
     )
     margin = pl.col("margin")
-    records = sides.group_by("team").agg(conference_wins=(margin > 0).sum(), conference_losses=(margin < 0).sum())
+    records = sides.group_by("team").agg(
+        conference_wins=(margin > 0).sum(), conference_losses=(margin < 0).sum()
+    )
     places = pl.col("^(division|conference)_(rank|tiebreak)$")
     return frame.join(records.cast({pl.UInt32: pl.Int64}), "team", how="left").with_columns(
         pl.when(pl.col("conference_wins").is_not_null()).then(places)

@@ -136,7 +136,9 @@ OTHER_WORDS = {"difference": "margin", "goal": "total", "point": "total", "run":
 def step_named(words: str) -> Step:
     """The step of a name such as "head to head", or of a usual one such as "goal difference"."""
     spelling = " ".join(words.lower().replace("-", " ").replace("_", " ").split())
-    spelling = " ".join(OTHER_WORDS.get(word, word) for word in spelling.replace("goals scored", "goals").split())
+    spelling = " ".join(
+        OTHER_WORDS.get(word, word) for word in spelling.replace("goals scored", "goals").split()
+    )
     steps = {step.words: step for step in Step if step > Step.RECORD}
     for name in (spelling, f"total {spelling}", spelling.replace(" total", "")):
         if name in steps:

@@ -109,7 +109,9 @@ def build_table(
         format.tiebreak_games,
         every_place=False,
     )
-    return LeagueTable(rules, step_records(format.steps), met, teams, games[team.argsort(kind="stable")], stats)
+    return LeagueTable(
+        rules, step_records(format.steps), met, teams, games[team.argsort(kind="stable")], stats
+    )
 
 
 def counts_in_table(format: SeasonFormat, games: pl.DataFrame) -> Flags:
@@ -161,10 +163,14 @@ def _kinds(teams: Records, team: Integers, opponent: Integers, away: Flags, coun
     games = pl.DataFrame({"team": team, "opponent": opponent, "away": away, "within": same_conference})
     extra_away = (2 * pl.col("away").sum().cast(pl.Int64) - pl.len()).over("team", "opponent")
     first_in_city = pl.struct("team", "opponent", "away").is_first_distinct()
-    odd, later = games.select(
-        odd=first_in_city & (extra_away != 0) & (pl.col("away") == (extra_away > 0)),
-        later=(pl.col("within").cum_sum() > pl.col("within").sum() // 2).over("team"),
-    ).to_numpy().T
+    odd, later = (
+        games.select(
+            odd=first_in_city & (extra_away != 0) & (pl.col("away") == (extra_away > 0)),
+            later=(pl.col("within").cum_sum() > pl.col("within").sum() // 2).over("team"),
+        )
+        .to_numpy()
+        .T
+    )
     kinds = {
         Kind.COUNTED: counted,
         Kind.AWAY: away,

@@ -24,14 +24,19 @@ def measure(table: LeagueTable, placings: Records, rule: Any, tied: Integers, te
 
     if step == Step.PLACE_IN_DIVISION:
         for rival in tied:
-            if teams[rival].division == own.division and placings[rival].division_rank < placing.division_rank:
+            if (
+                teams[rival].division == own.division
+                and placings[rival].division_rank < placing.division_rank
+            ):
                 value = -1.0
         return value
 
     if step == Step.SCORING_RANKS_IN_CONFERENCE or step == Step.SCORING_RANKS_IN_LEAGUE:
         for rival in range(len(teams)):
             if step == Step.SCORING_RANKS_IN_LEAGUE or teams[rival].conference == own.conference:
-                value -= (placings[rival].scored > placing.scored) + (placings[rival].allowed < placing.allowed)
+                value -= (placings[rival].scored > placing.scored) + (
+                    placings[rival].allowed < placing.allowed
+                )
         return value
 
     if step == Step.HEAD_TO_HEAD_SWEEP or step == Step.SEASON_SERIES:
@@ -84,4 +89,6 @@ def _is_among(table: LeagueTable, placings: Records, opponents: int, tied: Integ
             count += teams[rival].division == teams[team].division
         else:
             count += rival == team
-    return count == (1 if opponents == Opponents.TIED else 0 if opponents == Opponents.NOT_TIED else len(tied))
+    return count == (
+        1 if opponents == Opponents.TIED else 0 if opponents == Opponents.NOT_TIED else len(tied)
+    )

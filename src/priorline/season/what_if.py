@@ -9,13 +9,13 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
+from priorline.arrays import Floats, Integers
+from priorline.core.schema import PLAYED
 from priorline.core.snapshot import Snapshot
 from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
-from priorline.season.schedule import Schedule
 from priorline.season.outlook import FAR
-from priorline.arrays import Floats, Integers
-from priorline.core.schema import PLAYED
+from priorline.season.schedule import Schedule
 
 RESULT = re.compile(
     r"\s*(.+?)\s+(over|beats?|ties?|draws?)\s+(.+?)(?:\s+on\s+(\d{4}-\d\d-\d\d))?\s*", re.IGNORECASE
@@ -62,7 +62,9 @@ def _with_playoff_win(playoffs: pl.DataFrame, winner: str, loser: str, today: da
     pair = pl.col("home").is_in([winner, loser]) & pl.col("away").is_in([winner, loser])
     is_open = pair & ~PLAYED
     if playoffs.filter(is_open).is_empty():
-        game = pl.DataFrame([{"date": today, "home": winner, "away": loser, "neutral": True}], playoffs.schema)
+        game = pl.DataFrame(
+            [{"date": today, "home": winner, "away": loser, "neutral": True}], playoffs.schema
+        )
         playoffs = pl.concat([playoffs, game])
     is_next = is_open & (is_open.cum_sum() == 1)
     return playoffs.with_columns(

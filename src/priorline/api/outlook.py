@@ -1,0 +1,34 @@
+"""The model as simulations and brackets read it."""
+
+import numpy as np
+import polars as pl
+
+from priorline.arrays import Floats
+from priorline.errors import PriorlineError
+from priorline.scores.columns import distribution_of
+from priorline.scores.distribution import ScoreDistribution
+from priorline.scores.forecaster import Forecaster
+from priorline.season.outlook import Outlook
+
+SHORTEST_OUTLOOK_DAYS = 30
+
+
+def outlook_of(forecaster: Forecaster, fixtures: pl.DataFrame) -> Outlook:
+    """The games as `forecast` gives them, and the doubt about the teams until the last of the fixtures."""
+    from priorline.market.fair import with_fair_odds
+    from priorline.strength.model import StrengthModel
+
+    if not isinstance(forecaster, StrengthModel):
+        raise PriorlineError("A simulation draws margins and drifting strengths. Use the model 'strength'.")
+    snapshot, posterior = forecaster.snapshot, forecaster.team_posterior
+
+    def chances(games: pl.DataFrame) -> Floats:
+        forecasts = with_fair_odds(forecaster.centres(games), forecaster, "strength")
+        tie, win = forecasts.select("p_tie", pl.coalesce("p_blend", "p_home")).to_numpy().T
+        return np.stack([np.maximum(1 - tie - win, 0), tie, win])
+
+    def scores(games: pl.DataFrame) -> ScoreDistribution:
+        return distribution_of(forecaster.centres(games), forecaster.score_table(snapshot.season))
+
+    days = (fixtures["date"] - snapshot.day).dt.total_days().to_numpy().max(initial=SHORTEST_OUTLOOK_DAYS)
+    return Outlook(chances, scores, snapshot.teams, *posterior.lasting(days), posterior.game_sd)
