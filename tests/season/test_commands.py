@@ -120,7 +120,9 @@ def test_later_results_prices_and_starters_change_nothing(shared, league, day):
     games = priorline.load(shared / "data" / "games" / f"{league}.csv")
     morning, date = datetime.date.fromisoformat(day), pl.col("date")
     known = priorline.fit(games, as_of=day).snapshot.games.select("date", "home", "away", "stage")
-    unknown = games.join(known, known.columns, how="semi").filter(date != datetime.date(2018, 10, 1))
+    unknown = games.join(known, known.columns, how="semi").filter(
+        (date < morning) | (date != datetime.date(2018, 10, 1))
+    )
     unknown = unknown.with_columns(
         pl.when(date < morning).then(pl.col("home_score", "away_score", "overtime")),
         pl.when(date <= morning).then(pl.col("^.*_moneyline$", "home_spread", "^.*_starter$")),
