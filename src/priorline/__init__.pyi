@@ -3,6 +3,7 @@ from .api.backtest import backtest as backtest
 from .api.backtest import walk_forward as walk_forward
 from .api.bets import backtest_bets as backtest_bets
 from .api.bets import bets as bets
+from .api.brackets import bracket as bracket
 from .api.charts import chart as chart
 from .api.charts import save_chart as save_chart
 from .api.demo import demo as demo
@@ -17,6 +18,7 @@ from .api.record import track as track
 from .api.report import rating_history as rating_history
 from .api.report import write_report as write_report
 from .api.results import Result as Result
+from .api.season import scenarios as scenarios
 from .api.season import simulate as simulate
 from .api.season import simulation as simulation
 from .api.season import standings as standings
@@ -35,5 +37,6 @@ from .evaluation.synthetic import SyntheticLeague as SyntheticLeague
 from .market.rules import Rules as Rules
 from .report.contents import Contents as Contents
 from .scores.distribution import ScoreDistribution as ScoreDistribution
+from .season.bracket_tables import Tournament as Tournament
 from .season.simulation import Simulation as Simulation
 from .store.settings import Settings as Settings

@@ -269,11 +269,11 @@ def games_file(games, tmp_path):
     "row",
     ["{date},{home},{away},50,-110", "{date},{home},{away},0.0,1.9", "2016-09-01,{home},{away},-110,-110"],
 )
-def test_a_bad_row_of_odds_is_an_error_that_names_its_line(run, games_file, tmp_path, row):
+def test_a_bad_row_of_odds_is_named_and_never_bet(run, games_file, tmp_path, row):
     odds = tmp_path / "odds.csv"
     odds.write_text(f"date,home,away,home_moneyline,away_moneyline\n{row.format(**quote())}\n")
     outcome = run("bets", games_file, "--odds", odds, "--as-of", DAY)
-    assert outcome.failed
+    assert "worth taking" not in outcome.out
     assert "line 2" in outcome.err.lower()
 
 

@@ -1,7 +1,7 @@
 """From what the user names to what a model is given."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict, cast
@@ -43,6 +43,11 @@ class Options(LoadOptions, total=False):
     win_points: int | None
     draw_points: int | None
     round_robin: bool | None
+    deductions: Mapping[str, int] | None
+    tiebreaks: Sequence[str] | None
+    zones: Mapping[str, Sequence[int]] | None
+    playoff_teams: int | None
+    best_of: int | Sequence[int] | None
 
 
 @public

@@ -1,6 +1,6 @@
 """A fitted model. Each area of questions has a file of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from priorline.api.backtest import BacktestQuestions
@@ -46,6 +46,11 @@ def fit(
     win_points: int | None = None,
     draw_points: int | None = None,
     round_robin: bool | None = None,
+    deductions: Mapping[str, int] | None = None,
+    tiebreaks: Sequence[str] | None = None,
+    zones: Mapping[str, Sequence[int]] | None = None,
+    playoff_teams: int | None = None,
+    best_of: int | Sequence[int] | None = None,
 ) -> Model:
     """The model of a league as it stands today, or on the morning of `as_of`.
 
@@ -73,7 +78,7 @@ def fit(
         Your file's names for our columns, as in {"home": "Host"}.
     offline
         Use what is stored, and make no request.
-    win_points, draw_points, round_robin
+    win_points, draw_points, round_robin, deductions, tiebreaks, zones, playoff_teams, best_of
         The table of a league of your own: see `Model.standings`.
 
     >>> priorline.fit("nfl", as_of="2025-10-09").forecast()

@@ -1,6 +1,6 @@
 """The whole forecast as one web page, and the same for a simulated league."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict, cast
@@ -109,6 +109,11 @@ def write_report(
     win_points: int | None = None,
     draw_points: int | None = None,
     round_robin: bool | None = None,
+    deductions: Mapping[str, int] | None = None,
+    tiebreaks: Sequence[str] | None = None,
+    zones: Mapping[str, Sequence[int]] | None = None,
+    playoff_teams: int | None = None,
+    best_of: int | Sequence[int] | None = None,
 ) -> Path:
     """`Model.report` in one call. The other keywords are those of `fit`.
 

@@ -23,6 +23,8 @@ COMMANDS = {
     "settings": ("settings:settings", "Your bankroll, books and other saved choices."),
     "standings": ("season:standings", "Places and seeds, with the step that broke each tie."),
     "simulate": ("season:simulate", "Playoff and title odds."),
+    "scenarios": ("season:scenarios", "Which results clinch or eliminate?"),
+    "bracket": ("bracket:bracket", "Exact odds of a knockout, and picks for a pool."),
     "report": ("report:report", "All of it as one web page."),
     "demo": ("report:demo", "The whole product on a simulated league, with no network."),
     "sync": ("sync:sync", "Update the local store now."),

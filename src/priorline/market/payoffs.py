@@ -67,17 +67,17 @@ def quantity_at(
         home, away = np.where(extended, lower, home), np.where(extended, lower, away)
     match quantity:
         case "margin":
-            return home - away
+            return np.asarray(home - away)
         case "total":
-            return home + away
+            return np.asarray(home + away)
         case "home_score":
             return home
         case "away_score":
             return away
         case "lower_score":
-            return np.minimum(home, away)
+            return np.asarray(np.minimum(home, away))
         case "both_scores":
-            return home * SCORE_BASE + away
+            return np.asarray(home * SCORE_BASE + away)
 
 
 def grade_between(values: ArrayLike, low: ArrayLike, high: ArrayLike) -> Floats:
@@ -129,7 +129,7 @@ def chances(selections: Sequence[Selection], scores: FinalScores) -> tuple[Float
         values, p = quantity_at(quantity, regulation, *scores[:3]), scores.p
         if quantity != "both_scores":  # few distinct values, so add up their chances first
             least = values.min()
-            p = np.bincount(values - least, p)
+            p = np.bincount(values - least, p).astype(np.float64)
             values = least + np.arange(len(p))
         low, high = np.array([payoffs[index][2:] for index in indices]).T
         graded = grade_between(values, low[:, None], high[:, None])

@@ -82,7 +82,7 @@ class ScoreTable:
     def chances(self, grid: Grid) -> Floats:
         """The chance of each margin and total of a hosted game."""
         if not self.scored:
-            return grid.possible / 3
+            return np.where(grid.possible, 1 / 3, 0.0)
         home, away = grid.home.clip(0), grid.away.clip(0)
         scores = np.arange(home.max() // grid.step + 1) * grid.step
         # Independent counts scatter alike in margin and total. A normal factor narrows the one that must.

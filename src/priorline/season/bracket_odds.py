@@ -119,12 +119,13 @@ class BracketOdds:
             advantage = self.knockout.advantage(round, one, other)[:, None, None]
             with_it, without = (self._with_advantage(number, *pair) for pair in ((one, other), (other, one)))
             chances = advantage * with_it + (1 - advantage) * (1 - without.transpose(0, 2, 1))
-        return chances.reshape(len(high), len(low), len(NODES), len(NODES))
+        return np.asarray(chances).reshape(len(high), len(low), len(NODES), len(NODES))
 
     def _with_advantage(self, round: int, first: Integers, second: Integers) -> Floats:
         probits = self.forecasts.of_series(round, first, second, self.knockout.seeds[first])
         games = self._game_chances(probits, first, second)
-        return np.sum(_clinching(games, self.knockout.bracket.rounds[round].wins_needed), axis=0)
+        wins: Floats = np.sum(_clinching(games, self.knockout.bracket.rounds[round].wins_needed), axis=0)
+        return wins
 
     def _game_chances(self, probits: Floats, first: Integers, second: Integers) -> Floats:
         """[game, pairing, first team's error, second team's]. Their mean is the forecast's chance."""

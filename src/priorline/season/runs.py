@@ -49,7 +49,7 @@ def play_runs(inputs: SimulationInputs, draws: RandomDraws) -> Runs:
     results = (performance > inputs.thresholds[:, :1]).view(np.uint8) + (
         performance > inputs.thresholds[:, 1:]
     )
-    outcomes = draws.bits(len(results)) & (SCORES_EACH - 1)
+    outcomes: Outcomes = draws.bits(len(results)) & np.uint16(SCORES_EACH - 1)
     outcomes += results * np.uint16(SCORES_EACH) + inputs.first_scores[:, None]
 
     table = inputs.table._replace(games=inputs.table.games.copy())

@@ -58,7 +58,8 @@ def scenarios(
     prover: Prover, team: int, last_day: datetime.date, outlook: Outlook, name_of: Callable[[str], str]
 ) -> pl.DataFrame:
     """A row for each path through the games up to `last_day`. A settled goal has the path "already"."""
-    schedule, rows = prover.schedule, []
+    schedule = prover.schedule
+    rows: list[tuple[str | float | None, ...]] = []
     undated = 0 if schedule.unlisted else schedule.stand_ins
     dated = prover.fixtures.head(prover.fixtures.height - undated)
     games = dated.filter(pl.col("date") <= last_day)

@@ -19,7 +19,7 @@ def measure(table: LeagueTable, placings: Records, rule: Any, tied: Integers, te
     if step == Step.DIVISION_TITLE:
         return 1.0 if placing.division_rank == 1 else 0.0
     if step == Step.FEWER_GAMES:
-        return -1.0 * (own.games_end - own.first_game)
+        return -float(own.games_end - own.first_game)
     value = games = 0.0
 
     if step == Step.PLACE_IN_DIVISION:
