@@ -1,5 +1,6 @@
 """The tables of players, in one shape for every league."""
 
+import datetime
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
@@ -40,8 +41,9 @@ INJURY_STATUSES = (
 LINEUP_STATUSES = ("starting", "expected_to_start")
 STATUSES = (*INJURY_STATUSES, "available", *LINEUP_STATUSES)
 
-# The rows that share kind, team, date and known_at are one whole list, which replaces the team's earlier
-# list of that kind. A list with nobody on it is one row with a null player and status.
+# A line-up or a standing injury list is whole: the rows that share its kind, team, date and known_at replace
+# the earlier ones. In an injury report for one game, each player's latest row holds.
+# A list with nobody on it is one row with a null player and status.
 REPORTS = pl.Schema(
     {
         "kind": pl.String(),  # "injuries" or "lineup"
@@ -53,6 +55,7 @@ REPORTS = pl.Schema(
         "status": pl.String(),
         "slot": pl.Int64(),
         "return_date": pl.Date(),  # the first day on which he is expected back
+        "start_time": pl.Datetime("us", "UTC"),  # of the game, where the games table may lack it
     }
 )
 
@@ -61,6 +64,14 @@ REPORTS = pl.Schema(
 class PlayerData:
     appearances: pl.DataFrame = field(default_factory=APPEARANCES.to_frame)
     reports: pl.DataFrame = field(default_factory=REPORTS.to_frame)
+
+    def before(self, day: datetime.date) -> "PlayerData":
+        """The box scores before a day, and who took part on it. Reports are sifted game by game."""
+        box_scores = pl.exclude("date", "game_number", "team", *PLAYER, "starter")
+        appearances = self.appearances.filter(pl.col("date") <= day)
+        return PlayerData(
+            appearances.with_columns(pl.when(pl.col("date") < day).then(box_scores)), self.reports
+        )
 
 
 @cache
