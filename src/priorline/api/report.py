@@ -1,5 +1,6 @@
 """The whole forecast as one web page, and the same for a simulated league."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -12,9 +13,11 @@ from priorline.api.base import ModelBase, ask
 from priorline.api.forecast_log import frozen_forecasts
 from priorline.api.inputs import Day, ModelName, Parameters, stored_league
 from priorline.api.ledger import Ledger
+from priorline.api.paths import paths_of
+from priorline.api.quotes import stored_quotes
 from priorline.api.record import track_of
 from priorline.api.results import public
-from priorline.api.season import simulation_of, table_options
+from priorline.api.season import table_options
 from priorline.core.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, check_level, warn
@@ -24,8 +27,9 @@ from priorline.record.model import RecordModel
 from priorline.record.results import last_completed_season
 from priorline.report import history
 from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents
-from priorline.report.writing import write_whole
-from priorline.season.schedule import season_schedule
+from priorline.report.writing import check_replaceable, write_whole
+from priorline.scores.columns import distribution_of
+from priorline.season.schedule import Schedule, season_schedule
 from priorline.season.simulate import check_runs, check_seed
 from priorline.season.simulation import Simulation
 from priorline.strength.model import StrengthModel
@@ -34,6 +38,7 @@ if TYPE_CHECKING:
     from priorline.api.model import Model
 
 RUNS = 20_000  # enough for whole percentages
+ADVICE = re.compile(r"(?:^|(?<=\. ))[^.]*--\w.*")  # from the first sentence that names an option
 BET_OPTIONS = ("days", "odds", "max_age")
 
 
@@ -119,6 +124,11 @@ def write_report(
 
     >>> priorline.write_report("nfl", "nfl.html", as_of="2025-10-09", runs=1000)
     """
+    if output is not None:
+        page_path(output)
+    # Prices are fetched first, since that also brings the results and starters up to the same moment.
+    if as_of is None and odds is None and stored_league(source) and not offline:
+        stored_quotes(str(source).lower(), offline=False)
     return ask(ReportQuestions.report, locals())
 
 
@@ -141,6 +151,7 @@ def page_path(output: str | Path) -> Path:
         raise PriorlineError(
             f"The report is a web page, so it cannot be {path.name!r}. End its name in .html."
         )
+    check_replaceable(path)
     return path
 
 
@@ -160,12 +171,17 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
     days, odds, rules = options.get("days"), options.get("odds"), options.get("rules") or Rules()
     choices: dict[str, Any] = {name: value for name, value in options.items() if name in BET_OPTIONS}
     snapshot, coming, sides = model.snapshot, model.forecast(days=days), None
-    games = snapshot.with_later_prices(snapshot.games.join(coming, on=GAME_KEY, how="semi"))
+    games = snapshot.with_later_prices(
+        coming.select(GAME_KEY).join(snapshot.games, on=GAME_KEY, maintain_order="left")
+    )
     if stored or odds is not None or _has_prices(games):
         sides = model.bets(every_side=True, ledger=options.get("ledger", False), **choices, **asdict(rules))
     ratings = model.ratings(level=LEVEL)
     given = cast(StrengthModel, model.forecaster).source.given
-    simulation, why_not = _simulation(model, options)
+    schedule, simulation, why_not = _season(model, options)
+    table, scores = model.forecaster.score_table(snapshot.season), None
+    if table.scored and games.height:
+        scores = distribution_of(model.forecaster.predict(games), table)
     return Contents(
         snapshot=snapshot,
         title=options.get("title", ""),
@@ -175,12 +191,17 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
         ratings=ratings,
         history=rating_history(model, level=LEVEL),
         coming=coming,
+        scores=scores,
         later=model.forecaster.predict(_later_games(snapshot, coming)),
         pairings=model.forecaster.predict(_pairings(snapshot, ratings["team"].head(LARGE_LEAGUE))),
-        sides=None if sides is None else sides.join(coming, on=GAME_KEY, how="semi", maintain_order="left"),
+        sides=sides,
+        own_prices=odds is not None,
+        price_notices=() if sides is None else _for_readers(sides.notices, model, odds),
         bankroll=None if rules.bankroll == 1 else rules.bankroll,
         tracks=_tracks(snapshot, hindsight=not looking_back),
         prior_games=RecordModel(snapshot).parameters_for(last_completed_season(snapshot) + 1).prior_games,
+        schedule=schedule,
+        standings=model.standings(season=snapshot.season) if schedule and schedule.played.height else None,
         simulation=simulation,
         why_no_simulation=why_not,
         backtest=_backtest(model),
@@ -191,6 +212,14 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
         else None,
         notice=snapshot.staleness,
     )
+
+
+def _for_readers(notices: tuple[str, ...], model: "Model", odds: Source | None) -> tuple[str, ...]:
+    """What was said of the prices, without the author's folders or the advice on options."""
+    own = [notice for notice in notices if notice not in model.notices]
+    for path in paths_of(model.source) + paths_of(odds if odds is not None else []):
+        own = [notice.replace(str(path), path.name) for notice in own]
+    return tuple(filter(None, (ADVICE.sub("", notice).strip() for notice in own)))
 
 
 def _has_prices(games: pl.DataFrame) -> bool:
@@ -223,17 +252,14 @@ def _backtest(model: "Model") -> pl.DataFrame | None:
     return model.forecaster.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
 
 
-def _simulation(model: "Model", options: ReportOptions) -> tuple[Simulation | None, str]:
+def _season(model: "Model", options: ReportOptions) -> tuple[Schedule | None, Simulation | None, str]:
     """A season that cannot be played out costs the page only its odds."""
-    snapshot, table = model.snapshot, table_options(model.options)
+    snapshot, table, schedule = model.snapshot, table_options(model.options), None
     try:
-        if (
-            not snapshot.league.format_document
-            and season_schedule(snapshot, snapshot.season, **table).is_over
-        ):
-            return None, ""
-        runs, seed = options.get("runs", RUNS), options.get("seed", 0)
-        return simulation_of(model.forecaster, runs=runs, seed=seed, **table), ""
+        schedule = season_schedule(snapshot, snapshot.season, **table)
+        if schedule.is_over and not schedule.format.rounds:
+            return schedule, None, ""
+        return schedule, model.simulation(runs=options.get("runs", RUNS), seed=options.get("seed", 0)), ""
     except PriorlineError as error:
         warn(f"The page has no season odds. {error}")
-        return None, str(error)
+        return schedule, None, str(error)

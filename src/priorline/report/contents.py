@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from priorline.core.snapshot import Snapshot
+from priorline.scores.distribution import ScoreDistribution
+from priorline.season.schedule import Schedule
 from priorline.season.simulation import Simulation
 
 LEVEL = 0.9  # of ratings and win rates
@@ -26,12 +28,17 @@ class Contents:
     ratings: pl.DataFrame  # with `truth` in a simulated league, as is `history`
     history: pl.DataFrame
     coming: pl.DataFrame  # forecasts of the next round
-    later: pl.DataFrame  # and of the rest of the regular season
+    scores: ScoreDistribution | None  # of those games, if scores are known
+    later: pl.DataFrame  # forecasts of the rest of the regular season
     pairings: pl.DataFrame  # and of imagined games
     sides: pl.DataFrame | None  # every side of every priced market, with its verdict
+    own_prices: bool  # whether those are from the user's file of odds
+    price_notices: tuple[str, ...]  # of prices that were left out
     bankroll: float | None
     tracks: pl.DataFrame | None
     prior_games: float
+    schedule: Schedule | None
+    standings: pl.DataFrame | None
     simulation: Simulation | None
     why_no_simulation: str
     backtest: pl.DataFrame | None

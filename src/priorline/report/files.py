@@ -11,7 +11,7 @@ from platformdirs import user_cache_path
 
 from priorline.errors import PriorlineError
 from priorline.report.charts.shapes import Chart
-from priorline.report.writing import write_whole
+from priorline.report.writing import check_replaceable, write_whole
 
 PICTURES = (".png", ".svg", ".html")
 
@@ -33,6 +33,9 @@ def templates() -> jinja2.Environment:
 def save_chart(chart: Chart, path: str | Path) -> None:
     """Write a chart as PNG, SVG or a web page, by the ending of the file's name."""
     path = Path(path).expanduser()
+    if path.suffix.lower() not in PICTURES:
+        raise PriorlineError(f"Cannot draw to {path.name!r}. End its name in one of {', '.join(PICTURES)}.")
+    check_replaceable(path)
     match path.suffix.lower():
         case ".html":
             # Altair's own page would let a team's name close its script.
@@ -42,10 +45,6 @@ def save_chart(chart: Chart, path: str | Path) -> None:
             write_whole(path, vl_convert.vegalite_to_png(chart.to_dict(), scale=2))
         case ".svg":
             write_whole(path, vl_convert.vegalite_to_svg(chart.to_dict()))
-        case _:
-            raise PriorlineError(
-                f"Cannot draw to {path.name!r}. End its name in one of {', '.join(PICTURES)}."
-            )
 
 
 def vega_script() -> str:

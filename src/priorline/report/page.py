@@ -6,14 +6,15 @@ from typing import Any, NamedTuple, Self
 import altair as alt
 import polars as pl
 
-from priorline.core.schema import GAME_KEY, MARGIN
+from priorline.core.schema import MARGIN
 from priorline.evaluation.backtest import RARE_TIES
-from priorline.report import calculators, tables, wording
+from priorline.report import calculators, playoffs, tables, wording
 from priorline.report.charts import evidence, teams
 from priorline.report.charts.shapes import FONT, finished
 from priorline.report.contents import LEVEL, OUTCOME_LEVEL, Contents
 from priorline.report.files import templates
 from priorline.report.palette import PALETTE
+from priorline.season.simulation import ROUNDS
 
 Row = dict[str, Any]
 
@@ -45,17 +46,22 @@ def render(contents: Contents) -> str:
     ratings = tables.ratings(contents)
     odds = tables.odds(contents.simulation) if contents.simulation else None
     backtest, live = tables.track_record(contents.backtest), tables.track_record(contents.frozen)
+    games, sides = tables.coming(contents), [] if contents.sides is None else contents.sides.to_dicts()
     ties = tie_share > 0 if snapshot.league.ties is None else snapshot.league.ties
     data = {
         "charts": _charts(contents, odds, backtest, live),
         "matchups": calculators.matchups(contents.pairings),
         "records": calculators.records(snapshot, contents.prior_games, LEVEL, ties=ties),
+        "lines": {} if contents.scores is None else calculators.other_lines(contents.coming, contents.scores),
     }
     played = None if contents.backtest is None else contents.backtest.filter(season=pl.last("season"))
     remaining = pl.concat([contents.coming, contents.later], how="diagonal")
-    games = tables.coming(contents)
-    widest = abs(games.select("margin_low", "margin_high").to_numpy()).max(initial=1)
-    bets = [] if contents.sides is None else contents.sides.filter(verdict="bet").to_dicts()
+    widest = abs(games.select(pl.col("^margin_(low|high)$")).to_numpy()).max(initial=1)
+    schedule, standings = contents.schedule, contents.standings
+    series = playoffs.series_so_far(schedule, standings, games) if schedule and standings is not None else []
+    verdicts: dict[str, list[str]] = {}
+    for side in sides:
+        verdicts.setdefault(wording.game_address(side), []).append(side["verdict"])
     environment = templates()
     environment.filters.update(wording.FILTERS)
     return environment.get_template("page.html").render(
@@ -67,13 +73,16 @@ def render(contents: Contents) -> str:
         draws=draws,
         fine=".1f" if (ratings["high"] > 4).any() else ".2f",
         ratings=ratings,
-        best_week=tables.best_week(ratings, snapshot),
+        champion=tables.champion(contents),
+        series=series,
+        latest_series={team: it for it in series for team in it.teams},
+        stages=ROUNDS,
         team_rows=_by_team(ratings),
         axis=Axis.spanning(ratings.select(pl.col("^(low|high|truth)$"))),
         games=games.to_dicts(),
         margins=Axis(-widest, widest, []),
-        bets=bets,
-        backed_games={tuple(bet[name] for name in GAME_KEY) for bet in bets},
+        sides=sides,
+        verdicts=verdicts,
         latest=tables.latest_results(contents),
         results={} if played is None else _by_team(tables.team_games(played)),
         season_played=played,

@@ -1,18 +1,15 @@
 """The page's tables, from those of the API."""
 
 import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
-from scipy.special import ndtri
 
 from priorline.core.schema import GAME_KEY, MARGIN, PLAYED, REGULAR
-from priorline.core.snapshot import Snapshot
 from priorline.evaluation.backtest import calibration, summarise
 from priorline.record.results import by_team
 from priorline.report.contents import OUTCOME_LEVEL, Contents
-from priorline.report.history import WEEK
-from priorline.season.simulation import Simulation
+from priorline.season.simulation import Simulation, central_interval
 
 FEWEST_RESULTS, MOST_RESULTS = 4, 16
 
@@ -32,27 +29,52 @@ def ratings(contents: Contents) -> pl.DataFrame:
     return table.join(schedules, on="team", how="left", maintain_order="left")
 
 
-def best_week(ratings: pl.DataFrame, snapshot: Snapshot) -> dict[str, Any] | None:
-    """The largest rise among teams with a winning week. A starter's return can lift a team that lost."""
-    week = snapshot.results.filter(pl.col("date") >= snapshot.day - WEEK)
-    records = (
-        by_team(week, lead=(MARGIN, -MARGIN))
-        .group_by("team")
-        .agg(won=(pl.col("lead") > 0).sum(), lost=(pl.col("lead") < 0).sum())
-    )
-    risers = ratings.join(records, on="team").filter(pl.col("won") > pl.col("lost"), pl.col("change") > 0)
-    return risers.sort("change", "team").row(-1, named=True) if risers.height else None
-
-
 def coming(contents: Contents) -> pl.DataFrame:
-    """The next round in order of play, with the home side's price and the likely range of the margin."""
-    prices = contents.snapshot.games.select(*GAME_KEY, "home_moneyline")
-    reach = ndtri(0.5 + OUTCOME_LEVEL / 2) * pl.col("margin_sd")
+    """The next round in order of play, with the market's lines and the likely range of the margin."""
+    games, scores = contents.coming, contents.scores
+    if scores is not None:
+        low, high = central_interval(scores.margin_pmf, OUTCOME_LEVEL)
+        games = games.with_columns(margin_low=scores.margins[low], margin_high=scores.margins[high])
+    if contents.own_prices and contents.sides is not None:
+        prices = _quoted_lines(contents.sides)
+    else:
+        prices = contents.snapshot.games.select(*GAME_KEY, "home_moneyline")
     return (
-        contents.coming.join(prices, on=GAME_KEY, maintain_order="left")
-        .with_columns(margin_low=pl.col("margin") - reach, margin_high=pl.col("margin") + reach)
+        games.drop(set(prices.columns) - set(GAME_KEY), strict=False)
+        .join(prices, on=GAME_KEY, how="left", maintain_order="left")
         .sort("date", "start_time", maintain_order=True, nulls_last=True)
     )
+
+
+def _quoted_lines(sides: pl.DataFrame) -> pl.DataFrame:
+    """Each game's best believable price on the home side, and its most even spread and total."""
+
+    def first(column: str, market: str, side: str) -> pl.Expr:
+        return pl.col(column).filter(market=market, side=side).first()
+
+    return (
+        sides.filter(pl.col("verdict") != "suspect")
+        .sort((pl.col("p_market") - 0.5).abs(), nulls_last=True)
+        .group_by(GAME_KEY)
+        .agg(
+            p_market=first("p_market", "moneyline", "home"),
+            home_moneyline=first("price", "moneyline", "home"),
+            home_spread=first("line", "spread", "home"),
+            total_line=first("line", "total", "over"),
+        )
+    )
+
+
+def champion(contents: Contents) -> str | None:
+    """The winner of the playoffs, or of a finished season that has none."""
+    schedule, standings = contents.schedule, contents.standings
+    if contents.simulation and contents.simulation.schedule.format.rounds:
+        winners = contents.simulation.hedged_odds().filter(title=1)["team"]
+        return winners[0] if len(winners) else None
+    if schedule is None or standings is None or not schedule.is_final or schedule.format.rounds:
+        return None
+    has_playoffs = contents.snapshot.games.filter(~REGULAR, season=schedule.season).height
+    return None if has_playoffs else standings["team"][0]
 
 
 def latest_results(contents: Contents) -> pl.DataFrame | None:

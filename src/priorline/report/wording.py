@@ -1,9 +1,13 @@
 """How numbers and names read on the page."""
 
 import datetime
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
 
 from priorline.core.snapshot import Snapshot
+from priorline.report.playoffs import Series
 
 MINUS, DASH = "\N{MINUS SIGN}", "\N{EN DASH}"
 
@@ -32,7 +36,25 @@ def dashed(record: str) -> str:
     return record.replace("-", DASH)
 
 
-FILTERS = {function.__name__: function for function in (percent, signed, day, dashed)}
+def lead(margin: float, p_home: float, p_away: float) -> float:
+    """The expected margin as it is told. It is 0 if it rounds to that, or goes against the likelier winner.
+
+    Near even the two can differ: a baseball team that wins at home stops batting.
+    """
+    return round(margin, 1) if margin * (p_home - p_away) > 0 else 0.0
+
+
+def team_address(team: str) -> str:
+    return f"team/{quote(team, safe='')}"
+
+
+def game_address(game: Mapping[str, Any]) -> str:
+    parts = [game["date"], game["home"], game["away"], *[game["game_number"]] * (game["game_number"] > 1)]
+    return "/".join(["game", *(quote(str(part), safe="") for part in parts)])
+
+
+FILTERS = {it.__name__: it for it in (percent, signed, day, dashed, team_address, game_address)}
+RECORD_WORDS = {"W": "wins", "L": "losses", "T": "any ties", "D": "draws", "OTL": "overtime losses"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +67,39 @@ class Names:
     def short(self, team: str) -> str:
         league = self.snapshot.league
         return league.teams[team].nickname if team in league.teams else self.full(team)
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """In the order that the league writes them."""
+        return ("home", "away") if self.snapshot.league.home_first else ("away", "home")
+
+    @property
+    def record(self) -> str:
+        """What the figures of a record count."""
+        *first, last = (RECORD_WORDS[part] for part in self.snapshot.league.record.split("-"))
+        return f"{', '.join(first)} and {last}"
+
+    def game(self, game: Mapping[str, Any]) -> str:
+        versus = " v " if self.snapshot.league.home_first or game.get("neutral") else " at "
+        return versus.join(self.short(game[side]) for side in self.sides)
+
+    def margin(self, game: Mapping[str, Any], margin: float, style: str = "g") -> str:
+        """As in "Bills by 3"."""
+        leader = self.short(game["home" if margin > 0 else "away"])
+        return f"{leader} by {abs(margin):{style}}" if margin else "level"
+
+    def expected_margin(self, game: Mapping[str, Any], unit: str) -> str:
+        margin = lead(game["margin"], game["p_home"], game["p_away"])
+        return f"{self.margin(game, margin, '.1f')} {unit}" if margin else "About level"
+
+    def series(self, series: Series) -> str:
+        """As in "Jets lead 2-1"."""
+        first, second = sorted(series.teams, key=lambda team: -series.wins[team])
+        counts = series.scores if series.wins_needed == 1 and series.winner else series.wins
+        score = f"{counts[first]}{DASH}{counts[second]}"
+        if series.wins[first] > series.wins[second]:
+            return f"{self.short(first)} {'won' if series.winner else 'lead'} {score}"
+        return f"Level at {score}" if series.wins[first] else "Not begun"
 
     def season(self, season: int) -> str:
         spans_new_year = self.snapshot.league.named_by_end

@@ -15,6 +15,7 @@ RATING = "Rating against the average"
 GAME = pl.format("{} at {}, {}", "away", "home", pl.col("date").dt.strftime("%b %-d")) + (
     pl.when(pl.col("game_number") > 1).then(pl.format(" ({})", "game_number")).otherwise(pl.lit(""))
 )
+WHOLE_NUMBERS = alt.Axis(grid=False, format="d", labelExpr="datum.value % 1 ? '' : datum.label")
 STAGES = {
     "division": "Division",
     "playoffs": "Playoffs",
@@ -77,7 +78,7 @@ def history(table: pl.DataFrame) -> alt.LayerChart:
 
 def track(table: pl.DataFrame) -> alt.LayerChart:
     """The record against the estimate and its credible interval, game by game."""
-    x = alt.X("games:Q", title="Games played", axis=alt.Axis(grid=False, tickMinStep=1, format="d"))
+    x = alt.X("games:Q", title="Games played", axis=WHOLE_NUMBERS)
     games = alt.Chart().encode(x.scale(nice=False))
     y = alt.Y("estimate:Q", title="Win rate", axis=alt.Axis(format=".0%"), scale=alt.Scale(domain=[0, 1]))
     tips = [
@@ -176,7 +177,7 @@ def odds(table: pl.DataFrame) -> alt.LayerChart:
 def distribution(table: pl.DataFrame) -> alt.LayerChart:
     """The chance of each final total."""
     total = "wins" if "wins" in table else "points"
-    x = alt.X("left:Q", title=f"Final {total}", axis=alt.Axis(grid=False, tickMinStep=1, format="d"))
+    x = alt.X("left:Q", title=f"Final {total}", axis=WHOLE_NUMBERS)
     columns = (
         alt.Chart()
         .transform_calculate(left=f"datum.{total} - 0.42", right=f"datum.{total} + 0.42")
