@@ -16,12 +16,14 @@ class Page:
     def __init__(self, browser):
         self.browser = browser
 
-    def open(self, path, *, width=1280, scheme="light", until=READY):
-        screen = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-        media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
-        self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
-        self.browser.get(path.as_uri())
+    def open(self, path, address="", *, width=1280, scheme="light", until=READY):
+        if self.browser.name == "chrome":
+            screen = {"width": width, "height": 667, "deviceScaleFactor": 1, "mobile": False}
+            self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+            media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
+            self.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
+        self.browser.get("about:blank")
+        self.browser.get(path.as_uri() + address)
         self.wait(lambda: self.all(until))
 
     def wait(self, condition):
@@ -55,6 +57,92 @@ def page(chromium):
     asked = [it["params"]["request"]["url"] for it in events if it["method"] == "Network.requestWillBeSent"]
     assert any(url.startswith("file:") for url in asked)
     assert [url for url in asked if url.startswith(("http", "ws", "ftp"))] == []
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def any_page(request):
+    return Page(request.getfixturevalue(request.param))
+
+
+def test_addresses_survive_a_reload_and_back(any_page, own_page):
+    page = any_page
+    page.open(own_page, "#team/Z%C3%BCrich")
+    assert page.texts("#teams h3") == ["Zürich"]
+    Select(page.one("#team")).select_by_visible_text(SCRIPT)
+    Select(page.one("[name=home]")).select_by_visible_text("007")
+    Select(page.one("[name=away]")).select_by_visible_text("=1+1")
+    page.type("[name=record]", "9-2")
+    figures = "#teams h3, .answer"
+    shown = page.texts(figures)
+    page.browser.get("about:blank")
+    for leave in (page.browser.back, page.browser.refresh):
+        leave()
+        page.wait(lambda: page.all(READY))
+        assert page.texts(figures) == shown
+    page.browser.back()
+    page.wait(lambda: page.texts("#teams h3") == ["Zürich"])
+    page.open(own_page, "#matchup/007/%3D1%2B1")
+    assert page.texts("#matchup .answer") == shown[1:2]
+    page.open(own_page, "#team/%E0")
+    assert len(page.texts("#teams h3")) == 1
+
+
+def test_a_bad_record_gets_no_answer(any_page, own_page):
+    any_page.open(own_page)
+    for text in ("abc", "4", "-1-2", "1.5-2", "1-2-3-4"):
+        any_page.type("[name=record]", text)
+        assert any_page.texts("#record .answer") == ["Write a record such as 4-1."]
+    any_page.type("[name=record]", "29-2")
+    assert any_page.texts("#record .answer") == ["Give a record of at most 30 games."]
+
+
+def test_ones_own_team_is_remembered_and_its_game_comes_first(page, own_page):
+    page.open(own_page)
+    team = page.texts(".game [data-team]")[-1]
+    Select(page.one("#my-team")).select_by_visible_text(team)
+    page.open(own_page)
+    assert page.texts("#my-summary a") == page.texts("#teams h3") == [team]
+    assert team in page.texts(".game:first-child [data-team]")
+    Select(page.one("#my-team")).select_by_value("")
+
+
+def test_other_lines_agree_with_the_model(page, own_page, own_model):
+    page.open(own_page)
+    away, home = page.texts(".game:last-child [data-team]")
+    page.one(".game:last-child .checked > a").click()
+    page.wait(lambda: page.texts("#lines tbody th")[0].startswith(home))
+    for market, column in (("spread", "p_cover"), ("total", "p_over")):
+        Select(page.one("[name=market]")).select_by_value(market)
+        Select(page.one("[name=line]")).select_by_index(3)
+        line = float(page.one("[name=line]").get_attribute("value").replace("\N{MINUS SIGN}", "-"))
+        chance = own_model.matchup(home, away, **{market: line})[column][0]
+        assert page.texts("#lines tbody td")[0] == f"{chance:.1%}"
+
+
+def test_a_chart_gives_its_values_to_keys_and_taps(page, own_page, own_model):
+    page.open(own_page)
+    chart, readout = page.one("[data-chart=history]"), "[data-chart=history] + .readout"
+    chart.send_keys(Keys.ARROW_LEFT)
+    assert f"Rating {own_model.ratings()['rating'][0]:+.2f}" in page.texts(readout)[0]
+    today = page.texts(readout)
+    chart.click()
+    assert "Rating" in page.texts(readout)[0]
+    assert page.texts(readout) != today
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(375, "dark"), (1280, "light")])
+def test_axe_finds_nothing_serious(page, own_page, axe, width, scheme):
+    page.open(own_page, width=width, scheme=scheme)
+    page.browser.execute_script(axe)
+    found = page.browser.execute_script("return axe.run({resultTypes: ['violations']})")
+    assert found["passes"]
+    serious = [it for it in found["violations"] if it["impact"] in ("serious", "critical")]
+    assert [(it["id"], it["nodes"][0]["html"]) for it in serious] == []
+
+
+def test_a_phone_shows_a_forecast_at_once(page, own_page):
+    page.open(own_page, width=375)
+    assert page.one(".game .expected").rect["y"] < 640
 
 
 def test_the_ratings_sort_both_ways(page, own_page, own_model):
@@ -106,21 +194,17 @@ def test_the_matchup_calculator_agrees_with_the_model(page, own_page, own_model,
 def test_the_record_calculator_agrees_with_shrink(page, own_page, own_games):
     page.open(own_page)
     prior_games = priorline.track(own_games, as_of=TODAY)["prior_games"][0]
-    page.type("[name=wins]", "9")
-    page.type("[name=losses]", "2")
+    page.type("[name=record]", "9 \N{EN DASH} 2")
     answer = page.texts("#record .answer")[0]
     for figure in priorline.shrink("9-2", prior_games=prior_games).select("estimate", "low", "high").row(0):
         assert f"{figure:.3f}"[1:] in answer
-    for wins in ("29", "-1", "1.5"):
-        page.type("[name=wins]", wins)
-        assert page.texts("#record .answer") == ["Give whole numbers that add up to at most 30 games."]
 
 
 def test_the_keyboard_alone_sorts_and_opens_a_team(page, own_page):
     page.open(own_page)
 
     def tab_to(element):
-        for _ in range(60):
+        for _ in range(120):
             page.press(Keys.TAB)
             if page.browser.switch_to.active_element == element:
                 return
@@ -131,7 +215,7 @@ def test_the_keyboard_alone_sorts_and_opens_a_team(page, own_page):
     page.press(Keys.ENTER)
     tab_to(page.one(".ratings tbody a"))
     page.press(Keys.ENTER)
-    assert page.texts("#teams h3") == [worst]
+    page.wait(lambda: page.texts("#teams h3") == [worst])
     assert page.browser.switch_to.active_element == page.one("#team")
 
 

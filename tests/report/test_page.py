@@ -7,10 +7,9 @@ from itertools import product
 import polars as pl
 import pytest
 from report.leagues import SCRIPT, nfl_season
-from season.made_up import knowing, wins
 
 import priorline
-from priorline.report import tables, wording
+from priorline.report import wording
 from priorline.report.palette import PALETTE
 from priorline.report.writing import write_whole
 from priorline.store.frozen import append_frozen
@@ -94,20 +93,54 @@ def test_a_look_back_shows_no_playoff_game_that_gives_away_an_earlier_result(wri
 
     def cards(day):
         page = write(games, as_of=day, days=30).read_text("utf-8")
-        return re.findall(r'aria-label="([^"]*)">\s*<p class="when">.*\n.*\n.*Playoffs', page)
+        return re.findall(
+            r'<article[^>]* aria-label="([^"]*)">\s*<p class="when">.*\n.*\n.*(?:Playoffs|Wild|Div)', page
+        )
 
     assert cards("2026-01-09") == [
-        "Buffalo Bills at Kansas City Chiefs",
-        "San Francisco 49ers at Dallas Cowboys",
+        "Bills at Chiefs",
+        "49ers at Cowboys",
     ]
     assert cards("2025-12-28") == []
 
 
-def test_the_best_week_is_not_that_of_a_team_that_lost():
-    known = knowing(wins("B>A C>D"))
-    ratings = pl.DataFrame({"team": list("ABCD"), "change": [2.0, 0.5, 0.2, -1.0]})
-    assert tables.best_week(ratings, known) == {"team": "B", "change": 0.5, "won": 1, "lost": 0}
-    assert tables.best_week(ratings.filter(team="A"), known) is None
+def test_a_card_tells_the_expected_margin_and_the_standings_are_those_of_the_api(write, season):
+    text, model = words(write(season, as_of=MIDWAY)), priorline.fit(season, as_of=MIDWAY)
+    teams = model.snapshot.league.teams
+    game = model.forecast().sort("margin").row(-1, named=True)
+    assert f"{teams[game['home']].nickname} by {game['margin']:.1f} points Tie" in text
+    for row in model.standings().iter_rows(named=True):
+        assert f"{row['conference_rank']} {teams[row['team']].nickname} {row['wins']} {row['losses']}" in text
+
+
+@pytest.mark.parametrize(("margin", "told"), [(4.94, 4.9), (0.04, 0), (-0.2, 0)])
+def test_a_margin_never_names_the_less_likely_winner(margin, told):
+    assert wording.lead(margin, p_home=0.53, p_away=0.47) == told
+
+
+def test_a_finished_table_has_its_champion(write, own_games, own_params):
+    text = words(write(own_games, params=own_params))
+    assert f"Champions {priorline.standings(own_games)['team'][0]} First in the final table" in text
+    assert "Final standings" in text
+
+
+@pytest.mark.parametrize("name", ["games.html", "games.svg", "games.png"])
+def test_a_file_of_another_kind_is_not_replaced(own_model, tmp_path, name):
+    path, chart = tmp_path / name, priorline.chart(own_model.ratings())
+    path.write_text("<table><tr><td>Home")
+    with pytest.raises(priorline.PriorlineError, match="exists and is not"):
+        priorline.save_chart(chart, path)
+    with pytest.raises(priorline.PriorlineError, match=r"exists and is not|End its name"):
+        own_model.report(path)
+    assert path.read_text() == "<table><tr><td>Home"
+
+
+def test_a_bet_after_the_next_round_is_shown(write, season):
+    game = season.filter(date=datetime.date(2025, 11, 16)).head(1).select("date", "home", "away")
+    prices = {"book": list("abc"), "home_moneyline": [-110, -110, 115], "away_moneyline": [-110, -110, -140]}
+    odds = game.join(pl.DataFrame(prices), how="cross")
+    assert priorline.bets(season, as_of=MIDWAY, odds=odds).height
+    assert "at +115 (c)" in words(write(season, as_of=MIDWAY, odds=odds))
 
 
 def test_a_page_says_what_its_odds_assume(write, season):
@@ -168,6 +201,7 @@ def test_bankroll_and_ledger_appear_only_when_asked_for(run, season, tmp_path):
     assert "at +115 (soft)" in words(page)
     assert f"{bet['p']:.1%} {bet['ev']:+.1%} {bet['p_positive']:.0%}" in words(page)
     assert f"{bet['share']:.2%} of a bankroll" in words(page)
+    assert re.search(r"Market \d+% \+115", words(page))
     assert "4,321" not in words(page)
     assert str(tmp_path) not in page.read_text("utf-8")
 
@@ -279,6 +313,8 @@ def test_the_demo_is_labelled_and_its_estimates_follow_the_truth(run, tmp_path, 
     [
         ("mlb", "2025-07-20", "Reach World Series"),
         ("nhl", "2025-05-10", "Decided by games already played"),
+        ("nhl", "2025-04-26", "First round Jets lead 2\N{EN DASH}1 against the Blues"),
+        ("nba", "2025-07-01", "Thunder won 4\N{EN DASH}3"),
         ("nba", None, "Champions Thunder"),
         ("nfl", "2026-05-01", "The next games are 131 days away"),
     ],

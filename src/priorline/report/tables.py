@@ -38,7 +38,8 @@ def coming(contents: Contents) -> pl.DataFrame:
     if contents.own_prices and contents.sides is not None:
         prices = _quoted_lines(contents.sides)
     else:
-        prices = contents.snapshot.games.select(*GAME_KEY, "home_moneyline")
+        snapshot = contents.snapshot
+        prices = snapshot.with_later_prices(snapshot.games).select(*GAME_KEY, "home_moneyline")
     return (
         games.drop(set(prices.columns) - set(GAME_KEY), strict=False)
         .join(prices, on=GAME_KEY, how="left", maintain_order="left")

@@ -54,7 +54,7 @@ def game_address(game: Mapping[str, Any]) -> str:
 
 
 FILTERS = {it.__name__: it for it in (percent, signed, day, dashed, team_address, game_address)}
-RECORD_WORDS = {"W": "wins", "L": "losses", "T": "any ties", "D": "draws", "OTL": "overtime losses"}
+RECORD_WORDS = {"W": "wins", "L": "losses", "T": "any ties or draws", "D": "draws", "OTL": "overtime losses"}
 
 
 @dataclass(frozen=True)
