@@ -202,6 +202,7 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
         prior_games=RecordModel(snapshot).parameters_for(last_completed_season(snapshot) + 1).prior_games,
         schedule=schedule,
         standings=model.standings(season=snapshot.season) if schedule and schedule.played.height else None,
+        series=_series(model, schedule),
         simulation=simulation,
         why_no_simulation=why_not,
         backtest=_backtest(model),
@@ -250,6 +251,16 @@ def _tracks(snapshot: Snapshot, *, hindsight: bool) -> pl.DataFrame | None:
 def _backtest(model: "Model") -> pl.DataFrame | None:
     seasons = model.snapshot.results["season"].unique().sort().tail(history.seasons_shown(model.snapshot))
     return model.forecaster.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
+
+
+def _series(model: "Model", schedule: Schedule | None) -> pl.DataFrame | None:
+    if not (schedule and schedule.format.rounds and schedule.is_over):
+        return None
+    try:
+        return model.series()
+    except PriorlineError as error:
+        warn(f"The page has no playoff series. {error}")
+        return None
 
 
 def _season(model: "Model", options: ReportOptions) -> tuple[Schedule | None, Simulation | None, str]:

@@ -39,6 +39,7 @@ class Contents:
     prior_games: float
     schedule: Schedule | None
     standings: pl.DataFrame | None
+    series: pl.DataFrame | None
     simulation: Simulation | None
     why_no_simulation: str
     backtest: pl.DataFrame | None

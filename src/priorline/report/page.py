@@ -14,7 +14,6 @@ from priorline.report.charts.shapes import FONT, finished
 from priorline.report.contents import LEVEL, OUTCOME_LEVEL, Contents
 from priorline.report.files import templates
 from priorline.report.palette import PALETTE
-from priorline.season.simulation import ROUNDS
 
 Row = dict[str, Any]
 
@@ -57,8 +56,7 @@ def render(contents: Contents) -> str:
     played = None if contents.backtest is None else contents.backtest.filter(season=pl.last("season"))
     remaining = pl.concat([contents.coming, contents.later], how="diagonal")
     widest = abs(games.select(pl.col("^margin_(low|high)$")).to_numpy()).max(initial=1)
-    schedule, standings = contents.schedule, contents.standings
-    series = playoffs.series_so_far(schedule, standings, games) if schedule and standings is not None else []
+    series = playoffs.each_series(contents.series)
     verdicts: dict[str, list[str]] = {}
     for side in sides:
         verdicts.setdefault(wording.game_address(side), []).append(side["verdict"])
@@ -75,8 +73,8 @@ def render(contents: Contents) -> str:
         ratings=ratings,
         champion=tables.champion(contents),
         series=series,
+        record_columns=tables.RECORD_COLUMNS,
         latest_series={team: it for it in series for team in it.teams},
-        stages=ROUNDS,
         team_rows=_by_team(ratings),
         axis=Axis.spanning(ratings.select(pl.col("^(low|high|truth)$"))),
         games=games.to_dicts(),

@@ -95,8 +95,9 @@ class Names:
     def series(self, series: Series) -> str:
         """As in "Jets lead 2-1"."""
         first, second = sorted(series.teams, key=lambda team: -series.wins[team])
-        counts = series.scores if series.wins_needed == 1 and series.winner else series.wins
-        score = f"{counts[first]}{DASH}{counts[second]}"
+        if series.best_of == 1:
+            return f"{self.short(first)} won" if series.winner else "To be played"
+        score = f"{series.wins[first]}{DASH}{series.wins[second]}"
         if series.wins[first] > series.wins[second]:
             return f"{self.short(first)} {'won' if series.winner else 'lead'} {score}"
         return f"Level at {score}" if series.wins[first] else "Not begun"
