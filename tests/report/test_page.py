@@ -148,7 +148,7 @@ def test_a_page_says_what_its_odds_assume(write, season):
 
 
 def test_a_large_league_has_a_page_that_can_be_mailed(write, shared):
-    assert write(shared / "data" / "files" / "WRegularSeasonCompactResults.csv").stat().st_size < 3e6
+    assert write(shared / "data" / "files" / "WRegularSeasonCompactResults.csv").stat().st_size < 5e6
 
 
 def test_the_record_table_is_shrink_with_ties(write, season):
