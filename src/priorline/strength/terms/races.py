@@ -1,6 +1,7 @@
 """What a team still has to play for, late in a regular season.
 
-A normal approximation to the final standings is enough here: the filter learns what each state is worth.
+A normal approximation to the final standings gives each state, and the filter learns what it is worth. The
+bounds that prove the standings' marks overrule it where one game could settle a race.
 """
 
 import math
@@ -12,6 +13,7 @@ import numpy as np
 from priorline.arrays import Flags, Floats, Integers
 from priorline.compiled import compiled, inlined
 from priorline.core.league import League
+from priorline.core.races import DIVISION_TITLE, Race, could_finish_ahead, must_finish_ahead
 from priorline.strength.history import Fixtures, History, season_lengths
 
 EVEN_GAMES = 12  # games of .500 added to a record to project it
@@ -25,7 +27,7 @@ class Stakes(NamedTuple):
     eliminated: Floats
 
 
-class Race(NamedTuple):
+class Seeding(NamedTuple):
     """Who competes with whom. Each team has the number of its conference and of its division."""
 
     conference: Integers
@@ -36,6 +38,8 @@ class Race(NamedTuple):
 
 def stakes(history: History, league: League, fixtures: Fixtures, wanted: Flags) -> Stakes:
     """The stakes of each side of the wanted fixtures, and 0 for the others."""
+    if not any("divisions" in era for era in league.format_document["eras"].values()):
+        return Stakes._make(np.zeros((len(Stakes._fields), *fixtures.team.shape)))
     games = np.flatnonzero(wanted)
     mornings = fixtures.season[games] << 32 | (fixtures.known_before[games] & 0xFFFFFFFF)
     _, examples, morning_of = np.unique(mornings, return_index=True, return_inverse=True)
@@ -50,17 +54,32 @@ def stakes(history: History, league: League, fixtures: Fixtures, wanted: Flags) 
     final = wins + remaining * rate
     variance = remaining * rate * (1 - rate) * (1 + remaining / (played + EVEN_GAMES)) + 0.02
     by_morning = np.zeros((len(Stakes._fields), *wins.shape))
+    sides, decides = fixtures.team[games], np.zeros(len(games), np.bool_)
     for season in np.unique(seasons).tolist():
         these = seasons == season
         race = _race(league, season, tuple(history.teams))
         by_morning[:, these] = _stakes_in(race, final[these], variance[these], np.argsort(-final[these]))
+        last = (seasons[morning_of] == season) & (remaining[morning_of[:, None], sides] == 1).all(axis=1)
+        if race.titles_count:
+            mornings = morning_of[last]
+            decides[last] = _could_decide_a_division(race, sides[last], wins[mornings], remaining[mornings])
     by_side = np.zeros((len(by_morning), *fixtures.team.shape))
-    by_side[:, games] = by_morning[:, morning_of[:, None], fixtures.team[games]]
+    by_side[:, games] = by_morning[:, morning_of[:, None], sides] * ~decides[:, None]
     return Stakes._make(by_side)
 
 
+def _could_decide_a_division(race: Seeding, sides: Integers, wins: Floats, remaining: Floats) -> Flags:
+    """Whether each game is between rivals for a division title that neither has clinched or is out of."""
+    groups = (np.unique(numbers, return_inverse=True)[1] for numbers in (race.conference, race.division))
+    alignment, game, most = Race(*groups), np.arange(len(sides))[:, None], wins + remaining
+    won = alignment.reaches(sides, DIVISION_TITLE, could_finish_ahead(most[:, None], wins[game, sides]))
+    alive = alignment.reaches(sides, DIVISION_TITLE, must_finish_ahead(wins[:, None], most[game, sides]))
+    decides: Flags = (alive & ~won).all(axis=1) & np.equal(*race.division[sides].T)
+    return decides
+
+
 @lru_cache
-def _race(league: League, season: int, teams: tuple[str, ...]) -> Race:
+def _race(league: League, season: int, teams: tuple[str, ...]) -> Seeding:
     rules = league.era_rules(season)
     homes = {
         team: (conference, division)
@@ -69,13 +88,13 @@ def _race(league: League, season: int, teams: tuple[str, ...]) -> Race:
         for team in members.split()
     }
     conference, division = np.array([homes.get(team, (-1, -1)) for team in teams], np.int64).T.copy()
-    return Race(
+    return Seeding(
         conference, division, rules["seeds"] + ("play_in" in rules), rules.get("division_berths") == 1
     )
 
 
 @compiled
-def _stakes_in(race: Race, final: Floats, variance: Floats, ranking: Integers) -> Floats:
+def _stakes_in(race: Seeding, final: Floats, variance: Floats, ranking: Integers) -> Floats:
     """Locked and eliminated, by morning and team, from the mean and variance of each team's final wins."""
     mornings, teams = final.shape
     result, title = np.zeros((2, mornings, teams)), np.zeros(teams)
