@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from priorline.core.bets import Selection
 from priorline.market.parlays import Parlay, parlay_payout
-from priorline.market.payoffs import FinalScores, chances, grades, grades_of, payout
+from priorline.market.payoffs import chances, grades, grades_of, payout
+from priorline.scores.distribution import FinalScores
 
 
 def hockey(seed):

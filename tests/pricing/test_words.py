@@ -78,7 +78,7 @@ def test_a_name_may_hold_any_word(text, team, selection):
 
 def test_a_bet_can_name_its_day_its_game_and_its_price():
     bet = nfl.bet("Lions @ 49ers over 44 on 2025-10-12 game 2 @ 1.5")
-    assert bet[1:] == ("DET", "SF", "SF", datetime.date(2025, 10, 12), 2, -200)
+    assert bet[1:] == ("DET", "SF", "away", datetime.date(2025, 10, 12), 2, -200)
 
 
 def test_a_ticket_splits_into_legs_and_a_teaser_moves_their_lines():

@@ -17,6 +17,7 @@ GameMarket: TypeAlias = Literal[
     "both_score",
 ]
 Side: TypeAlias = Literal["home", "away", "draw", "over", "under", "yes", "no"]
+Venue: TypeAlias = Literal["home", "away"]
 FutureMarket: TypeAlias = Literal[
     "title",
     "conference",
@@ -111,7 +112,7 @@ class GameBet(NamedTuple):
     selection: Selection
     team: str
     opponent: str | None = None
-    host: str | None = None  # if the words say which team is at home
+    venue: Venue | None = None  # where `team` plays, if the words say
     date: datetime.date | None = None
     game_number: int | None = None
     price: float | None = None  # American, of this leg alone

@@ -12,7 +12,8 @@ import numpy as np
 
 from priorline.arrays import Floats
 from priorline.core.bets import Selection
-from priorline.market.payoffs import FinalScores, chances, grades, payout
+from priorline.market.payoffs import chances, grades, payout
+from priorline.scores.distribution import FinalScores
 
 MOST_LEGS = 16  # each leg that can push doubles the outcomes to be listed
 EPSILON = 1e-12

@@ -19,6 +19,7 @@ from numpy.typing import ArrayLike
 
 from priorline.arrays import Floats, Integers
 from priorline.core.bets import Selection
+from priorline.scores.distribution import FinalScores
 
 Quantity: TypeAlias = Literal["margin", "total", "home_score", "away_score", "lower_score", "both_scores"]
 
@@ -104,15 +105,6 @@ def payout(grade: ArrayLike, decimal: ArrayLike) -> Floats:
     """What one unit staked at a decimal price returns, the stake included."""
     paid: Floats = np.maximum(grade, 0) * np.asarray(decimal) + 1 - np.abs(grade)
     return paid
-
-
-class FinalScores(NamedTuple):
-    """The ways in which one game can end, and their chances."""
-
-    home: Integers
-    away: Integers
-    ending: Integers
-    p: Floats
 
 
 def chances(selections: Sequence[Selection], scores: FinalScores) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ import datetime
 import re
 from collections.abc import Iterable, Iterator
 
-from priorline.core.bets import Future, GameBet, Selection, Ticket, ticket_name
+from priorline.core.bets import Future, GameBet, Ticket, ticket_name
 from priorline.core.league import League
 from priorline.core.teams import team_key, unknown_team
 from priorline.errors import PriorlineError
@@ -110,11 +110,9 @@ class BetParser:
                 str(error).replace("{team}", ticket_name(team, self._league)).replace("{opponent}", other)
             )
             raise TermsError(message) from None
-        return (
-            GameBet(terms, team, opponent, host)
-            if isinstance(terms, Selection)
-            else terms._replace(team=team)
-        )
+        if isinstance(terms, Future):
+            return terms._replace(team=team)
+        return GameBet(terms, team, opponent, None if host is None else "home" if host == team else "away")
 
     def _leading_teams(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
         """The teams that the first words name, longest name first, each with the words that follow."""
