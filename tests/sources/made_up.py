@@ -22,7 +22,11 @@ TEAMS = {  # with the ids of the leagues' own services
     "nba": {"GSW": 0, "NYK": 0, "BOS": 0, "UTA": 0},
     "nhl": {"BOS": 6, "LAK": 26, "UTA": 68, "MTL": 8},
     "mlb": {"BOS": 111, "NYY": 147, "ATH": 133, "CHW": 145},
+    "wnba": dict.fromkeys(("LV", "NY", "MIN", "GS")),
+    "epl": dict.fromkeys(("Arsenal", "Chelsea", "Liverpool", "Brentford")),
+    **dict.fromkeys(("ncaam", "ncaaf"), {"Duke": 150, "Kansas": 2305, "Michigan State": 127, "Rice": 242}),
 }
+ROUNDS = [(0, 1, 2, 3), (1, 0, 3, 2), (0, 2, 1, 3), (2, 0, 3, 1)]
 ESPN_STATUS = {
     "scheduled": ("STATUS_SCHEDULED", "pre", False),
     "live": ("STATUS_IN_PROGRESS", "in", False),
@@ -57,11 +61,14 @@ class World:
     def __init__(self, league, now=NOW):
         self.league, self.games = league, []
         facts, draw, teams = get_league(league), random.Random(0), list(TEAMS[league])
+        self.schools = {name: (number, 2) for name, number in TEAMS[league].items() if "ncaa" in league}
         self.season = now.year + facts.named_by_end - (now.month < facts.new_season_month)
-        tonight = now + 10 * HOUR
+        tonight = now + (3 if facts.home_first else 10) * HOUR
         starts = {tonight.replace(year=tonight.year - back): self.season - back for back in range(1, 10)}
         for start, season in (starts | {tonight - back * DAY: self.season for back in range(4)}).items():
             draw.shuffle(teams)
+            if facts.double_round_robin:  # so that no pairing comes twice in a season
+                teams = [sorted(teams)[place] for place in ROUNDS[(tonight - start).days % 4]]
             for home, away in (teams[:2], teams[2:]):
                 result = {"state": "final", "score": tuple(draw.sample(range(9), 2))} if start < now else {}
                 self.add(start, home, away, season=season, **result)
@@ -73,7 +80,7 @@ class World:
 
     def expected(self):
         """Date, teams and score of each game that a store should hold."""
-        first = 0 if self.league == "nfl" else self.season - 8
+        first = self.season - {"nfl": 99, "ncaam": 4}.get(self.league, 8)
         return sorted(
             (
                 (game.day, game.home, game.away, *(game.score if game.state == "final" else (None, None)))
@@ -91,6 +98,10 @@ class World:
         mirror.serve("api.nhle.com", self.nhl_season)
         mirror.serve("api-web.nhle.com", self.nhl_week)
         mirror.serve("statsapi.mlb.com", self.mlb_season)
+        mirror.serve("cfb_schedules", self.football_file)
+        mirror.serve(
+            "openfootball", lambda ask: ask.answer(self.openfootball(self.of_season(r"/(\d{4})-", ask)))
+        )
         return self
 
     def of_season(self, pattern, request):
@@ -130,6 +141,10 @@ class World:
         }
 
     def espn_team(self, team):
+        if team in self.schools:
+            number, conference = self.schools[team]
+            names = {"abbreviation": team[:4], "location": team, "displayName": f"{team} Owls"}
+            return {"id": str(number), "conferenceId": conference, **names}
         return {"id": "1", "abbreviation": team, "displayName": get_league(self.league).team_name(team)}
 
     def closing(self, request):
@@ -186,6 +201,8 @@ class World:
                 "away_id": 2,
                 "away_abbreviation": game.away,
                 "away_score": game.score[1],
+                **self.school_columns("home", game.home),
+                **self.school_columns("away", game.away),
                 **game.extra.get("file", {}),
             }
             for game in self.of_season(r"schedule_(\d+)", request)
@@ -193,6 +210,45 @@ class World:
         table, file = pl.DataFrame(rows), io.BytesIO()
         table.write_parquet(file) if request.path.endswith("parquet") else table.write_csv(file)
         request.answer(file.getvalue())
+
+    def school_columns(self, side, team):
+        if team not in self.schools:
+            return {}
+        names = (f"{side}_{name}" for name in ("id", "conference_id", "location", "display_name"))
+        return dict(zip(names, (*self.schools[team], team, f"{team} Owls"), strict=True))
+
+    def football_file(self, request):
+        rows = [
+            {
+                "game_id": 9000 + game.id,
+                "season": game.season,
+                "season_type": "regular",
+                "start_date": game.start.isoformat(),
+                "completed": game.state == "final",
+            }
+            | {
+                f"{side}_{name}": value
+                for side, team, points in zip(
+                    ("home", "away"), (game.home, game.away), game.score, strict=True
+                )
+                for name, value in zip(
+                    ("id", "team", "division", "conference", "points"),
+                    (self.schools[team][0], team, "fbs", "ACC", points),
+                    strict=True,
+                )
+            }
+            for game in self.of_season(r"schedules_(\d+)", request)
+        ]
+        request.answer(pl.DataFrame(rows).write_csv().encode())
+
+    def openfootball(self, games):
+        return {
+            "matches": [
+                {"date": str(game.start.date()), "team1": game.home, "team2": game.away}
+                | ({"score": {"ft": game.score}} if game.state == "final" else {})
+                for game in games
+            ]
+        }
 
     def nhl_season(self, request):
         rows = [

@@ -37,12 +37,12 @@ FAULTS = {
     "deep": (b"[" * 100_000, "something other than"),
     "other shape": ({"games": {}}, "shape|something other than"),
     "other records": (
-        {key: [{"games": [7]}] for key in ("dates", "data", "gameWeek", "events")},
+        {key: [{"games": [7]}] for key in ("dates", "data", "gameWeek", "events", "matches")},
         "shape|other than",
     ),
     "no bytes": (b"", "empty reply"),
     "no games": (
-        {"total": 0} | {key: [] for key in ("dates", "data", "gameWeek", "events")},
+        {"total": 0} | {key: [] for key in ("dates", "data", "gameWeek", "events", "matches")},
         "none of its|other than",
     ),
     "endless": (endless(), "limit of"),
@@ -61,7 +61,7 @@ def tight_limits(monkeypatch):
     return tighten
 
 
-@pytest.mark.parametrize("league", ["nfl", "nba", "nhl", "mlb"])
+@pytest.mark.parametrize("league", ["nfl", "nba", "nhl", "mlb", "ncaaf", "ncaam", "epl"])
 def test_each_fault_is_named_and_damages_nothing(world, mirror, time, tight_limits, league, subtests):
     world(league)
     sync(league)
@@ -191,10 +191,10 @@ def start_sync(mirror):
     context = multiprocessing.get_context("forkserver" if forks else "spawn")
     context.set_forkserver_preload(["priorline.api.sync", "pytest"])
 
-    def start():
+    def start(league):
         waiting, started = context.Pipe(duplex=False)
         environment = {name: os.environ[name] for name in ("PRIORLINE_HOME", "PRIORLINE_MIRROR")}
-        child = context.Process(target=sync_in_child, args=("mlb", environment, started))
+        child = context.Process(target=sync_in_child, args=(league, environment, started))
         child.start()
         assert waiting.poll(60)
         return child
@@ -206,36 +206,39 @@ def content():
     with closing(sqlite3.connect(home() / "games.sqlite")) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         return [
-            database.execute(f"SELECT * FROM {name}").fetchall() for name in ("listings", "quotes", "merged")
+            database.execute(f"SELECT * FROM {name}").fetchall()
+            for name in ("listings", "members", "quotes", "merged")
         ]
 
 
-def test_fifty_kills_leave_a_store_that_completes_to_the_same_content(
-    world, start_sync, monkeypatch, tmp_path
+@pytest.mark.parametrize("league", ["mlb", "ncaam", "ncaaf", "epl"])
+def test_kills_leave_a_store_that_completes_to_the_same_content(
+    world, start_sync, monkeypatch, tmp_path, league
 ):
-    world("mlb")
+    world(league)
     began = real_time.monotonic()
-    sync("mlb")
+    sync(league)
     duration, expected = real_time.monotonic() - began, content()
     draw, kills, stores = random.Random(0), 0, 0
-    while kills < 50:
+    while kills < 10:
         monkeypatch.setenv("PRIORLINE_HOME", str(tmp_path / f"store{(stores := stores + 1)}"))
         for _ in range(5):
-            child = start_sync()
+            child = start_sync(league)
             child.join(draw.uniform(0, duration))
             kills += child.is_alive()
             child.kill()
             child.join()
-        assert sync("mlb") == ""
+        assert sync(league) == ""
         assert content() == expected
 
 
-def test_two_syncs_at_once_give_the_content_of_one(world, start_sync, monkeypatch, tmp_path):
-    world("mlb")
-    sync("mlb")
+@pytest.mark.parametrize("league", ["mlb", "ncaam", "ncaaf", "epl"])
+def test_two_syncs_at_once_give_the_content_of_one(world, start_sync, monkeypatch, tmp_path, league):
+    world(league)
+    sync(league)
     expected = content()
     monkeypatch.setenv("PRIORLINE_HOME", str(tmp_path / "shared"))
-    children = [start_sync(), start_sync()]
+    children = [start_sync(league), start_sync(league)]
     for child in children:
         child.join()
     assert [child.exitcode for child in children] == [0, 0]

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import types
 
 import polars as pl
 import pytest
@@ -11,10 +12,11 @@ from sources.stored import results, sync, table
 
 import priorline
 from priorline import PriorlineError, PriorlineWarning
+from priorline.api.settings import settings
 from priorline.core.league import MAJOR_LEAGUES, get_league
 from priorline.core.quotes import QUOTES
 from priorline.core.schema import GAMES
-from priorline.sources import espn
+from priorline.sources import current, espn, http
 from priorline.sources.current import current_quotes
 
 OWN_SOURCE = {"nfl": "github", "nba": "github", "nhl": "nhle.com", "mlb": "statsapi"}
@@ -202,3 +204,35 @@ def test_the_command_refuses_bad_arguments(run, arguments, cause):
     outcome = run("sync", *arguments)
     assert outcome.failed
     assert cause in outcome.err
+
+
+def test_a_command_leaves_past_lines_for_a_later_run(world, mirror, monkeypatch, time):
+    made_up = world("mlb")
+    monkeypatch.setattr(current, "FIRST_WAIT", 0)
+    with pytest.warns(PriorlineWarning, match="still to come"):
+        games = priorline.load("mlb")
+    assert results("mlb") == made_up.expected()
+    assert (games["home_moneyline"][-1], mirror.count("core.api")) == (-150, 0)
+    monkeypatch.setattr(current, "LATER_WAIT", 600)
+    time.now += 2 * HOUR
+    assert -120 in priorline.load("mlb")["home_moneyline"]
+
+
+def test_the_nhls_weeks_are_paced(world, mirror, monkeypatch):
+    made_up, pauses = world("nhl"), []
+    made_up.games = [game for game in made_up.games if game.season == made_up.season]
+    monkeypatch.setattr(current.clock, "PAST_SEASONS", 0)
+    monkeypatch.setattr(http, "wait", pauses.append)
+    monkeypatch.setattr(http, "time", types.SimpleNamespace(monotonic=lambda: 100, sleep=None))
+    mirror.serve("api.nhle.com", status(404))
+    mirror.serve("espn.com", status(403))
+    sync("nhl", line_days=0)
+    assert results("nhl") == made_up.expected()
+    assert pauses.count(0.5) == mirror.count("api-web.nhle.com") - 1 > 40
+
+
+def test_with_no_league_named_sync_covers_the_four_and_the_users_own():
+    settings(leagues=["epl"])
+    with pytest.raises(PriorlineError, match=r"(?s)No NFL.*No NBA.*No NHL.*No MLB.*No Premier") as failure:
+        priorline.sync()
+    assert "WNBA" not in str(failure.value)

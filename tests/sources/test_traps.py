@@ -4,12 +4,15 @@ import copy
 import logging
 import traceback
 
+import polars as pl
 import pytest
 from sources.made_up import DAY, HOUR, NOW, TONIGHT
 from sources.mirror import cut_off, status
 from sources.stored import results, sync, table
 
 import priorline
+from priorline.core.league import League, get_league
+from priorline.sources.current import current_quotes
 from priorline.store.database import home
 
 KEY = "0123secret4567"
@@ -259,3 +262,62 @@ def test_the_key_reaches_no_message_log_or_file(world, mirror, monkeypatch, capl
     assert "apiKey=" in caplog.text
     stored = b"".join(file.read_bytes() for file in home().iterdir()).decode("latin-1")
     assert KEY[:6] not in "".join([*traceback.format_exception(caught[0].message), caplog.text, stored])
+
+
+def test_an_nhl_game_whose_time_is_undecided_is_kept(world):
+    game = world("nhl").add(TONIGHT + 20 * DAY, "BOS", "MTL", extra={"nhl": {"gameScheduleStateId": 2}})
+    sync("nhl")
+    assert games_on("nhl", game.start, "home", "start_time") == [("BOS", None)]
+
+
+@pytest.mark.parametrize(("score", "awarded"), [((None, None), (0, 9)), ((5, 2), (0, 9)), ((1, 4), (1, 4))])
+def test_a_forfeit_counts_for_its_winner(world, score, awarded):
+    forfeit = {"mlb": {"status": {"codedGameState": "Q"}}, "away": {"isWinner": True}}
+    game = world("mlb").add(TONIGHT - 40 * DAY, "BOS", "NYY", score=score, extra=forfeit)
+    assert sync("mlb", line_days=0) == ""
+    assert games_on("mlb", game.start, "home_score", "away_score") == [awarded]
+
+
+def test_a_hole_in_the_leagues_own_list_is_filled_from_the_scoreboard(world, mirror, monkeypatch):
+    made_up = world("mlb")
+    short, known = copy.deepcopy(made_up), made_up.games[-1]
+    made_up.add(TONIGHT - 30 * DAY, known.home, known.away, state="final", score=(12, 0))
+    mirror.serve("statsapi", short.mlb_season)
+    monkeypatch.setattr(League, "season_games", lambda _, season, __: 9 if season == 2026 else None)
+    assert sync("mlb", line_days=0) == ""
+    assert results("mlb") == made_up.expected()
+
+
+def test_a_newer_reply_withdraws_what_it_lacks_and_a_failed_one_nothing(world, mirror, monkeypatch, time):
+    monkeypatch.setenv("ODDS_API_KEY", KEY)
+    made_up = world("mlb")
+
+    def on_offer(reply):
+        time.now += HOUR
+        mirror.serve("the-odds-api.com", reply)
+        sync("mlb", line_days=0)
+        quotes = table("mlb", "quotes").filter(
+            pl.col("withdrawn_at").is_null(), home=game.home, date=game.day
+        )
+        return dict(quotes.select("book", "home_moneyline").rows())
+
+    game = made_up.games[-8]
+    both = [made_up.odds_api_event(game, east=(-140, 120), west=(-130, 110))]
+    assert on_offer(both) == on_offer(status(500)) == {"draftkings": -150, "east": -140, "west": -130}
+    assert on_offer([made_up.odds_api_event(game, east=(-180, 160))]) == {"draftkings": -150, "east": -180}
+    game.extra = {"espn": {"odds": []}}
+    assert on_offer([]) == {}
+    assert on_offer(both) == {"east": -140, "west": -130}
+
+
+def test_alternate_lines_are_kept_for_the_regions_asked(world, mirror, monkeypatch):
+    monkeypatch.setenv("ODDS_API_KEY", KEY)
+    made_up = world("mlb")
+    event = made_up.odds_api_event(game := made_up.games[-8], east=(-140, 120))
+    prices = [("Over", 7.5, -170), ("Under", 7.5, 150), ("Under", 8.5, -115), ("Over", 8.5, -105)]
+    outcomes = [{"name": name, "point": point, "price": price} for name, point, price in prices]
+    event["bookmakers"][0]["markets"].append({"key": "totals", "outcomes": outcomes})
+    mirror.serve("regions=us,eu&", [event])
+    quotes = current_quotes(get_league("mlb"), offline=False, regions=["us", "eu"]).filter(book="east")
+    assert quotes.select("total_line", "under_price").rows() == [(8.5, -115), (7.5, 150)]
+    assert table("mlb").filter(date=game.day, home=game.home)["total_line"].item() == 8.5
