@@ -7,6 +7,7 @@ from sources.mirror import Mirror
 
 from priorline.core.league import League
 from priorline.sources import clock, http
+from priorline.sources.players import current as players
 
 
 @pytest.fixture
@@ -39,6 +40,12 @@ def _no_waiting_for_the_disk(monkeypatch, connect=sqlite3.connect):
         return connection
 
     monkeypatch.setattr(sqlite3, "connect", connect_unsynced)
+
+
+@pytest.fixture(autouse=True)
+def _no_player_feeds(monkeypatch):
+    """They have their own tests."""
+    monkeypatch.setattr(players, "feed_settings", lambda _: {})
 
 
 @pytest.fixture

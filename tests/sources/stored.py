@@ -8,6 +8,7 @@ from sources.made_up import NOW
 import priorline
 from priorline.core.league import League
 from priorline.sources import clock, http
+from priorline.sources.players import current as players
 from priorline.store.games import open_store
 
 
@@ -36,5 +37,6 @@ def sync(league, **options):
 def sync_in_child(league, environment, started):
     os.environ.update(environment)
     clock.now, http.wait, League.season_games = lambda: NOW, lambda _: None, lambda *_: None
+    players.feed_settings = lambda _: {}
     started.send(None)
     assert sync(league) == ""

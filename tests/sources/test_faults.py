@@ -74,7 +74,7 @@ def test_each_fault_is_named_and_damages_nothing(world, mirror, time, tight_limi
             mirror.asked.clear()
             told = sync(league)
             assert any(words in told for words in cause.split("|")), told
-            assert len(mirror.asked) < 100
+            assert len(mirror.asked) <= 4 * 31  # four hosts, and Requests follows 30 redirects
             assert table(league).equals(before[0])
             assert table(league, "quotes").equals(before[1])
 

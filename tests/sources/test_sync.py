@@ -93,7 +93,7 @@ def test_a_later_sync_asks_only_for_what_can_have_changed(world, mirror, time):
         1,
         1,
     )
-    assert len(mirror.asked) == 3
+    assert len(mirror.asked) == 4
 
 
 def test_a_later_fallback_asks_only_for_months_that_can_have_changed(world, mirror):

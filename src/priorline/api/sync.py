@@ -7,6 +7,7 @@ from priorline.core.league import League, get_league
 from priorline.core.schema import PLAYED
 from priorline.errors import PriorlineError, warn
 from priorline.sources.current import incomplete, nothing_stored, seasons_with_holes
+from priorline.sources.players.current import refresh_players
 from priorline.sources.update import update
 from priorline.store.games import open_store
 
@@ -34,6 +35,8 @@ def sync(*leagues: str, line_days: int | None = None) -> pl.DataFrame:
             failures.append(f"The {league.name} update failed: {outcome.summary()}. What was stored is kept.")
         elif outcome.problems:
             warn(incomplete(league, outcome.summary()))
+        if games.height:
+            refresh_players(league, games, thorough=True)
         if holes:
             warn(holes)
         holdings.append(_holdings(league, games, outcome.problems.total() + bool(holes)))

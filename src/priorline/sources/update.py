@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 
 from priorline.core.clock import local_day
-from priorline.sources import clock, espn, espn_closing, odds_api
+from priorline.sources import clock, espn, espn_closing, kalshi, odds_api
 from priorline.sources.clock import DAY, SETTLES_AFTER
 from priorline.sources.fetcher import Fetcher, Outcome
 from priorline.sources.gaps import LATE_RESULTS, season_gaps
@@ -15,6 +15,7 @@ from priorline.sources.reading import Request
 from priorline.sources.services import scoreboards, season_source
 from priorline.store.games import HOLES, PRICED, RESULTS_CURRENT, UPDATED, WHOLE, GameStore
 from priorline.store.matching import Game, matched_games
+from priorline.store.members import team_names
 from priorline.store.records import Listing
 
 OFF_SEASON_AFTER = 21 * DAY
@@ -120,6 +121,18 @@ def _fetch_many_books(fetcher: Fetcher, regions: Sequence[str]) -> None:
     league = fetcher.store.league
     if odds_api.user_key() and "odds_api" in league.sources:
         fetcher.ask([odds_api.coming_games(league, regions)])
+    if "kalshi" in league.sources and (games := _coming_by_name(fetcher.store)):
+        fetcher.ask([kalshi.coming_games(league, games)], optional=True)
+
+
+def _coming_by_name(store: GameStore) -> list[Listing]:
+    """The next week's games, with the teams' names in place of a source's ids."""
+    names, today = team_names(store.members()), clock.today()
+    accounts = (game.account for game in _games(store, today, today + 7 * DAY) if not _is_played(game))
+    return [
+        game._replace(home=names.get(game.home, game.home), away=names.get(game.away, game.away))
+        for game in accounts
+    ]
 
 
 def _fetch_closing_lines(fetcher: Fetcher, line_days: int) -> None:
