@@ -215,7 +215,7 @@ def test_a_command_leaves_past_lines_for_a_later_run(world, mirror, monkeypatch,
     assert (games["home_moneyline"][-1], mirror.count("core.api")) == (-150, 0)
     monkeypatch.setattr(current, "LATER_WAIT", 600)
     time.now += 2 * HOUR
-    assert -120 in priorline.load("mlb")["home_moneyline"]
+    assert -120 in priorline.load("mlb")["home_moneyline"].to_list()
 
 
 def test_the_nhls_weeks_are_paced(world, mirror, monkeypatch):
