@@ -1,7 +1,10 @@
 """Updating the local store on request."""
 
+from pathlib import Path
+
 import polars as pl
 
+from priorline.api.results import Result, public
 from priorline.api.settings import chosen_leagues, odds_regions
 from priorline.core.league import League, get_league
 from priorline.core.schema import PLAYED
@@ -9,17 +12,21 @@ from priorline.errors import PriorlineError, warn
 from priorline.sources.current import incomplete, nothing_stored, seasons_with_holes
 from priorline.sources.players.current import refresh_players
 from priorline.sources.update import update
+from priorline.store.database import home
 from priorline.store.games import open_store
 
 MAX_LINE_DAYS = 10_000
 
 
-def sync(*leagues: str, line_days: int | None = None) -> pl.DataFrame:
+@public
+def sync(*leagues: str, line_days: int | None = None) -> Result:
     """Update the store for these leagues, and tell what it holds for each.
 
     With none named, it covers the NFL, NBA, NHL and MLB, and any others in your settings.
     `line_days` is how many past days of play get their closing lines, at one request a game. A source that
     fails gives a warning. It is an error only if no league could be updated at all.
+
+    >>> priorline.sync("nfl")
     """
     chosen = dict.fromkeys(map(get_league, leagues or chosen_leagues()))
     if line_days is not None and not 0 <= line_days <= MAX_LINE_DAYS:
@@ -44,7 +51,16 @@ def sync(*leagues: str, line_days: int | None = None) -> pl.DataFrame:
         raise PriorlineError("\n".join(failures))
     for failure in failures:
         warn(failure)
-    return pl.concat(holdings)
+    return Result.of(pl.concat(holdings))
+
+
+@public
+def store_folder() -> Path:
+    """The folder that holds the stored games and players, your ledger and your settings.
+
+    >>> priorline.store_folder()
+    """
+    return home()
 
 
 def _holdings(league: League, games: pl.DataFrame, problems: int) -> pl.DataFrame:

@@ -161,14 +161,14 @@ class PlayerStore:
     def _sound_history(self) -> list[sqlite3.Row]:
         """A damaged table counts as none, and so is fetched again."""
         rows = self.connection.execute("SELECT * FROM history WHERE league = ?", self._values())
-        rows.row_factory = sqlite3.Row  # type: ignore[assignment]
+        rows.row_factory = sqlite3.Row
         sound = [row for row in rows if row["checksum"] == zlib.crc32(row["parquet"])]
         return sorted(sound, key=lambda row: (row["last_game"], row["request"]))
 
     def _reports(self, query: str) -> pl.DataFrame:
         rows = self.connection.execute(query, {"league": self.league.code}).fetchall()
         as_text = {name: pl.String() if kind.is_temporal() else kind for name, kind in REPORTS.items()}
-        heading = {name: kind for name, kind in as_text.items() if name not in Entry._fields}
+        heading = {name: as_text[name] for name in ("kind", "team", "date", "game_number", "known_at")}
         entries = pl.List(pl.Struct({name: as_text[name] for name in Entry._fields}))
         return (
             pl.DataFrame(rows, heading | {"entries": pl.String()}, orient="row")
@@ -179,7 +179,7 @@ class PlayerStore:
             .explode("entries", empty_as_null=True)
             .unnest("entries")
             .with_columns(pl.col("date", "return_date").str.to_date("%F"))
-            .select(REPORTS.names())
+            .pipe(conform, REPORTS)
         )
 
     def _save_list(self, new: TeamList) -> None:
@@ -196,7 +196,7 @@ class PlayerStore:
         row, first_seen_at, old_entries = latest or (None, None, None)
         if new.kind == "lineup" and not new.entries and row is None:
             return  # none is posted yet, and there is none to withdraw
-        age = new.seen_at - datetime.datetime.fromisoformat(first_seen_at) if latest else LONGEST_ROW
+        age = new.seen_at - datetime.datetime.fromisoformat(first_seen_at) if first_seen_at else LONGEST_ROW
         if not age or (entries == old_entries and age < LONGEST_ROW):
             statement = "UPDATE lists SET seen_at = max(seen_at, ?), entries = ? WHERE rowid = ?"
             self.connection.execute(statement, [seen_at, entries, row])
