@@ -24,7 +24,7 @@ TEAMS = {  # with the ids of the leagues' own services
     "mlb": {"BOS": 111, "NYY": 147, "ATH": 133, "CHW": 145},
     "wnba": dict.fromkeys(("LV", "NY", "MIN", "GS")),
     "epl": dict.fromkeys(("Arsenal", "Chelsea", "Liverpool", "Brentford")),
-    **dict.fromkeys(("ncaam", "ncaaf"), {"Duke": 150, "Kansas": 2305, "Michigan State": 127, "Rice": 242}),
+    **{key: {"Duke": 150, "Kansas": 2305, "Michigan State": 127, "Rice": 242} for key in ("ncaam", "ncaaf")},
 }
 ROUNDS = [(0, 1, 2, 3), (1, 0, 3, 2), (0, 2, 1, 3), (2, 0, 3, 1)]
 ESPN_STATUS = {
