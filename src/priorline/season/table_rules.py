@@ -50,7 +50,8 @@ def with_rules(format: SeasonFormat, rules: TableOptions, league: League, season
     if "zones" in rules:
         format = replace(format, zones=_zones(rules["zones"], format))
     on_record = league.format_document.get("deductions", {}).get(str(season), {})
-    deductions = {league.team_code(team) or team: points for team, points in on_record.items()}
+    as_listed = {league.team_code(team) or team: team for team in format.teams}
+    deductions = {as_listed.get(league.team_code(team) or team, team): it for team, it in on_record.items()}
     for team, points in rules.get("deductions", {}).items():
         if not isinstance(points, int) or not 0 <= points <= MOST_DEDUCTED:
             raise PriorlineError(

@@ -1,7 +1,7 @@
 """What a team still has to play for, late in a regular season.
 
 A normal approximation to the final standings gives each state, and the filter learns what it is worth. The
-bounds that prove the standings' marks overrule it where one game could settle a race.
+bounds that prove the standings' marks overrule it in a team's last game.
 """
 
 import math
@@ -13,7 +13,7 @@ import numpy as np
 from priorline.arrays import Flags, Floats, Integers
 from priorline.compiled import compiled, inlined
 from priorline.core.league import League
-from priorline.core.races import DIVISION_TITLE, Race, could_finish_ahead, must_finish_ahead
+from priorline.core.races import DIVISION_TITLE, Goal, Race, could_finish_ahead, must_finish_ahead
 from priorline.strength.history import Fixtures, History, season_lengths
 
 EVEN_GAMES = 12  # games of .500 added to a record to project it
@@ -34,6 +34,7 @@ class Seeding(NamedTuple):
     division: Integers
     places: int
     titles_count: bool  # whether a division title earns a better seed
+    entry: Goal  # to reach the playoffs or the play-in
 
 
 def stakes(history: History, league: League, fixtures: Fixtures, wanted: Flags) -> Stakes:
@@ -54,32 +55,34 @@ def stakes(history: History, league: League, fixtures: Fixtures, wanted: Flags) 
     final = wins + remaining * rate
     variance = remaining * rate * (1 - rate) * (1 + remaining / (played + EVEN_GAMES)) + 0.02
     by_morning = np.zeros((len(Stakes._fields), *wins.shape))
-    sides, decides = fixtures.team[games], np.zeros(len(games), np.bool_)
+    sides = fixtures.team[games]
+    is_last = remaining[morning_of[:, None], sides] == 1
+    in_a_race = np.zeros_like(is_last)
     for season in np.unique(seasons).tolist():
         these = seasons == season
-        race = _race(league, season, tuple(history.teams))
-        by_morning[:, these] = _stakes_in(race, final[these], variance[these], np.argsort(-final[these]))
-        last = (seasons[morning_of] == season) & (remaining[morning_of[:, None], sides] == 1).all(axis=1)
-        if race.titles_count:
-            mornings = morning_of[last]
-            decides[last] = _could_decide_a_division(race, sides[last], wins[mornings], remaining[mornings])
+        seeding = _seeding(league, season, tuple(history.teams))
+        by_morning[:, these] = _stakes_in(seeding, final[these], variance[these], np.argsort(-final[these]))
+        game, side = np.nonzero(is_last & these[morning_of, None])
+        then = morning_of[game]
+        in_a_race[game, side] = _is_in_a_race(seeding, sides[game, side], wins[then], remaining[then])
     by_side = np.zeros((len(by_morning), *fixtures.team.shape))
-    by_side[:, games] = by_morning[:, morning_of[:, None], sides] * ~decides[:, None]
+    by_side[:, games] = by_morning[:, morning_of[:, None], sides] * ~in_a_race
     return Stakes._make(by_side)
 
 
-def _could_decide_a_division(race: Seeding, sides: Integers, wins: Floats, remaining: Floats) -> Flags:
-    """Whether each game is between rivals for a division title that neither has clinched or is out of."""
-    groups = (np.unique(numbers, return_inverse=True)[1] for numbers in (race.conference, race.division))
-    alignment, game, most = Race(*groups), np.arange(len(sides))[:, None], wins + remaining
-    won = alignment.reaches(sides, DIVISION_TITLE, could_finish_ahead(most[:, None], wins[game, sides]))
-    alive = alignment.reaches(sides, DIVISION_TITLE, must_finish_ahead(wins[:, None], most[game, sides]))
-    decides: Flags = (alive & ~won).all(axis=1) & np.equal(*race.division[sides].T)
-    return decides
+def _is_in_a_race(seeding: Seeding, teams: Integers, wins: Floats, remaining: Floats) -> Flags:
+    """Whether each team could still win and still lose its division or its place. Each has its own table."""
+    race = Race(*(np.unique(it, return_inverse=True)[1] for it in (seeding.conference, seeding.division)))
+    own, most = (np.arange(len(teams)), teams), wins + remaining
+    could_pass, must_pass = could_finish_ahead(most, wins[own]), must_finish_ahead(wins, most[own])
+    is_open = np.zeros(len(teams), np.bool_)
+    for goal in (seeding.entry, DIVISION_TITLE) if seeding.titles_count else (seeding.entry,):
+        is_open |= race.reaches(teams, goal, must_pass) & ~race.reaches(teams, goal, could_pass)
+    return is_open
 
 
 @lru_cache
-def _race(league: League, season: int, teams: tuple[str, ...]) -> Seeding:
+def _seeding(league: League, season: int, teams: tuple[str, ...]) -> Seeding:
     rules = league.era_rules(season)
     homes = {
         team: (conference, division)
@@ -88,9 +91,10 @@ def _race(league: League, season: int, teams: tuple[str, ...]) -> Seeding:
         for team in members.split()
     }
     conference, division = np.array([homes.get(team, (-1, -1)) for team in teams], np.int64).T.copy()
-    return Seeding(
-        conference, division, rules["seeds"] + ("play_in" in rules), rules.get("division_berths") == 1
-    )
+    berths, divisions = rules.get("division_berths", 0), len(next(iter(rules["divisions"].values())))
+    entrants = max([rules["seeds"], *map(max, rules.get("play_in", ()))])
+    entry = Goal.top(entrants, divisions=divisions, division_berths=berths)
+    return Seeding(conference, division, rules["seeds"] + ("play_in" in rules), berths == 1, entry)
 
 
 @compiled
