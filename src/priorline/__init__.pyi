@@ -28,7 +28,9 @@ from .api.studies import study_misses as study_misses
 from .api.studies import study_prior as study_prior
 from .api.studies import study_starts as study_starts
 from .api.studies import study_synthetic as study_synthetic
+from .api.sync import store_folder as store_folder
 from .api.sync import sync as sync
+from .core.league import LEAGUE_CODES as LEAGUE_CODES
 from .core.league import League as League
 from .core.snapshot import Snapshot as Snapshot
 from .errors import PriorlineError as PriorlineError

@@ -1,7 +1,16 @@
 """The terms that add up to a game's expected margin and total. A new term is a file, and a name here."""
 
-from priorline.strength.terms import adjustments, home, rest, stakes, starters, teams
+from priorline.strength.terms import adjustments, doubleheaders, home, pools, rest, stakes, starters, teams
 
-TERMS = (teams.TERM, home.TERM, rest.TERM, stakes.TERM, starters.TERM, adjustments.TERM)
+TERMS = (
+    teams.TERM,
+    pools.TERM,
+    home.TERM,
+    doubleheaders.TERM,
+    rest.TERM,
+    stakes.TERM,
+    starters.TERM,
+    adjustments.TERM,
+)
 EFFECTS = {name: effect for term in TERMS for name, effect in term.effects.items()}
 PARTS = {name: part for term in TERMS for name, part in term.parts.items()}

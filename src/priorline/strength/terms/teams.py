@@ -26,8 +26,8 @@ TERM = Term(
         "form": Part(each_team, dict.fromkeys(TARGETS, Sharing.IN_SMALL_LEAGUES)),
     },
     parameters={
-        "slow_sd": Parameter(SIZE, 0.35, 0.15, "spread of talent"),
-        "slow_carry": Parameter(SHARE, 0.72, 0.72, "talent kept from one season to the next"),
+        "slow_sd": Parameter(SIZE, 0.4, 0.3, "spread of talent"),
+        "slow_carry": Parameter(SHARE, 0.85, 0.85, "talent kept from one season to the next"),
         "slow_hidden": Parameter(SIZE, 0.0, 0.12, "the market's own doubt about a team"),
         "form_sd": Parameter(SIZE, 0.12, 0.07, "spread of form"),
         "form_days": Parameter(NUMBER, 70, 40, "days in which form fades to 37%"),
