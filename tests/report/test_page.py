@@ -9,9 +9,9 @@ import pytest
 from report.leagues import SCRIPT, nfl_season
 
 import priorline
+from priorline.core.writing import write_whole
 from priorline.report import wording
 from priorline.report.palette import PALETTE
-from priorline.report.writing import write_whole
 from priorline.store.frozen import append_frozen
 
 OPENING = datetime.date(2025, 9, 7)

@@ -83,7 +83,8 @@ def test_a_prior_with_no_worth_keeps_the_models_own_doubt(league, opening_day):
     priors = pl.DataFrame({"season": [2004], "team": ["Team 01"], "mean": [0.2]})
     plain, told = (priorline.fit(league, as_of=opening_day, priors=it).ratings() for it in (None, priors))
     assert team(told)["sd"] == pytest.approx(team(plain)["sd"])
-    assert team(told)["p_beat_average"] == pytest.approx(0.2, abs=0.03)
+    # Lowering one of twelve teams lowers the average too.
+    assert team(told)["p_beat_average"] == pytest.approx(0.22, abs=0.02)
 
 
 def test_repeated_news_counts_once(league):

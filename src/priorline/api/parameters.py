@@ -9,9 +9,9 @@ import polars as pl
 from priorline.api.inputs import Day, snapshot_of
 from priorline.api.results import Result, public
 from priorline.core.snapshot import InputSet
+from priorline.core.writing import write_whole
 from priorline.errors import PriorlineError
 from priorline.readers.read import Source
-from priorline.report.writing import write_whole
 from priorline.strength.parameter_files import holds_parameters, to_toml
 from priorline.strength.parameter_source import fit_all, fit_by_season
 

@@ -20,6 +20,7 @@ from priorline.api.results import public
 from priorline.api.season import table_options
 from priorline.core.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
 from priorline.core.snapshot import InputSet, Snapshot
+from priorline.core.writing import write_whole
 from priorline.errors import PriorlineError, check_level, warn
 from priorline.market.rules import Rules
 from priorline.readers.read import Source
@@ -27,7 +28,7 @@ from priorline.record.model import RecordModel
 from priorline.record.results import last_completed_season
 from priorline.report import history
 from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents
-from priorline.report.writing import check_replaceable, write_whole
+from priorline.report.replacing import check_replaceable
 from priorline.scores.columns import distribution_of
 from priorline.season.schedule import Schedule, season_schedule
 from priorline.season.simulate import check_runs, check_seed

@@ -9,9 +9,10 @@ import jinja2
 import vl_convert
 from platformdirs import user_cache_path
 
+from priorline.core.writing import write_whole
 from priorline.errors import PriorlineError
 from priorline.report.charts.shapes import Chart
-from priorline.report.writing import check_replaceable, write_whole
+from priorline.report.replacing import check_replaceable
 
 PICTURES = (".png", ".svg", ".html")
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
+from priorline.core.league import OTHER
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
 from priorline.progress import with_progress
@@ -13,6 +14,7 @@ from priorline.strength.observations import winner_only
 from priorline.strength.parameter_files import Fit, read_fit, shipped_fit, to_table
 from priorline.strength.parameters import FittedParameters
 from priorline.strength.priors import TARGETS, Target
+from priorline.strength.saved_fits import saved_fit
 
 ENOUGH_GAMES = 200  # with fewer in earlier seasons, a live model learns from the present season too
 PLENTY_OF_GAMES = 1000
@@ -22,6 +24,7 @@ class ParameterSource:
     def __init__(self, snapshot: Snapshot, params: str | Path | pl.DataFrame | None, *, refit: bool) -> None:
         self._snapshot, self._refit = snapshot, refit
         self._fittings: dict[int, Fitting] = {}  # by how many results each has seen
+        self._saved_fits: dict[int, Fit] = {}
         self.given = None if params is None else read_fit(params, snapshot.league)
         if self.given:
             _check_scale(self.given.by_target["margin"], snapshot)
@@ -31,7 +34,11 @@ class ParameterSource:
         if ready := self._ready(season):
             return ready.by_target[target]
         games = self._games_before(season if self._refit else self._last_refit(season))
-        return self._fitting(games, self._games_before(season - 1) * self._refit)[target] if games else None
+        if not games:
+            return None
+        if self._refit or self._snapshot.league.code == OTHER:
+            return self._fitting(games, self._games_before(season - 1) * self._refit)[target]
+        return self._saved(games).by_target[target]
 
     def live(self, snapshot: Snapshot, target: Target) -> FittedParameters:
         """Parameters for forecasts made from this snapshot."""
@@ -45,6 +52,12 @@ class ParameterSource:
             snapshot, start = self._snapshot, self._fittings.get(start_from)
             self._fittings[games] = Fitting(snapshot.results[:games], snapshot.league, snapshot.inputs, start)
         return self._fittings[games]
+
+    def _saved(self, games: int) -> Fit:
+        if games not in self._saved_fits:
+            snapshot = self._snapshot
+            self._saved_fits[games] = saved_fit(snapshot.results[:games], snapshot.league, snapshot.inputs)
+        return self._saved_fits[games]
 
     def _games_before(self, season: int) -> int:
         return int((self._snapshot.results["season"] < season).sum())

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from priorline.arrays import Floats, Integers
+from priorline.arrays import Flags, Floats, Integers
 from priorline.strength.history import History
 from priorline.strength.priors import SHARE, SIZE, Parameter
 from priorline.strength.situation import Situation
@@ -32,7 +32,7 @@ def _entries(situation: Situation) -> Iterator[Entries]:
     history, fixtures = situation.history, situation.fixtures
     season = np.minimum(fixtures.season, history.fixtures.season.max()) - history.fixtures.season.min()
 
-    def of_sides(by_season_and_team: Floats | Integers) -> Floats:
+    def of_sides(by_season_and_team: Flags | Floats | Integers) -> Floats:
         values: Floats = by_season_and_team[season[:, None], fixtures.team] * (1.0 * situation.present)
         return values
 
@@ -55,8 +55,9 @@ def _absence(history: History) -> Floats:
     sides = history.team_season(fixtures.team, history.seasons).ravel()
     games = np.bincount(sides, minlength=seasons * len(history.teams)).reshape(seasons, -1)
     usual = (games**2).sum(axis=1) / np.maximum(games.sum(axis=1), 1)  # for the side of a random game
-    absence: Floats = 1 - np.minimum(games / np.maximum(REGULAR_SHARE * usual, 1e-9)[:, None], 1)
-    return absence * (usual > 0)[:, None]
+    membership = np.minimum(games / np.maximum(REGULAR_SHARE * usual, 1e-9)[:, None], 1)
+    absence: Floats = (1 - membership) * (usual > 0)[:, None]
+    return absence
 
 
 def _seasons_back(by_season: Floats, back: int) -> Floats:
