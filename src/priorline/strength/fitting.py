@@ -190,6 +190,8 @@ def _free_parameters(kind: ParameterSet, objective: Objective, centre: Values) -
         parameters |= term.parameters
     if not objective.has_score.any():  # then win_scale is what fixes the unit
         del parameters["home_offset"], parameters["win_scale"]
+    elif kind == "lines" and not objective.has_moneyline.any():  # a spread is an expected margin already
+        del parameters["home_offset"]
     return {
         name: it
         for name, it in parameters.items()

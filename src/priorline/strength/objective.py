@@ -27,8 +27,8 @@ class Objective:
         self.score = np.clip(np.nan_to_num(evidence.score), -limit, limit) + parameters.level
         self._usual_scale = PARAMETERS["win_scale"].centre("scores", parameters.unit)
         by_points = np.nan_to_num(evidence.point_line) / self._usual_scale
-        self._has_moneyline = np.isfinite(evidence.moneyline)
-        self._market = np.where(self._has_moneyline, evidence.moneyline, by_points)
+        self.has_moneyline = np.isfinite(evidence.moneyline)
+        self._market = np.where(self.has_moneyline, evidence.moneyline, by_points)
         self._market_angle = _angle(self._market)
 
     def play(self, parameters: FittedParameters) -> tuple[Tracker, Edges, Predictive]:
@@ -57,7 +57,7 @@ class Objective:
     def _line_losses(self, tracker: Tracker, edges: Edges) -> list[Loss]:
         """Both are in probits. A line in points says nothing of win_scale, so its scale is fixed."""
         noise, weight = tracker.regimes.priced.noise, self.weight * self.has_line * edges.priced
-        scale = np.where(self._has_moneyline, noise.win_scale * noise.line_trust, self._usual_scale)
+        scale = np.where(self.has_moneyline, noise.win_scale * noise.line_trust, self._usual_scale)
         mean, variance = edges.mean / scale, edges.variance / scale**2
         miss = np.sqrt(LINE_WEIGHT * weight) * (_angle(mean / np.sqrt(1 + variance)) - self._market_angle)
         shock = noise.line_sd * (1 + noise.late_line_noise * self.inputs.evidence.late) / scale
