@@ -8,11 +8,11 @@ import pytest
 from season.made_up import column, outlook_of
 
 from priorline.api.inputs import gather
-from priorline.api.season import standings_of
 from priorline.core.schema import MARGIN
 from priorline.season.bracket import Advantage
 from priorline.season.schedule import season_schedule
 from priorline.season.simulate import play_out
+from priorline.season.standings import standings
 
 COVERED = {
     "nfl": range(2002, 2026),
@@ -26,6 +26,10 @@ PRESENT_CODES = pl.col("team").replace({"OAK": "LV", "SD": "LAC", "STL": "LA"})
 @cache
 def history(shared, league):
     return gather(shared / "data" / "games" / f"{league}.csv", {})
+
+
+def standings_of(snapshot, season):
+    return standings(season_schedule(snapshot, season))
 
 
 def real_series(playoffs):

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from priorline.api.base import ModelBase, ask
+from priorline.api.base import ask
 from priorline.api.inputs import Day, ModelName, Parameters
 from priorline.api.outlook import outlook_of
 from priorline.api.results import Result, public
+from priorline.api.table_rules import TableQuestions
 from priorline.core.schema import PLAYED, REGULAR
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, warn
@@ -19,11 +20,11 @@ from priorline.season.bracket_odds import BracketOdds
 from priorline.season.bracket_tables import Tournament
 from priorline.season.fields import draw_by_seeds, draw_by_slots
 from priorline.season.knockout import Knockout
-from priorline.season.schedule import season_schedule
+from priorline.season.schedule import Schedule
 from priorline.season.series import MISFIT, league_knockout
 
 
-class BracketQuestions(ModelBase):
+class BracketQuestions(TableQuestions):
     @public
     def tournament(
         self,
@@ -48,7 +49,7 @@ class BracketQuestions(ModelBase):
                 raise PriorlineError(
                     "A league's playoffs have their own rounds. To change them, give a field."
                 )
-            contest, regions = _league_playoffs(snapshot)
+            contest, regions = _league_playoffs(self._schedule({}))
         else:
             entrants = read_field(field, snapshot.teams, league, snapshot.season)
             if slots is None:
@@ -122,8 +123,7 @@ def bracket(
     return ask(BracketQuestions.bracket, locals())
 
 
-def _league_playoffs(snapshot: Snapshot) -> tuple[Knockout, list[str | None]]:
-    schedule = season_schedule(snapshot, snapshot.season)
+def _league_playoffs(schedule: Schedule) -> tuple[Knockout, list[str | None]]:
     if not schedule.format.rounds or schedule.played.is_empty():
         raise PriorlineError(
             "These games seed no playoffs. Give a field, with a team and a seed on each row."

@@ -66,7 +66,7 @@ def bracket(
                 tournament.odds(), columns, "Bracket odds", ["A round's figure is the chance of reaching it."]
             )
         case "series":
-            shown = views.series(tournament.series(), snapshot)
+            shown = views.series(tournament.series(), snapshot.league, for_people=for_people(shared.format))
         case "picks":
             picks = tournament.picks(points)
             columns = [

@@ -2,23 +2,18 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated, Literal, cast
+from typing import Annotated, Any, Literal
 
+import polars as pl
 from cyclopts import Parameter
 
-from priorline import fit
-from priorline.api.inputs import snapshot_of, warn_if_stale
-from priorline.api.season import standings_schedule
+import priorline
+from priorline import League, fit
 from priorline.cli import season_views as views
-from priorline.cli.options import DEFAULTS, Level, Plot, Shared, Sources, for_people, one_or_many
-from priorline.cli.output import show, table
+from priorline.cli.options import DEFAULTS, Format, Level, Plot, Shared, Sources, for_people, one_or_many
+from priorline.cli.output import show
 from priorline.cli.plots import draw
-from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.season.schedule import Schedule
-from priorline.season.series import series_table
-from priorline.season.simulation import Total
-from priorline.season.table_rules import TableOptions
 
 
 @Parameter(name="*", group="Other leagues")
@@ -42,7 +37,7 @@ class Plain:
     best_of: str | None = None
     """The games in a series of those playoffs, or in each round's, as in 3,5,7."""
 
-    def options(self) -> TableOptions:
+    def options(self) -> dict[str, Any]:
         deductions, zones = (
             _named(self.deduct, "Everton=8", most=1),
             _named(self.zone, "relegation=18-20", most=2),
@@ -57,7 +52,7 @@ class Plain:
             "playoff_teams": self.playoff_teams,
             "best_of": whole_numbers(self.best_of),
         }
-        return cast(TableOptions, {name: value for name, value in options.items() if value is not None})
+        return {name: value for name, value in options.items() if value is not None}
 
 
 def whole_numbers(text: str | None) -> list[int] | None:
@@ -95,16 +90,11 @@ def standings(
     season
         By default, the latest one with a result.
     """
-    snapshot = snapshot_of({"source": one_or_many(source)} | shared.options())
-    if season is None:
-        warn_if_stale(snapshot)
-    schedule = standings_schedule(snapshot, season, **plain.options())
-    shown = views.standings(schedule, snapshot)
-    title = f"{_name(snapshot, schedule)} {shown.title}"
+    frame = priorline.standings(one_or_many(source), season=season, **plain.options(), **shared.options())
+    shown = views.standings(frame)
+    title = f"{_name(frame.league, frame.schedule.season)} {shown.title}"
     show(shown.frame, shared.format, shown.columns, title=title, notes=shown.notes)
-    if for_people(shared.format) and "round" in shown.frame:
-        series = views.series(series_table(schedule), snapshot)
-        print(f"\nPlayoff series\n\n{table(series.frame.gather_every(2), series.columns, shared.format)}")
+    _show_series(frame.series, frame.league, shared.format)
 
 
 def simulate(
@@ -160,10 +150,11 @@ def simulate(
     snapshot = model.snapshot
     if view == "series":
         odds = model.series(playoff_teams=plain.playoff_teams, best_of=whole_numbers(plain.best_of))
-        shown = views.series(odds.filter(team=snapshot.team(team)) if team else odds, snapshot)
+        chosen = odds.filter(team=snapshot.team(team)) if team else odds
+        shown = views.series(chosen, snapshot.league, for_people=for_people(shared.format))
         show(shown.frame, shared.format, shown.columns, title=shown.title, notes=shown.notes)
         return
-    total: Total = "points" if points else "wins"
+    total: views.Total = "points" if points else "wins"
     simulation = model.simulation(
         runs=runs, seed=shared.seed, force=force or (), team=team, swings=view == "swings", **plain.options()
     )
@@ -180,7 +171,7 @@ def simulate(
             shown = views.swings(simulation, snapshot, days, goal, for_people=for_people(shared.format))
 
     frame = shown.frame if simulation.team is None else shown.frame.filter(team=simulation.team)
-    title = f"{_name(snapshot, simulation.schedule)} {shown.title}, as of {snapshot.day}"
+    title = f"{_name(snapshot.league, simulation.schedule.season)} {shown.title}, as of {snapshot.day}"
     if plot and view == "swings" and team is None:
         raise PriorlineError("A chart of swings is that of one team. Name it with --team.")
     draw(frame.drop("playoffs") if view == "seeds" else frame, plot, title, snapshot.league)
@@ -189,6 +180,9 @@ def simulate(
     if force:
         notes.append(f"Given: {'; '.join(force)}.")
     show(frame, shared.format, shown.columns, title=title, notes=notes)
+    if view == "odds":
+        series = simulation.series
+        _show_series(series.filter(team=simulation.team) if team else series, snapshot.league, shared.format)
 
 
 def scenarios(
@@ -213,5 +207,12 @@ def scenarios(
     show(shown.frame, shared.format, shown.columns, title=shown.title, notes=shown.notes)
 
 
-def _name(snapshot: Snapshot, schedule: Schedule) -> str:
-    return f"{snapshot.league.name or 'Season'} {schedule.season}"
+def _show_series(series: pl.DataFrame, league: League, format: Format) -> None:
+    if for_people(format) and series.height:
+        shown = views.series(series, league, for_people=True)
+        print()
+        show(shown.frame, format, shown.columns, title=shown.title, notes=shown.notes)
+
+
+def _name(league: League, season: int) -> str:
+    return f"{league.name or 'Season'} {season}"

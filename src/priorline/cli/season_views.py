@@ -1,16 +1,16 @@
 """The tables that `standings` and `simulate` print."""
 
 import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import polars as pl
 
+from priorline import League, Simulation, Snapshot
+from priorline.api.standings import Standings
 from priorline.cli.output import Column, chance
-from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.season import standings as real
-from priorline.season.schedule import Schedule
-from priorline.season.simulation import EPSILON, Simulation, Total
+
+Total = Literal["wins", "points"]
 
 MOST_SWINGS, MOST_PATHS = 15, 8
 LATE = 0.25  # the share of the season left from which magic numbers are shown
@@ -20,6 +20,8 @@ MAGIC = [
     Column("playoff_magic", "Playoff magic"),
     Column("playoff_elimination", "Playoff elim."),
 ]
+IN_GOALS = {"total margin": "goal difference", "total scored": "goals scored"}
+UNSETTLED = 1e-9  # keeps a chance from reading yes or -
 LONGEST_PRICE = 99_900  # that of a chance of 0.1%
 
 
@@ -30,14 +32,15 @@ class View(NamedTuple):
     notes: list[str]
 
 
-def standings(schedule: Schedule, snapshot: Snapshot) -> View:
-    frame, format = real.standings(schedule), schedule.format
+def standings(frame: Standings) -> View:
+    schedule, format, league = frame.schedule, frame.schedule.format, frame.league
     has_playoffs, has_ties = bool(format.rounds), frame["ties"].sum() > 0
+    step_name = (lambda step: IN_GOALS.get(step, step)) if league.unit == "goals" else str
     is_late = format.magic_numbers and 0 < schedule.fixtures.height < LATE * schedule.games.height
     columns = [
         Column("conference", "Conf."),
         Column("seed", "Seed") if has_playoffs else Column("conference_rank", "Place"),
-        _team(snapshot),
+        _team(league),
         *([Column("division", "Division"), Column("division_rank", "Place")] if format.has_divisions else []),
         *([Column("games", "Games")] if format.by_points else []),
         Column("wins", "W"),
@@ -56,7 +59,7 @@ def standings(schedule: Schedule, snapshot: Snapshot) -> View:
         Column("clinched_zone", "Sure of"),
         *(MAGIC if is_late else []),
         *([Column("division_tiebreak", "Division tiebreak")] if format.has_divisions else []),
-        Column("conference_tiebreak", "Seeding tiebreak" if has_playoffs else "Tiebreak"),
+        Column("conference_tiebreak", "Seeding tiebreak" if has_playoffs else "Tiebreak", step_name),
     ]
     notes = ["A tiebreak is the step that put the team ahead of the next one with the same record."]
     if "lot" in (*frame["division_tiebreak"], *frame["conference_tiebreak"]):
@@ -65,6 +68,8 @@ def standings(schedule: Schedule, snapshot: Snapshot) -> View:
         notes.append("Seeds are places in the bracket: 1 meets 8, and the winner meets that of 4 and 5.")
     if is_late:
         notes.append("Magic and elimination numbers count what is needed with no help from a tiebreak.")
+    if format.conference_games_only:
+        notes.append("Each conference has its own tiebreaks, so the order of tied teams is not official.")
     if format.play_in:
         notes.append(f"Seeds {min(map(min, format.play_in))} to {format.entrants} go to the play-in.")
     is_final = schedule.is_final and has_playoffs
@@ -77,7 +82,7 @@ def odds(
 ) -> View:
     frame = simulation.hedged_odds(level) if for_people else simulation.odds(level)
     schedule, total, headings = simulation.schedule, simulation.total, simulation.headings
-    columns, notes = [_team(snapshot), Column("conference", "Conf.")], []
+    columns, notes = [_team(snapshot.league), Column("conference", "Conf.")], []
     if schedule.is_over:
         columns.append(Column(total, total.title(), ".0f"))
     else:
@@ -91,19 +96,24 @@ def odds(
 
     if not schedule.format.rounds:
         places = simulation.place_headings if by_seed else headings
-        return View(frame, columns + chances(places), "chances of each place", notes)
+        if schedule.format.conference_games_only:
+            notes.append("Wins leave out conference title games and tournaments, as books' totals do.")
+        title = "chances of each place" if places == simulation.place_headings else "odds"
+        return View(frame, columns + chances(places), title, notes)
     if by_seed:
         seeds = simulation.place_headings
         frame = frame.sort("conference", total, descending=[False, True], maintain_order=True)
         return View(frame, columns + chances({"play_in": "Play-in"} | seeds), "chances of each seed", notes)
     notes.append("A round's figure is the chance of reaching it. The fair price is that of the title.")
+    if not schedule.is_over and "division" in headings:
+        headings = {"first_seed": "Seed 1"} | headings
     columns += [*chances(headings), Column("title_price", "Fair price", _price)]
     return View(frame, columns, "playoff odds", notes)
 
 
 def distribution(simulation: Simulation, snapshot: Snapshot, total: Total) -> View:
     columns = [
-        _team(snapshot),
+        _team(snapshot.league),
         Column(total, total.title()),
         *_unsettled(simulation, p="Chance", p_at_least="At least"),
     ]
@@ -116,7 +126,7 @@ def totals(simulation: Simulation, snapshot: Snapshot, line: float | None, total
         posted if line is None and total == "wins" and posted.height else line, total
     )
     columns = [
-        _team(snapshot),
+        _team(snapshot.league),
         Column("line", "Line", "g"),
         Column(total, "Expected", ".1f"),
         *_unsettled(simulation, p_over="Over", p_under="Under"),
@@ -168,20 +178,24 @@ def swings(
     return View(frame, columns, title, [note])
 
 
-def series(frame: pl.DataFrame, snapshot: Snapshot) -> View:
+def series(frame: pl.DataFrame, league: League, *, for_people: bool) -> View:
+    """People get the open series from both sides, or if there are none, each series from its winner's."""
+    if for_people:
+        is_open = frame["won"].is_null()
+        frame = frame.filter(is_open) if is_open.any() else frame.select(pl.exclude("^(p_series|in_.*)$"))
+        frame = frame.filter(pl.col("won").fill_null(True) | (frame["team"].n_unique() == 1))
+    # A single game has no length to tell.
+    lengths = [name for name in frame.columns if name.startswith("in_") and name != "in_1"]
     columns = [
         Column("round", "Round"),
-        _team(snapshot),
-        Column("opponent", "Opponent", snapshot.team_name),
+        _team(league),
+        Column("opponent", "Opponent", league.team_name),
         Column("wins", "W"),
         Column("losses", "L"),
         Column("next_game", "Next game"),
         Column("next_date", "Date"),
-        Column("next_home", "Host", snapshot.team_name),
-        *chances(
-            {"p_series": "Wins it"}
-            | {name: _words(name).capitalize() for name in frame.columns if name.startswith("in_")}
-        ),
+        Column("next_home", "Host", league.team_name),
+        *chances({"p_series": "Wins it"} | {name: _words(name).capitalize() for name in lengths}),
     ]
     return View(frame, columns, "Playoff series", [])
 
@@ -228,8 +242,8 @@ def _words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def _team(snapshot: Snapshot) -> Column:
-    return Column("team", "Team", snapshot.team_name)
+def _team(league: League) -> Column:
+    return Column("team", "Team", league.team_name)
 
 
 def chances(headings: dict[str, str]) -> list[Column]:
@@ -240,7 +254,7 @@ def _unsettled(simulation: Simulation, **headings: str) -> list[Column]:
     """Columns of chances that only the end of the regular season makes certain."""
 
     def style(value: float) -> str:
-        return _percent(value if simulation.schedule.is_final else min(max(value, EPSILON), 1 - EPSILON))
+        return _percent(value if simulation.schedule.is_final else min(max(value, UNSETTLED), 1 - UNSETTLED))
 
     return [Column(name, heading, style) for name, heading in headings.items()]
 

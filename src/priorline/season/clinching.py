@@ -71,7 +71,8 @@ def marks(prover: Prover) -> pl.DataFrame:
 
     def mark(team: int) -> str | None:
         if not qualified[team]:
-            return None if qualified[team] is None else "eliminated"
+            # A committee can still pick a college team that does not finish first.
+            return None if qualified[team] is None or format.conference_games_only else "eliminated"
         if prover.certainty(team, FIRST_SEED):
             return "first_seed"
         return "division" if format.has_divisions and prover.certainty(team, DIVISION_TITLE) else "playoffs"

@@ -57,6 +57,9 @@ class SeasonFormat:
     conference_games_only: bool = False  # other games do not count toward a team's place
     draws_count: bool = True
     tiebreak_games: bool = False  # a tie for a division title or the last berth is played off
+    last_safe_place: int = 0  # with `tiebreak_games`, so is a tie for this place
+    head_to_head_games: int = 0  # a head-to-head step waits until each two tied teams have met this often
+    conference_playoff_days: int = 0  # how long a conference's own tournament can last after its season
     late_games: int = 0  # games for each team that are scheduled only during the season
     magic_numbers: bool = False  # whether the league's followers count them
     deductions: Mapping[str, int] = field(default_factory=dict)  # points taken from teams
@@ -80,6 +83,11 @@ class SeasonFormat:
     @cached_property
     def teams(self) -> list[str]:
         return self.labels["team"].to_list()
+
+    @cached_property
+    def members(self) -> list[str]:
+        """The teams that have a place in some table. They come before any outsiders."""
+        return self.teams[: len(self.teams) - self.conference_sizes.get(OUTSIDERS, 0)]
 
     @cached_property
     def race(self) -> Race:
@@ -153,7 +161,7 @@ def _parsed(era: dict[str, Any], games: pl.DataFrame) -> SeasonFormat:
         "tiebreaks": {key: list(map(step_named, steps)) for key, steps in era["tiebreaks"].items()},
         "restart": Restart[era.get("restart", "never").upper().replace(" ", "_")],
         "points": Points(**era.get("points", {})),
-        "zones": [Zone(name, *places) for name, places in era.get("zones", {}).items()],
+        "zones": [Zone(name, *places) for name, places in era.get("zones", {}).items() if places],
         "rounds": [
             Round(
                 name,

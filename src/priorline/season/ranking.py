@@ -109,7 +109,7 @@ def _rank_runs(
             division_order[team] = team
 
         for team in range(len(teams)):
-            if teams[team].division == team:
+            if teams[team].division == team and team < rules.ranked_teams:
                 _rank(table, placings, division_order[team : teams[team].division_end], cuts, DIVISION, 1)
             placing = placings[division_order[team]]
             placing.division_rank, placing.division_step = team + 1 - teams[team].division, placing.last_step
@@ -162,7 +162,8 @@ def _rank(
             while cuts[end - 1] == NOTHING:
                 end += 1
             tied, rule = group[place:end], table.steps[contest, 1 if end - place > 2 else 0, position]
-            step = LOT if rules.tiebreak_games and place < berths < end else rule.step
+            is_for_a_berth = place < berths < end or place < rules.last_safe_place < end
+            step = LOT if rules.tiebreak_games and is_for_a_berth else rule.step
             position += 1
             applies = True
             for team in tied:

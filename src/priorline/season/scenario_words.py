@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from priorline.core.races import FIRST_SEED
 from priorline.scores.table import Ending
-from priorline.season.proofs import Prover, places_of
+from priorline.season.open_games import places_of
+from priorline.season.proofs import Prover
 
 ENDINGS = {
     Ending.REGULATION: "in regulation",

@@ -15,9 +15,11 @@ import polars as pl
 from priorline.arrays import Floats
 from priorline.core.races import DIVISION_TITLE, FIRST_SEED, Goal
 from priorline.season.formats import SeasonFormat
+from priorline.season.open_games import Allowed, bits_of, places_of
 from priorline.season.outlook import Outlook
-from priorline.season.proofs import Allowed, Prover, SearchTooLongError, bits_of, places_of
+from priorline.season.proofs import Prover
 from priorline.season.scenario_words import result_words
+from priorline.season.search import SearchTooLongError
 
 Path = tuple[int, ...]  # for each game of the round, the bits of the results that it allows
 

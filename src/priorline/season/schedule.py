@@ -38,12 +38,17 @@ class Schedule:
     fixtures: pl.DataFrame  # the rest of it
     playoffs: pl.DataFrame  # played or not
     can_tie: bool
+    conference_playoffs: pl.DataFrame  # results of college title games and tournaments, which books leave out
     unlisted: Counter[str] = field(default_factory=Counter)  # each team's games with no known opponent
     may_go_on: bool = False  # whether the season may have games beyond all those counted here
     missing: int = 0  # games of a full season that are in neither list
     stand_ins: int = 0  # how many of the last fixtures are made up, for games not yet announced
     caveat: str = ""  # what had to be assumed about the games that the data lack
     remedy: str = ""  # what the user can do about that
+
+    def with_conference_playoffs(self) -> "Schedule":
+        """The schedule for a table of overall records."""
+        return replace(self, played=pl.concat([self.played, self.conference_playoffs]))
 
     @property
     def games(self) -> pl.DataFrame:
@@ -92,6 +97,10 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
         raise PriorlineError(
             f"There is no regular season of {season}. The games run from {seasons[0]} to {seasons[-1]}."
         )
+    league, results = snapshot.league, snapshot.results
+    format = with_rules(league_format(league, season, regular), table, league, season, snapshot.day)
+    is_extra = _is_conference_playoff(format.conference_playoff_days)
+    regular, extra = regular.filter(~is_extra), regular.filter(is_extra, PLAYED)
     played, fixtures = regular.filter(PLAYED), regular.filter(~PLAYED)
     # An earlier game of this stage is a cup final, or the like.
     playoffs = games.filter(pl.col("stage") == "playoff", pl.col("date") >= regular["date"][-1])
@@ -99,8 +108,6 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
     if is_closed:
         fixtures = fixtures.clear()
 
-    league, results = snapshot.league, snapshot.results
-    format = with_rules(league_format(league, season, regular), table, league, season)
     if strangers := sorted(set(_games_each(regular)) - set(format.teams)):
         raise PriorlineError(
             f"{', '.join(strangers)} had no place in the league in {season}. Check the games."
@@ -109,13 +116,20 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
     may_draw = results.height < GAMES_WITHOUT_A_DRAW or not results.filter(MARGIN == 0).is_empty()
     can_tie = may_draw if league.ties is None else league.ties
     schedule = Schedule(
-        season, format, played, fixtures, playoffs if format.rounds else playoffs.clear(), can_tie
+        season, format, played, fixtures, playoffs if format.rounds else playoffs.clear(), can_tie, extra
     )
     if table.get("round_robin") or (league.double_round_robin and not is_closed):
         return _with_round_robin(schedule, snapshot.day)
     if (length := league.season_length(season)) and not league.double_round_robin:
         return _against_full_season(schedule, length)
     return schedule if is_closed or "round_robin" in table else _against_last_season(schedule, snapshot)
+
+
+def _is_conference_playoff(days: int) -> pl.Expr:
+    """Sources list these as regular games within a conference, just after the last that counts in it."""
+    last = pl.col("date").filter(pl.col("conference_game")).max().over("home_conference")
+    is_soon_after = (pl.col("date") - last).dt.total_days().is_between(1, days)
+    return (is_soon_after & (pl.col("home_conference") == pl.col("away_conference"))).fill_null(False)
 
 
 def _against_full_season(schedule: Schedule, length: int) -> Schedule:
@@ -146,7 +160,7 @@ def _against_full_season(schedule: Schedule, length: int) -> Schedule:
         schedule = _with_stand_ins(
             schedule, _pair_off(schedule, short), fixtures["date"][fixtures.height // 2]
         )
-        caveat = f"{lacking}. They are taken to have no date yet, and are played with made-up pairings."
+        caveat = f"{lacking}. They may have no date yet, so the simulation includes them."
     else:
         caveat = f"{lacking}, taken to be cancelled." if missing and not schedule.playoffs_begun else ""
     counted = played if format.draws_count else played.filter(MARGIN != 0)

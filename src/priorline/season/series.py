@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Flags, Integers
+from priorline.core.schema import GAME_KEY
 from priorline.errors import warn
 from priorline.season.knockout import Knockout
 from priorline.season.ranking import has_better_record, rank_results
@@ -77,7 +78,30 @@ def series_of(knockout: Knockout) -> pl.DataFrame:
     return pl.DataFrame(rows, SERIES, orient="row")
 
 
-def latest_series(schedule: Schedule) -> pl.DataFrame:
-    """Each team's latest series, as columns for the standings."""
-    latest = series_table(schedule).unique("team", keep="last")
-    return latest.select("team", "round", "opponent", "next_game", series_wins="wins", series_losses="losses")
+def coming_games(knockout: Knockout) -> pl.DataFrame:
+    """The scheduled games of the open series: each one's key, `round`, `series_game` and `best_of`."""
+    rounds = knockout.bracket.rounds
+    rows = [
+        (row, rounds[series.round].name, number, len(rounds[series.round].sites))
+        for series in knockout.progress.series.values()
+        for number, row in enumerate(series.scheduled, sum(series.wins) + 1)
+    ]
+    columns = {"row": pl.Int64, "round": pl.String, "series_game": pl.Int64, "best_of": pl.Int64}
+    games = pl.DataFrame(rows, columns, orient="row")
+    return knockout.games[games["row"]].select(GAME_KEY).hstack(games.drop("row"))
+
+
+def with_latest_series(teams: pl.DataFrame, series: pl.DataFrame) -> pl.DataFrame:
+    """A table of teams with the columns of each one's latest series, once there is any."""
+    if series.is_empty():
+        return teams
+    latest = series.unique("team", keep="last").select(
+        "team",
+        "round",
+        "opponent",
+        "next_game",
+        "^(p_series|in_.*)$",
+        series_wins="wins",
+        series_losses="losses",
+    )
+    return teams.join(latest, "team", "left", maintain_order="left")

@@ -9,10 +9,13 @@ from priorline.core.snapshot import Snapshot
 from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError, check_seed, warn
 from priorline.progress import with_progress
+from priorline.season.bracket_odds import BracketOdds
+from priorline.season.bracket_tables import series_odds
 from priorline.season.inputs import SimulationInputs, build_inputs
 from priorline.season.outlook import Outlook
 from priorline.season.runs import RandomDraws, Runs, play_runs
 from priorline.season.schedule import ADD_THE_REST, Schedule
+from priorline.season.series import SERIES, league_knockout
 from priorline.season.simulation import Simulation
 from priorline.season.tally import Tally
 from priorline.season.what_if import force
@@ -45,7 +48,10 @@ def play_out(
         team = resolve_team(team, schedule.format.teams, snapshot.league)
     tally = Tally(schedule, team, swings_until)
     _play(build_inputs(schedule, outlook, snapshot), tally, runs, seed)
-    return Simulation(schedule, tally, runs, team)
+    series = SERIES.to_frame()
+    if schedule.is_over and schedule.format.rounds:
+        series = series_odds(BracketOdds(league_knockout(schedule), snapshot, outlook))
+    return Simulation(schedule, tally, runs, team, series)
 
 
 def _usual_runs(schedule: Schedule) -> int:

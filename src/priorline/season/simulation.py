@@ -15,6 +15,7 @@ from priorline.season.clinching import marks, settled_columns, settled_places
 from priorline.season.formats import OUTSIDERS
 from priorline.season.proofs import Prover
 from priorline.season.schedule import Schedule
+from priorline.season.series import with_latest_series
 from priorline.season.swings import league_swings, team_swings
 from priorline.season.tally import Tally
 
@@ -33,6 +34,8 @@ class Simulation:
     tally: Tally
     runs: int
     team: str | None  # the one whose swings were counted
+    series: pl.DataFrame  # of the playoffs, as `Model.series` gives them; empty until any is set
+    notices: tuple[str, ...] = ()
 
     @property
     def total(self) -> Total:
@@ -88,7 +91,8 @@ class Simulation:
             .with_columns(**totals, losses=games - totals["wins"] - ties, ties=ties, **chances)
         )
         return (
-            frame.with_columns(pl.lit(None, pl.Float64).alias(name) for name in PRICED if name not in chances)
+            with_latest_series(frame, self.series)
+            .with_columns(pl.lit(None, pl.Float64).alias(name) for name in PRICED if name not in chances)
             .with_columns(
                 *(fair_price(pl.col(name)).alias(f"{name}_price") for name in PRICED),
                 *(self._error(pl.col(name)).alias(f"{name}_se") for name in PRICED),
@@ -117,7 +121,7 @@ class Simulation:
 
     def distribution(self, total: Total = "wins") -> pl.DataFrame:
         """team, wins (or points), p and p_at_least, for every final count that some run gave."""
-        shares = self._shares(total)
+        shares = self._shares(total)[: len(self.schedule.format.members)]
         team, count = np.nonzero(shares)
         at_least = getattr(self.tally, total)[:, ::-1].cumsum(axis=1)[:, ::-1] / self.runs
         teams = pl.Series(self.schedule.format.teams).gather(team)
@@ -140,12 +144,12 @@ class Simulation:
             most_even = (pl.col("p_at_least") - 0.5).abs().arg_min()
             lines = (
                 distribution.group_by("team")
-                .agg(line=pl.col(total).get(most_even) - 0.5)
+                .agg(line=pl.col(total).get(most_even).clip(1) - 0.5)
                 .sort("line", "team", descending=[True, False])
             )
         elif not isinstance(lines, pl.DataFrame):
-            lines = pl.DataFrame({"team": self.schedule.format.teams, "line": float(lines)})
-        if not (lines["team"].is_in(self.schedule.format.teams) & lines["line"].is_finite()).all():
+            lines = pl.DataFrame({"team": self.schedule.format.members, "line": float(lines)})
+        if not (lines["team"].is_in(self.schedule.format.members) & lines["line"].is_finite()).all():
             raise PriorlineError(
                 "Each total needs the code of a team of this season, and a number as its line."
             )

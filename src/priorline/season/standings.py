@@ -9,7 +9,6 @@ from priorline.season.formats import OUTSIDERS, SeasonFormat
 from priorline.season.proofs import Prover
 from priorline.season.ranking import rank_results
 from priorline.season.schedule import Schedule
-from priorline.season.series import latest_series
 from priorline.season.steps import Step
 from priorline.season.table import SUMMED, counts_in_table
 
@@ -63,8 +62,6 @@ def standings(schedule: Schedule) -> pl.DataFrame:
         frame = frame.hstack(magic_numbers(prover))
     if format.conference_games_only:
         frame = _with_conference_records(frame, schedule)
-    if format.rounds and schedule.is_over:
-        frame = frame.join(latest_series(schedule), "team", how="left")
     return frame.filter(pl.col("conference").ne_missing(OUTSIDERS)).sort("conference", "conference_rank")
 
 

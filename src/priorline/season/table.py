@@ -51,7 +51,10 @@ class RankingRules(NamedTuple):
     restart: int
     division_berths: int
     entrants: int
+    ranked_teams: int  # any after these are from lower divisions
     tiebreak_games: bool
+    last_safe_place: int
+    head_to_head_games: int
     every_place: bool  # whether to break a conference's ties below its postseason places too
 
 
@@ -106,7 +109,10 @@ def build_table(
         int(format.restart),
         format.division_berths,
         format.entrants,
+        len(format.members),
         format.tiebreak_games,
+        format.last_safe_place,
+        format.head_to_head_games,
         every_place=False,
     )
     return LeagueTable(

@@ -1,5 +1,6 @@
 """The rules that a user gives a table: points, deductions, tiebreaks, zones and playoffs."""
 
+import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypedDict
@@ -32,8 +33,10 @@ class TableOptions(TypedDict, total=False):
     best_of: int | Sequence[int]  # the length of its series, or of each round's
 
 
-def with_rules(format: SeasonFormat, rules: TableOptions, league: League, season: int) -> SeasonFormat:
-    """The format as the user's rules change it."""
+def with_rules(
+    format: SeasonFormat, rules: TableOptions, league: League, season: int, day: datetime.date
+) -> SeasonFormat:
+    """The format as the user's rules change it, with the deductions known on the morning of `day`."""
     if league.format_document:
         open_to_users = {"deductions"} if format.by_points else set()
         if refused := [name for name in rules if name not in open_to_users | {"zones"}]:
@@ -51,7 +54,12 @@ def with_rules(format: SeasonFormat, rules: TableOptions, league: League, season
         format = replace(format, zones=_zones(rules["zones"], format))
     on_record = league.format_document.get("deductions", {}).get(str(season), {})
     as_listed = {league.team_code(team) or team: team for team in format.teams}
-    deductions = {as_listed.get(league.team_code(team) or team, team): it for team, it in on_record.items()}
+    deductions = {
+        as_listed.get(league.team_code(team) or team, team): points
+        for team, rulings in on_record.items()
+        for date, points in sorted(rulings.items())
+        if date < day.isoformat()
+    }
     for team, points in rules.get("deductions", {}).items():
         if not isinstance(points, int) or not 0 <= points <= MOST_DEDUCTED:
             raise PriorlineError(

@@ -19,7 +19,7 @@ def measure(table: LeagueTable, placings: Records, rule: Any, tied: Integers, te
     if step == Step.DIVISION_TITLE:
         return 1.0 if placing.division_rank == 1 else 0.0
     if step == Step.FEWER_GAMES:
-        return -float(own.games_end - own.first_game)
+        return -float(own.counted_games)
     value = games = 0.0
 
     if step == Step.PLACE_IN_DIVISION:
@@ -66,7 +66,8 @@ def measure(table: LeagueTable, placings: Records, rule: Any, tied: Integers, te
             # These games decide one at a time, latest first, as do the digits of a binary fraction.
             if step == Step.EARLIER_LEAGUE_GAMES:
                 value /= 2
-    if games < rule.least_games:
+    meetings = table.rules.head_to_head_games * (len(tied) - 1) if rule.opponents == Opponents.TIED else 0
+    if games < rule.least_games or games < meetings:
         return math.nan
     return value / games if rule.average else value
 
