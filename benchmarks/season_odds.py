@@ -1,26 +1,31 @@
-"""How good the season odds are: coverage of final wins, and the Brier score beside FiveThirtyEight's."""
+"""How good the season odds are: coverage of final wins, and Brier scores beside FiveThirtyEight's."""
 
 import datetime
-import warnings
+import sys
 from collections.abc import Iterator
 
 import polars as pl
-from harness import DATA, Row
-from priorline.leagues.eras import format_document
+from harness import DATA, Row, league_file
 
-from priorline.api.inputs import gather
-from priorline.api.season import simulation_of, standings_of
+import priorline
+from priorline.api.simulations import simulation_of
 from priorline.strength.model import StrengthModel
 
 FIRST_SEASON = 2016
 RUNS = 4000
 DAY = datetime.timedelta(days=1)
+# Our columns, and FiveThirtyEight's.
+PUBLISHED = {
+    "nfl": {"playoffs": "make_playoffs", "division": "win_division", "title": "win_superbowl"},
+    "mlb": {"playoffs": "make_playoffs", "division": "win_division", "title": "win_world_series"},
+    "nhl": {"playoffs": "make_playoffs", "title": "win_finals"},
+}
 
 
-def measure() -> Iterator[Row]:
-    for league in ("nfl", "nba", "nhl", "mlb"):
-        model = StrengthModel.build(gather(DATA / "games" / f"{league}.csv", {}))
-        for (moment,), teams in final_wins(model, FIRST_SEASON).group_by("moment", maintain_order=True):
+def measure(leagues: tuple[str, ...] = ("nfl", "nba", "nhl", "mlb")) -> Iterator[Row]:
+    for league in leagues:
+        model = priorline.fit(league_file(league))
+        for (moment,), teams in final_wins(model).group_by("moment", maintain_order=True):
             covered = teams.select(pl.col("real").is_between("wins_low", "wins_high").mean()).item()
             miss = teams.select((pl.col("real") - pl.col("wins")).abs().mean()).item()
             yield Row(
@@ -29,60 +34,60 @@ def measure() -> Iterator[Row]:
                 "76-86%",
                 0.76 <= covered <= 0.86,
             )
-        if league != "nba":
-            yield brier_row(f"{league.upper()} playoff chances", playoff_chances(model), league != "nhl")
-        if league == "nfl":
-            options = {"win_totals": DATA / "nfl" / "win_totals.csv"}
-            informed = StrengthModel.build(gather(DATA / "games" / "nfl.csv", options))
-            yield brier_row("NFL playoff chances with win totals", playoff_chances(informed), False)
+        if league in PUBLISHED:
+            both = both_forecasts(model)
+            for own, other in PUBLISHED[league].items():
+                chances = both.select("season", "team", ours=own, theirs=other, outcome=f"{other}_outcome")
+                what = f"{league.upper()} {own}, on {both['day'].n_unique()} dates"
+                yield brier_row(what, chances, has_target=own == "playoffs")
 
 
-def regular_seasons(model: StrengthModel) -> pl.DataFrame:
+def regular_seasons(model: priorline.Model) -> pl.DataFrame:
     """The covered seasons that were played: their first and last days, and the day a quarter in."""
     snapshot, date = model.snapshot, pl.col("date")
-    skipped = list(map(int, format_document(snapshot.league).get("not_covered", {})))
+    document = snapshot.league.format_document
+    skipped, oldest = list(map(int, document.get("not_covered", {}))), min(map(int, document["eras"]))
     return (
-        snapshot.results.filter(pl.col("stage") == "regular", ~pl.col("season").is_in(skipped))
+        snapshot.results.filter(~pl.col("season").is_in(skipped), pl.col("season") >= oldest, stage="regular")
         .group_by("season", maintain_order=True)
         .agg(first=date.first(), quarter=date.get(pl.len() // 4 - 1) + DAY, last=date.last())
     )
 
 
-def final_wins(model: StrengthModel, first_season: int) -> pl.DataFrame:
-    seasons = regular_seasons(model).filter(pl.col("season") >= first_season)
-    mornings = {
-        day: moment
-        for first, quarter in seasons.select("first", "quarter").rows()
-        for day, moment in ((first, "before the season"), (quarter, "at its quarter"))
-    }
+def odds_on(model: priorline.Model, mornings: list[datetime.date]) -> pl.DataFrame:
+    """`simulate` as of each morning, in one pass of the filter."""
+    assert isinstance(model.forecaster, StrengthModel)
+    columns = ("team", "^wins.*$", "playoffs", "division", "title")
     return pl.concat(
-        simulation_of(then, runs=RUNS)
-        .odds(level=0.8)
-        .select("team", "^wins.*$", moment=pl.lit(moment))
-        .join(
-            standings_of(model.snapshot, then.snapshot.season).select("team", "season", real="wins"), "team"
-        )
-        for then, moment in zip(model.across(mornings), mornings.values(), strict=True)
+        simulation_of(then, runs=RUNS).odds(level=0.8).select(columns).with_columns(day=then.snapshot.day)
+        for then in model.forecaster.across(sorted(mornings))
     )
 
 
-def playoff_chances(model: StrengthModel) -> pl.DataFrame:
-    """Both forecasts on FiveThirtyEight's dates. Its forecast of a date follows that day's games."""
+def final_wins(model: priorline.Model) -> pl.DataFrame:
+    seasons = regular_seasons(model).filter(pl.col("season") >= FIRST_SEASON)
+    mornings = seasons.select(
+        "season", pl.col("first").alias("before the season"), pl.col("quarter").alias("at its quarter")
+    ).unpivot(index="season", variable_name="moment", value_name="day")
+    real = pl.concat(
+        model.standings(season=season).select("team", "season", real="wins") for season in seasons["season"]
+    )
+    odds = odds_on(model, mornings["day"].to_list())
+    return mornings.join(odds, "day", maintain_order="left").join(
+        real, ["team", "season"], maintain_order="left"
+    )
+
+
+def both_forecasts(model: priorline.Model) -> pl.DataFrame:
+    """Ours on FiveThirtyEight's regular-season dates. Its forecast of a date follows that day's games."""
     league = model.snapshot.league
+    path = DATA / "peers" / f"{league.code}_playoff_odds.csv.gz"
     published = (
-        pl.read_csv(
-            DATA / "peers" / f"{league.code}_playoff_odds.csv.gz",
-            try_parse_dates=True,
-            infer_schema_length=None,
-        )
+        pl.read_csv(path, try_parse_dates=True, infer_schema_length=None)
         .join(regular_seasons(model), "season")
         .filter(pl.col("forecast_date") < pl.col("last"))
-        .select(
-            "season",
-            team=pl.col("team").map_elements(league.team_code, pl.String),
-            day=pl.col("forecast_date") + DAY,
-            theirs="make_playoffs",
-            outcome="make_playoffs_outcome",
+        .with_columns(
+            pl.col("team").map_elements(league.team_code, pl.String), day=pl.col("forecast_date") + DAY
         )
     )
     if league.slate_days < 7:
@@ -90,14 +95,11 @@ def playoff_chances(model: StrengthModel) -> pl.DataFrame:
         published = published.with_columns(week=week).filter(
             pl.col("day") == pl.col("day").min().over("season", "week")
         )
-    ours = pl.concat(
-        simulation_of(then, runs=RUNS).odds().select("team", day=then.snapshot.day, ours="playoffs")
-        for then in model.across(published["day"].unique().sort())
-    )
+    ours = odds_on(model, published["day"].unique().to_list())
     return published.join(ours, ["team", "day"], validate="1:1")
 
 
-def brier_row(what: str, chances: pl.DataFrame, has_target: bool) -> Row:
+def brier_row(what: str, chances: pl.DataFrame, *, has_target: bool) -> Row:
     """A team's forecasts in one season share an outcome, so the standard error is over team-seasons."""
     errors = chances.with_columns((pl.col("ours", "theirs") - pl.col("outcome")) ** 2)
     ours, theirs = errors.select("ours", "theirs").mean().row(0)
@@ -106,7 +108,7 @@ def brier_row(what: str, chances: pl.DataFrame, has_target: bool) -> Row:
     )
     error = (gaps["gap"] ** 2).sum() ** 0.5 / errors.height
     return Row(
-        f"{what}, Brier score on {chances['day'].n_unique()} dates",
+        f"{what}, Brier score",
         f"{ours:.4f} against {theirs:.4f} (difference {ours - theirs:+.4f} +/- {error:.4f})",
         "below FiveThirtyEight's" if has_target else "",
         ours < theirs if has_target else None,
@@ -114,6 +116,5 @@ def brier_row(what: str, chances: pl.DataFrame, has_target: bool) -> Row:
 
 
 if __name__ == "__main__":
-    warnings.filterwarnings("ignore", ".*season lacks")
-    for row in measure():
+    for row in measure(tuple(sys.argv[1:])) if sys.argv[1:] else measure():
         print(*row[:3], sep=" | ", flush=True)

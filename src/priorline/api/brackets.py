@@ -58,7 +58,8 @@ class BracketQuestions(TableQuestions):
                 draw = draw_by_slots(entrants, read_slots(slots, league, snapshot.season))
             if hosted_rounds is None and hosting_seeds is None and league.format_document:
                 usual = league.era_rules(snapshot.season)
-                hosted_rounds, hosting_seeds = usual.get("hosted_rounds"), usual.get("hosting_seeds")
+                hosted_rounds = usual.get("hosted_rounds")
+                hosting_seeds = usual.get("hosting_seeds") if hosted_rounds else None
             shape = knockout(
                 draw.rounds,
                 play_in=draw.play_in,

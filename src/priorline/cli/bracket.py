@@ -94,6 +94,6 @@ def bracket(
         shown.frame,
         shared.format,
         shown.columns,
-        title=f"{shown.title}, as of {snapshot.day}",
+        title=f"{snapshot.league.heading(shown.title.lower())}, as of {snapshot.day}",
         notes=shown.notes,
     )

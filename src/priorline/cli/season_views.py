@@ -43,6 +43,8 @@ def standings(frame: Standings) -> View:
         _team(league),
         *([Column("division", "Division"), Column("division_rank", "Place")] if format.has_divisions else []),
         *([Column("games", "Games")] if format.by_points else []),
+        Column("conference_wins", "Conf. W"),
+        Column("conference_losses", "Conf. L"),
         Column("wins", "W"),
         *([Column("ties", "D")] if has_ties and not has_playoffs else []),
         Column("losses", "L"),
@@ -50,10 +52,9 @@ def standings(frame: Standings) -> View:
         Column("overtime_losses", "OTL"),
         Column("points", "Points") if format.by_points else Column("record", "Record", ".3f"),
         Column("deducted", "Deducted", lambda points: str(points or "")),
-        Column("conference_wins", "Conf. W"),
-        Column("conference_losses", "Conf. L"),
         Column("scored", "For"),
         Column("allowed", "Against"),
+        *([Column("difference", "Diff.", "+d")] if format.by_points else []),
         Column("zone", "Zone"),
         Column("clinched", "Clinched", lambda mark: _mark(mark, has_playoffs=has_playoffs)),
         Column("clinched_zone", "Sure of"),
@@ -104,10 +105,12 @@ def odds(
         seeds = simulation.place_headings
         frame = frame.sort("conference", total, descending=[False, True], maintain_order=True)
         return View(frame, columns + chances({"play_in": "Play-in"} | seeds), "chances of each seed", notes)
-    notes.append("A round's figure is the chance of reaching it. The fair price is that of the title.")
+    notes.append("A round's figure is the chance of reaching it.")
     if not schedule.is_over and "division" in headings:
         headings = {"first_seed": "Seed 1"} | headings
-    columns += [*chances(headings), Column("title_price", "Fair price", _price)]
+    if frame["title_price"].count():
+        notes.append("The title's price is the fair one, with no bookmaker's margin.")
+    columns += [*chances(headings), Column("title_price", "Title price", _price)]
     return View(frame, columns, "playoff odds", notes)
 
 
@@ -198,6 +201,27 @@ def series(frame: pl.DataFrame, league: League, *, for_people: bool) -> View:
         *chances({"p_series": "Wins it"} | {name: _words(name).capitalize() for name in lengths}),
     ]
     return View(frame, columns, "Playoff series", [])
+
+
+def series_notes(games: pl.DataFrame, league: League) -> list[str]:
+    """A sentence on the series of each playoff game of a forecast."""
+    if "round" not in games:
+        return []
+    notes = []
+    next_games = games.drop_nulls("round").filter(
+        pl.col("series_game") == pl.col("home_series_wins") + pl.col("away_series_wins") + 1
+    )
+    for game in next_games.iter_rows(named=True):
+        home, away = league.team_name(game["home"]), league.team_name(game["away"])
+        if game["best_of"] == 1:
+            notes.append(f"{game['round']}: {away} and {home}.")
+            continue
+        score = f"{away} {game['away_series_wins']}, {home} {game['home_series_wins']}"
+        odds = (
+            f" {home} to win the series: {chance(game['p_home_series'])}." if "p_home_series" in game else ""
+        )
+        notes.append(f"{game['round']}, game {game['series_game']} of {game['best_of']}: {score}.{odds}")
+    return notes
 
 
 def scenarios(frame: pl.DataFrame, title: str) -> View:

@@ -9,6 +9,7 @@ import polars as pl
 from priorline.core.league import League
 from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
+from priorline.readers.field_schools import same_schools
 from priorline.readers.sheets import Source
 from priorline.readers.tables import Table, read_fields
 from priorline.readers.values import seasons
@@ -38,13 +39,15 @@ def read_field(source: Source, teams: Sequence[str], league: League, season: int
     if not 2 <= len(rows) <= MOST_TEAMS:
         raise PriorlineError(f"The field has {len(rows):,} teams in {season}. It needs 2 to {MOST_TEAMS}.")
     names = {} if all(row[0] in teams for row in rows) else _kaggle_names(table)
+    rows = [(names.get(name, name), *rest) for name, *rest in rows]
+    schools = same_schools((name for name, *_ in rows if name), teams)
     entrants: dict[str, Entrant] = {}
     for name, label, region in rows:
         if not name or not (seed := SEED.fullmatch(label or "")):
             raise PriorlineError(
                 f"Cannot read {name!r:.60} with the seed {label!r:.20}. Give a team and a seed from 1."
             )
-        team = resolve_team(names.get(name, name), teams, league)
+        team = resolve_team(schools.get(name, name), teams, league)
         if team in entrants:
             raise PriorlineError(f"{league.team_name(team)} is in the field twice. Keep one of its rows.")
         entrants[team] = Entrant(team, int(seed[2]), region or seed[1] or None, seed[0])

@@ -136,7 +136,7 @@ class Search:
     ) -> bool:
         """Drop the orders of lots that the strength steps rule out, and decide games until the rest agree."""
         games, undecided = self.games, []
-        is_allowed = np.array(self.allowed)[:, None] >> np.arange(len(games.points)) & 1 == 1
+        is_allowed = np.array(self.allowed, np.int64)[:, None] >> np.arange(len(games.points)) & 1 == 1
         for (one, other), steps in leads.items():
             for weights in steps:
                 gains = weights[games.sides] @ games.points.T

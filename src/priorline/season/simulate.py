@@ -71,7 +71,7 @@ def _check_schedule(schedule: Schedule, snapshot: Snapshot) -> None:
         raise PriorlineError(
             f"{schedule.missing:,} games of the {schedule.season} season are neither played nor scheduled in "
             "these data, so it cannot be simulated. Add the rest of the schedule, as rows with empty scores, "
-            f"or give `{snapshot.league.code}` as the source in place of a file."
+            f"or run `priorline sync {snapshot.league.code}` and name that league as the source."
         )
     if schedule.is_over and not schedule.format.rounds:
         message = f"No game of {schedule.season} is left in these data. {ADD_THE_REST}"

@@ -50,6 +50,7 @@ def standings(schedule: Schedule) -> pl.DataFrame:
         record=((wins + draws / 2) / pl.col("games")).fill_nan(None),
         scored="scored",
         allowed="allowed",
+        difference=pl.col("scored") - pl.col("allowed"),
         division_tiebreak=_step_name("division_step"),
         conference_tiebreak=_step_name("last_step"),
         season=pl.lit(schedule.season, pl.Int64),
