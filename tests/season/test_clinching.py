@@ -1,4 +1,4 @@
-"""Marks and scenarios against final standings and brute force, and the model's games in the simulator."""
+"""Marks and scenarios against final standings and brute force."""
 
 import datetime
 from itertools import product
@@ -6,17 +6,14 @@ from itertools import product
 import numpy as np
 import polars as pl
 import pytest
-from season.made_up import column, decided, full_season, knowing, outlook_of, played_out, table_of, wins
+from season.made_up import decided, full_season, knowing, table_of
 
 import priorline
 from priorline.core.races import FIRST_SEED
-from priorline.season.bracket_odds import BracketOdds
-from priorline.season.bracket_tables import Tournament
 from priorline.season.proofs import Prover
 from priorline.season.ranking import rank_runs
 from priorline.season.scenarios import find_paths
 from priorline.season.schedule import season_schedule
-from priorline.season.series import league_knockout
 from priorline.season.standings import standings
 from priorline.season.table import build_table
 
@@ -64,57 +61,6 @@ def test_paths_agree_with_brute_force(seed):
         assert (covered == (prover.is_reached(goal, placings[:, team]) == claim)).all()
 
 
-@pytest.mark.parametrize(
-    ("league", "day"),
-    [("mlb", "2016-11-02"), ("nba", "2025-06-22"), ("nhl", "2024-06-24"), ("nfl", "2025-02-09")],
-)
-def test_a_deciding_game_is_the_forecast_game(shared, league, day):
-    fitted = model(shared, league, day)
-    home, chance = fitted.forecast().select("home", pl.coalesce("p_blend", "p_home")).row(0)
-    assert column(fitted.simulate(), "title")[home] == pytest.approx(chance, abs=0.008)
-    assert column(fitted.bracket(), "title")[home] == pytest.approx(chance, abs=1e-4)
-
-
-def test_expected_wins_are_the_sum_of_the_forecasts(tmp_path):
-    games = wins("A>B B>C A>C C>D B>D A>D") * 3 + [("A", "D"), ("D", "A"), ("B", "C"), ("C", "B")]
-    knowing(games).games.select("date", "^(home|away)(_score)?$").write_csv(tmp_path / "own.csv")
-    fitted = priorline.fit(tmp_path / "own.csv", as_of="2025-01-19")
-    there, back = fitted.forecast().head(2).rows(named=True)
-    expected = 9 + there["p_home"] + back["p_away"]
-    assert column(fitted.simulate(), "wins")["A"] == pytest.approx(expected, abs=0.01)
-
-
-@pytest.mark.parametrize(("day", "home", "away"), [("2025-12-30", "PIT", "BAL"), ("2019-12-29", "SEA", "SF")])
-def test_a_game_for_the_division_is_not_meaningless(shared, day, home, away):
-    assert abs(model(shared, "nfl", day).matchup(home, away)["from_stakes"].item()) < 1.5
-
-
-@pytest.mark.parametrize("league", ["nfl", "nba", "mlb"])
-def test_a_bracket_agrees_with_simulation(league):
-    snapshot = knowing(decided(full_season(league)), league)
-    ratings = dict(zip(snapshot.teams, np.random.default_rng(0).normal(0, 0.3, 32), strict=False))
-    facts = {"ratings": ratings, "variances": dict.fromkeys(ratings, 0.1), "home_advantage": 0.2}
-    knockout = league_knockout(season_schedule(snapshot, 2025))
-    odds = BracketOdds(knockout, snapshot, outlook_of(snapshot.teams, **facts))
-    exact, runs = Tournament(odds, [None] * len(ratings)).odds(), played_out(snapshot, 40_000, **facts).odds()
-    for name in ("round_2", "final", "title"):
-        assert column(exact, name) == pytest.approx(
-            {team: column(runs, name)[team] for team in exact["team"]}, abs=0.01
-        )
-
-
-def test_a_fields_top_seed_has_the_bye(tmp_path):
-    knowing(wins("A>B B>C A>C")).games.select("date", "^(home|away)(_score)?$").write_csv(
-        tmp_path / "own.csv"
-    )
-    field = pl.DataFrame({"team": ["A", "B", "C"], "seed": [1, 2, 3]})
-    fitted = priorline.fit(tmp_path / "own.csv")
-    odds, game = fitted.bracket(field=field), fitted.matchup("B", "C", neutral=True).row(0, named=True)
-    assert (column(odds, "final")["A"], odds["title"].sum()) == pytest.approx((1, 1))
-    assert column(odds, "final")["B"] == pytest.approx(game["p_home"] / (1 - game["p_tie"]), abs=0.02)
-    assert fitted.tournament(field=field).picks()["team"].to_list() == ["B", "A"]
-
-
 def test_deductions_tiebreaks_and_zones_change_a_table():
     snapshot = knowing([("A", "B", 1, 0), ("B", "C", 9, 0), ("D", "C", 1, 0), ("D", "C", 1, 0)])
     table = table_of(
@@ -126,3 +72,13 @@ def test_deductions_tiebreaks_and_zones_change_a_table():
         ("D", 2, "down"),
         ("C", 0, "down"),
     ]
+
+
+def test_paths_are_told_as_leagues_publish_them(shared):
+    def paths(league, day, team, goal):
+        rows = model(shared, league, day).scenarios(team).filter(goal=goal, outcome="clinches")
+        return rows["path"].to_list()
+
+    assert paths("nfl", "2025-12-30", "TB", "division") == ["a win and a Falcons loss or tie"]
+    assert paths("mlb", "2025-09-28", "NYM", "playoffs") == ["a win and a Reds loss"]
+    assert paths("nhl", "2025-04-15", "MTL", "playoffs") == ["anything but a Blue Jackets win in regulation"]

@@ -143,11 +143,11 @@ def league_format(league: League, season: int, games: pl.DataFrame) -> SeasonFor
     reason = document.get("not_covered", {}).get(str(season))
     if reason or season < oldest:
         raise PriorlineError(
-            f"The format of the {league.name}'s {season} season is not covered: "
+            f"The {league.name} format of {season} is not covered: "
             f"{reason or f'the rules go back only to {oldest}'}. Choose another season."
         )
     if season > (confirmed := document["confirmed_to"]):
-        warn(f"The {league.name}'s format for {season} is not confirmed, so that of {confirmed} is used.")
+        warn(f"The {league.name} format of {season} is not confirmed, so that of {confirmed} is used.")
     return _parsed(league.era_rules(season), games)
 
 

@@ -29,13 +29,16 @@ def result_words(prover: Prover, team: int, path: Sequence[int], name_of: Callab
             sides, key=lambda side: (side != team, not rivals[side], abs(middle[side] - middle[team]))
         )
         name = "" if subject == team else f"{name_of(prover.format.teams[subject])} "
-        words = name + _results(prover, results, sides.index(subject))
+        others = prover.any_result & ~results
+        but_one = prover.format.points.overtime_loss and others.bit_count() == 1
+        words = name + _results(prover, others if but_one else results, sides.index(subject))
         if sum(subject in other for other in prover.sides[: len(path)].tolist()) > 1:
             day, number = prover.fixtures.select("date", "game_number").row(game)
             words += f" on {day}" if number == 1 else f" in game {number} on {day}"
-        phrases.append((subject != team, f"{'an' if words[0] in 'AEIO' else 'a'} {words}"))
-    *others, last = [words for _, words in sorted(phrases, key=lambda phrase: phrase[0])] or ["any result"]
-    return f"{', '.join(others)} and {last}" if others else last
+        words = f"{'an' if words[0] in 'AEIO' else 'a'} {words}"
+        phrases.append((subject != team, f"anything but {words}" if but_one else words))
+    *first, last = [words for _, words in sorted(phrases, key=lambda phrase: phrase[0])] or ["any result"]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _results(prover: Prover, results: int, side: int) -> str:

@@ -120,7 +120,7 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
     )
     if table.get("round_robin") or (league.double_round_robin and not is_closed):
         return _with_round_robin(schedule, snapshot.day)
-    if (length := league.season_length(season)) and not league.double_round_robin:
+    if length := league.season_length(season):
         return _against_full_season(schedule, length)
     return schedule if is_closed or "round_robin" in table else _against_last_season(schedule, snapshot)
 
