@@ -138,5 +138,5 @@ def test_the_latest_alignment_has_each_present_team_once(league):
     [("nfl", 2001), ("nba", 2015), ("nba", 2020), ("nhl", 2020), ("nhl", 2021), ("mlb", 2020)],
 )
 def test_a_format_that_is_not_covered_is_refused(league, season):
-    with pytest.raises(PriorlineError, match=f"{season} season is not covered"):
+    with pytest.raises(PriorlineError, match=f"{season} is not covered"):
         league_format(get_league(league), season, GAMES.to_frame())
