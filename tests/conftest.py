@@ -6,8 +6,10 @@ from typing import NamedTuple
 import polars as pl
 import pytest
 from hypothesis import settings
+from sources.mirror import Mirror
 
 from priorline.cli import main
+from priorline.sources import http
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -27,6 +29,17 @@ def shared():
 def _own_store_and_no_network(tmp_path, monkeypatch):
     monkeypatch.setenv("PRIORLINE_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PRIORLINE_MIRROR", "http://127.0.0.1:9")
+
+
+@pytest.fixture
+def nfl_mirror(shared, monkeypatch, _own_store_and_no_network):
+    """A mirror that serves the NFL's games and nothing else."""
+    server = Mirror()
+    server.serve("schedules/games.csv", (shared / "data" / "games" / "nfl.csv").read_bytes())
+    monkeypatch.setenv("PRIORLINE_MIRROR", server.url)
+    monkeypatch.setattr(http, "RETRY_PAUSES", (0, 0))
+    yield
+    server.close()
 
 
 class Outcome(NamedTuple):

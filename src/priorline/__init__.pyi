@@ -18,12 +18,13 @@ from .api.record import track as track
 from .api.report import rating_history as rating_history
 from .api.report import write_report as write_report
 from .api.results import Result as Result
-from .api.season import scenarios as scenarios
-from .api.season import simulate as simulate
-from .api.season import simulation as simulation
-from .api.season import standings as standings
+from .api.scenarios import scenarios as scenarios
 from .api.settings import settings as settings
 from .api.shrink import shrink as shrink
+from .api.simulations import simulate as simulate
+from .api.simulations import simulation as simulation
+from .api.standings import Standings as Standings
+from .api.standings import standings as standings
 from .api.studies import study_misses as study_misses
 from .api.studies import study_prior as study_prior
 from .api.studies import study_starts as study_starts

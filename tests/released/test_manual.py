@@ -6,23 +6,13 @@ import warnings
 from pathlib import Path
 
 import pytest
-from sources.mirror import Mirror
 
 MANUAL = (Path(__file__).parent / "files" / "manual.txt").read_text("utf-8")
 PAGES = dict(section.split("\n", 1) for section in MANUAL.split("\n## ")[1:])
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
-@pytest.fixture
-def nfl(shared, monkeypatch):
-    server = Mirror()
-    server.serve("schedules/games.csv", (shared / "data" / "games" / "nfl.csv").read_bytes())
-    monkeypatch.setenv("PRIORLINE_MIRROR", server.url)
-    yield
-    server.close()
-
-
-@pytest.mark.usefixtures("nfl")
+@pytest.mark.usefixtures("nfl_mirror")
 @pytest.mark.parametrize("page", PAGES)
 def test_examples_run(page, run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -41,6 +41,8 @@ def chart(table: pl.DataFrame, *, league: str | None = None, title: str = "") ->
     """The Altair chart of a table of ratings, forecasts, records, odds, a backtest or a study.
 
     With a `league`, teams go by their names. A notebook shows the chart, and `save_chart` writes it.
+
+    >>> priorline.chart(priorline.fit("nfl").ratings(), league="nfl", title="NFL ratings")
     """
     draw = next((draw for columns, draw in CHARTS if columns <= set(table.columns)), None)
     if draw is None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from priorline.api.model import fit
 from priorline.api.report import gather_contents, page_path, write_page
 from priorline.api.results import public
+from priorline.errors import check_seed
 from priorline.report.contents import Contents
-from priorline.season.simulate import check_seed
 from priorline.strength.synthetic import Truth, simulated_league
 
 TEAMS = (

@@ -10,7 +10,8 @@ from priorline.api.forecasts import ForecastQuestions
 from priorline.api.inputs import Day, ModelName, Options, Parameters, warn_if_stale
 from priorline.api.report import ReportQuestions
 from priorline.api.results import public
-from priorline.api.season import SeasonQuestions, check_table_options
+from priorline.api.season import SeasonQuestions
+from priorline.api.table_rules import check_table_options
 from priorline.core.snapshot import InputSet
 from priorline.readers.read import Source
 

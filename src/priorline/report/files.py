@@ -32,7 +32,10 @@ def templates() -> jinja2.Environment:
 
 
 def save_chart(chart: Chart, path: str | Path) -> None:
-    """Write a chart as PNG, SVG or a web page, by the ending of the file's name."""
+    """Write a chart as PNG, SVG or a web page, by the ending of the file's name.
+
+    >>> priorline.save_chart(priorline.chart(priorline.shrink("4-1", league="nfl")), "record.svg")
+    """
     path = Path(path).expanduser()
     if path.suffix.lower() not in PICTURES:
         raise PriorlineError(f"Cannot draw to {path.name!r}. End its name in one of {', '.join(PICTURES)}.")
