@@ -1,7 +1,8 @@
+from .api.advice import number_bets as number_bets
+from .api.advice import take as take
 from .api.backtest import Backtest as Backtest
 from .api.backtest import backtest as backtest
 from .api.backtest import walk_forward as walk_forward
-from .api.bets import backtest_bets as backtest_bets
 from .api.bets import bets as bets
 from .api.brackets import bracket as bracket
 from .api.charts import chart as chart
@@ -15,6 +16,7 @@ from .api.parameters import fit_parameters as fit_parameters
 from .api.parameters import parameters_text as parameters_text
 from .api.parameters import save_parameters as save_parameters
 from .api.record import track as track
+from .api.replay import backtest_bets as backtest_bets
 from .api.report import rating_history as rating_history
 from .api.report import write_report as write_report
 from .api.results import Result as Result
@@ -31,6 +33,7 @@ from .api.studies import study_starts as study_starts
 from .api.studies import study_synthetic as study_synthetic
 from .api.sync import store_folder as store_folder
 from .api.sync import sync as sync
+from .api.today import today as today
 from .core.league import LEAGUE_CODES as LEAGUE_CODES
 from .core.league import League as League
 from .core.snapshot import Snapshot as Snapshot

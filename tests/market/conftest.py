@@ -9,7 +9,7 @@ def seen(monkeypatch):
     def seen(close_error=0.0, prior_share=0.0):
         games, truth = world(close_error)
         monkeypatch.setattr(
-            "priorline.api.bets.build_forecaster", lambda snapshot, _: Seer(snapshot, truth, prior_share)
+            "priorline.api.replay.build_forecaster", lambda snapshot, _: Seer(snapshot, truth, prior_share)
         )
         monkeypatch.setattr(
             "priorline.api.base.build_forecaster", lambda snapshot, _: Seer(snapshot, truth, prior_share)

@@ -2,7 +2,7 @@ import datetime
 
 import polars as pl
 import pytest
-from market.world import above, prices, world
+from market.world import TOTAL, above, prices, world
 from polars.testing import assert_frame_equal
 
 import priorline
@@ -45,7 +45,7 @@ def test_value_stake_and_worst_price_follow_from_the_blend(games):
     bet = home_side(games, quote(3), bankroll=1000, bet_cap=1)
     decimal, at_risk = decimal_from_american(bet["price"]), 1 - bet["p_push"]
     assert bet["verdict"] == "bet"
-    assert bet["p_market"] < bet["p"] < bet["p_model"] == pytest.approx(above(0, MEAN))
+    assert bet["p_market"] < bet["p"] < bet["p_model"] == pytest.approx(above(0, MEAN), abs=1e-4)
     assert bet["ev"] == pytest.approx(bet["p"] * decimal - at_risk)
     assert bet["stake"] == pytest.approx(1000 * bet["ev"] / (decimal - 1) / at_risk / 4, rel=1e-4)
     assert bet["p"] * decimal_from_american(bet["worst_price"]) - at_risk == pytest.approx(0.01)
@@ -61,15 +61,15 @@ def test_a_fair_price_is_no_bet_and_misses_come_on_request(games):
 def test_the_consensus_is_blended_and_the_best_price_is_bet(games):
     bet = home_side(games, quote(1, book="a"), quote(2.5, book="b"), quote(1.5, book="c"))
     assert (bet["book"], bet["books"], bet["price"]) == ("b", 3, pytest.approx(quote(2.5)["home_moneyline"]))
-    assert bet["p_market"] == pytest.approx(home_side(games, quote(1.5))["p_market"])
+    assert bet["p_market"] == pytest.approx(home_side(games, quote(5 / 3))["p_market"], abs=0.005)
 
 
 def test_a_boosted_price_is_judged_by_the_other_books(games):
     boosted = quote(
-        book="b", home_moneyline=quote(2.5)["home_moneyline"], away_moneyline=quote(-1)["away_moneyline"]
+        book="b", home_moneyline=quote(2.5)["home_moneyline"], away_moneyline=quote()["away_moneyline"]
     )
     bet = home_side(games, quote(book="a"), boosted)
-    assert (bet["verdict"], bet["book"], bet["p"]) == ("bet", "b", pytest.approx(bet["p_model"]))
+    assert (bet["verdict"], bet["book"], bet["p"]) == ("bet", "b", pytest.approx(bet["p_model"], abs=1e-3))
 
 
 def test_books_that_agree_at_different_lines_give_no_bet(games):
@@ -77,7 +77,7 @@ def test_books_that_agree_at_different_lines_give_no_bet(games):
         quote(book=str(line), home_spread=-line, **prices(MEAN, line, SPREAD)) for line in (-3, 0.5, 4.5)
     ]
     spreads = judge(games, *quotes).filter(market="spread")
-    assert spreads["p_market"].to_list() == pytest.approx(spreads["p_model"].to_list())
+    assert spreads["p_market"].to_list() == pytest.approx(spreads["p_model"].to_list(), abs=1e-3)
     assert set(spreads["verdict"]) == {"thin"}
 
 
@@ -95,6 +95,7 @@ def test_caps_hold_for_each_bet_and_each_day(games):
     assert placed.group_by("date").agg(pl.col("stake").sum())["stake"].max() == pytest.approx(7.5)
 
 
+@pytest.mark.filterwarnings("ignore:.*wrong sign")
 @pytest.mark.parametrize(
     "quotes",
     [
@@ -118,11 +119,10 @@ def test_value_that_rests_on_the_prior_is_not_bet(seen):
     assert home_side(seen(4.0, prior_share=0.6), offer)["verdict"] == "fragile"
 
 
-def test_an_untested_market_shows_the_disagreement_but_no_stake(games):
-    shown = judge(games, quote(total_line=41, over_price=-110, under_price=-110), every_side=False)
-    assert shown.select("side", "line", "verdict", "stake").rows() == [("over", 41, "untested", 0)]
-    assert shown["p_model"].item() == pytest.approx(above(41, 44))
-    assert shown["fair_price"].abs().item() == pytest.approx(100)
+def test_in_a_market_with_no_history_the_model_has_no_say(games):
+    totals = judge(games, quote(total_line=115.5, over_price=-110, under_price=-110)).filter(side="over")
+    assert totals.select("weight", "verdict").rows() == [(0, "thin")]
+    assert totals.select("p_model", "p").row(0) == pytest.approx((above(115.5, TOTAL), 0.5), abs=0.01)
 
 
 def test_a_missing_price_is_never_assumed(games):
@@ -135,13 +135,10 @@ def test_a_missing_price_is_never_assumed(games):
 
 @pytest.mark.parametrize("book", ["a", None])
 def test_a_book_is_never_played_against_itself(games, book):
-    def spread(error, line):
-        return quote(book=book, home_spread=-line, **prices(MEAN - error, line, SPREAD))
-
-    main = spread(0, 0.5)
-    for rows, kept in (([quote(3, book=book), main], -1), ([spread(2, 9.5), main, spread(2, -7.5)], 1)):
-        with pytest.warns(PriorlineWarning, match="several prices from one book"):
-            assert_frame_equal(judge(games, *rows), judge(games, rows[kept]))
+    with pytest.warns(PriorlineWarning, match="several prices for one bet"):
+        assert_frame_equal(
+            judge(games, quote(3, book=book), quote(book=book)), judge(games, quote(book=book))
+        )
 
 
 def test_a_books_markets_may_come_on_rows_of_their_own(games):
@@ -150,13 +147,14 @@ def test_a_books_markets_may_come_on_rows_of_their_own(games):
     assert_frame_equal(apart, judge(games, quote(3, **spread)))
 
 
-def test_value_at_a_line_far_from_the_other_books_is_not_believed(games):
-    def verdict(line):
-        usual = [quote(book=book, home_spread=-0.5, **prices(MEAN, 0.5, SPREAD)) for book in "ab"]
-        odd = quote(book="c", home_spread=-line, **prices(MEAN - 1.5, line, SPREAD))
-        return judge(games, *usual, odd).filter(market="spread", side="home", book="c")["verdict"].item()
+@pytest.mark.parametrize(("others_agree", "verdict"), [(False, "bet"), (True, "fragile")])
+def test_value_at_an_alternate_line_must_hold_at_the_books_own_prices_for_it(games, others_agree, verdict):
+    def spread(book, error, line):
+        return quote(book=book, home_spread=-line, **prices(MEAN - error, line, SPREAD))
 
-    assert (verdict(1.5), verdict(6.5)) == ("bet", "suspect")
+    quotes = [*(spread(book, 0, 0.5) for book in "abc"), spread("c", 1.6, 6.5)]
+    quotes += [spread(book, 1.5, 6.5) for book in "ab" if others_agree]
+    assert judge(games, *quotes).filter(side="home", line=-6.5)["verdict"].item() == verdict
 
 
 @pytest.mark.parametrize(("hour", "verdict"), [("10:10", "bet"), ("11:30", "suspect")])
@@ -180,29 +178,14 @@ def test_prices_that_lack_the_draw_are_not_taken_for_a_boost(games):
     assert set(sides["verdict"]) == {"suspect"}
 
 
-@pytest.mark.filterwarnings("ignore:No results before")
-def test_prices_that_cannot_be_judged_are_named():
-    with pytest.warns(PriorlineWarning, match="Three-way prices are left out"):
-        priorline.bets(
-            pl.DataFrame(
-                {"date": [DAY], "home": "BOS", "away": "TOR", "home_score": None, "away_score": None}
-            ),
-            odds=pl.DataFrame(
-                [quote(home="BOS", away="TOR", draw_moneyline=330, **dict.fromkeys(MONEYLINE, 140))]
-            ),
-            league="nhl",
-            model="record",
-            as_of=DAY,
-        )
-
-
-def test_in_an_untested_market_a_book_out_of_line_is_shown(games):
+def test_in_a_market_with_no_history_a_book_out_of_line_is_bet(games):
     totals = [
-        quote(book=book, total_line=41.5, over_price=over, under_price=under)
-        for book, over, under in (("a", -110, -110), ("b", -110, -110), ("c", -135, 112))
+        quote(book=book, total_line=line, over_price=-110, under_price=-110)
+        for book, line in zip("abcd", (119.5, 119.5, 119.5, 121.5), strict=True)
     ]
-    shown = judge(games, *totals, every_side=False)
-    assert shown.select("side", "book", "stake").rows() == [("under", "c", 0), ("over", "a", 0)]
+    assert judge(games, *totals, every_side=False).select("side", "book", "verdict").rows() == [
+        ("under", "d", "bet")
+    ]
 
 
 def test_a_draw_is_a_side_of_a_three_way_market(games):

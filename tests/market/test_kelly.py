@@ -4,16 +4,18 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from priorline.market.kelly import kelly_stakes
+from priorline.market.kelly import Gamble, kelly_stakes
 
 
 def backing_high(win, decimal, push=0.0):
     return [1 - win - push, push, win], [-1, 0, decimal - 1]
 
 
-def stakes(bets, quantities=None, **limits):
-    chances, returns = (np.array(part, dtype=float) for part in zip(*bets, strict=True))
-    return kelly_stakes(chances, returns, np.array(quantities or range(len(bets))), **limits)
+def stakes(bets, **limits):
+    """For bets on different games."""
+    return kelly_stakes(
+        [Gamble(np.array(chances), np.array([pays], float)) for chances, pays in bets], **limits
+    )
 
 
 def brute_force(chances, returns, bet_cap=1.0, total_cap=0.99):
@@ -70,14 +72,14 @@ def test_bets_on_one_game_agree_with_listing_its_margins():
     margins, chances = np.array([-7, 0, 2, 3, 10]), np.array([0.3, 0.05, 0.15, 0.1, 0.4])
     payoffs = [(0, [-1, 0, 0.55]), (3, [-1, 0, 1.35]), (6.5, [0.75, 0, -1]), (0, [-1, 20, -1])]
     bands = [np.sign(margins - line).astype(int) + 1 for line, _ in payoffs]
-    bets = [(np.bincount(band, chances, 3), pays) for band, (_, pays) in zip(bands, payoffs, strict=True)]
     returns = np.transpose([np.take(pays, band) for band, (_, pays) in zip(bands, payoffs, strict=True)])
     expected = brute_force(chances, returns, bet_cap=0.2)
-    assert stakes(bets, [7] * 4, bet_cap=0.2) == pytest.approx(expected, abs=2e-5)
+    assert kelly_stakes([Gamble(chances, returns.T)], bet_cap=0.2) == pytest.approx(expected, abs=2e-5)
 
 
 def test_the_same_bet_twice_is_not_staked_twice():
-    assert stakes([backing_high(0.55, 2)] * 2, [0, 0]).sum() == pytest.approx(0.1, abs=1e-6)
+    twice = Gamble(np.array([0.45, 0.55]), np.array([[-1.0, 1.0]] * 2))
+    assert kelly_stakes([twice]).sum() == pytest.approx(0.1, abs=1e-6)
 
 
 def test_caps_hold_on_a_slate_too_large_to_list():

@@ -71,9 +71,9 @@ def test_the_summary_agrees_with_the_bets_worked_by_hand(seen):
     assert summary["drawdown"] == pytest.approx(max(1 - path / np.maximum.accumulate(path)))
 
 
-@pytest.mark.parametrize(("by", "groups"), [("season", 4), ("part", 4), ("market", 2)])
+@pytest.mark.parametrize(("by", "groups"), [("season", 2), ("part", 4), ("market", 2)])
 def test_the_groups_add_up_to_the_total(seen, by, groups):
-    report = priorline.backtest_bets(seen(), first=2013, at="open", by=by)
+    report = priorline.backtest_bets(seen(), first=2015, at="open", by=by)
     assert (report.height, report[by][-1]) == (groups + 1, "all")
     assert report["bets"][:-1].sum() == report["bets"][-1]
 
@@ -100,8 +100,7 @@ def test_seasons_without_prices_history_or_games_are_named(seen):
     games = seen()
     with pytest.warns(PriorlineWarning, match="no prices at the open"):
         assert total(games.drop("^.*_open$"), at="open")["bets"] == 0
-    with pytest.warns(PriorlineWarning, match="too little earlier history"):
-        assert priorline.backtest_bets(games, first=2011, last=2011, at="open")["bets"][-1] == 0
+    assert priorline.backtest_bets(games, first=2011, last=2011, at="open")["bets"][-1] == 0
     with pytest.raises(PriorlineError, match="no results"):
         priorline.backtest_bets(games, first=2030)
 

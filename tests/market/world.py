@@ -12,10 +12,11 @@ from priorline.core.schema import GAME_KEY
 from priorline.core.snapshot import Snapshot
 from priorline.odds.prices import american_from_chance
 from priorline.readers.read import read_games
+from priorline.scores.table import ScoreTable
 
 TEAMS = ["Ants", "Bees", "Crows", "Deer", "Eels", "Foxes", "Gulls", "Hares", "Imps", "Jays", "Kites", "Lynx"]
 SD = 12.0
-TOTAL = 44
+TOTAL = 120
 
 
 def above(line, mean):
@@ -67,29 +68,26 @@ class Seer:
     prior_share: float = 0.0
     scale: float = 1.0
 
-    def predict(self, fixtures):
+    def centres(self, fixtures):
         known = fixtures.join(self.truth, on=GAME_KEY, how="left", maintain_order="left")
         margin = self.scale * (known["edge"] + known["error"]).to_numpy()
         p_home, p_away = above(0, margin), above(0, -margin)
-        return self.at_lines(
-            fixtures.with_columns(margin=margin, p_home=p_home, p_away=p_away, p_tie=1 - p_home - p_away)
+        return fixtures.with_columns(
+            known.select(pl.selectors.by_name("player_news", "lineup_sd", "doubtful", require_all=False))
+        ).with_columns(
+            margin=margin,
+            margin_scale=np.hypot(SD, 12**-0.5),  # rounding adds a little
+            total=float(TOTAL),
+            p_home=p_home,
+            p_away=p_away,
+            p_tie=1 - p_home - p_away,
         )
 
-    centres = predict
-
-    def at_lines(self, forecasts):
-        margin, spread, total = forecasts.select("margin", "home_spread", "total_line").to_numpy().T
-        cover, over = above(-spread, margin), above(total, TOTAL)
-        chances = {
-            "p_cover": cover,
-            "p_spread_push": np.maximum(1 - cover - above(spread, -margin), 0),
-            "p_over": over,
-            "p_total_push": np.maximum(1 - over - above(-total, -TOTAL), 0),
-        }
-        return forecasts.with_columns(pl.Series(name, p, nan_to_null=True) for name, p in chances.items())
+    def score_table(self, season):
+        return ScoreTable(mean_total=TOTAL, margin_sd=SD, total_sd=SD)
 
     def walk_forward(self, first, last):
-        return self.predict(self.snapshot.results.filter(pl.col("season").is_between(first, last)))
+        return self.centres(self.snapshot.results.filter(pl.col("season").is_between(first, last)))
 
     def with_prior(self, *, weight=1.0, league_average=False):
         return replace(self, scale=1 - self.prior_share * league_average)

@@ -275,7 +275,7 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path, monkeypatch):
 
 
 def test_a_live_page_does_not_read_the_ledger(write, season, monkeypatch):
-    monkeypatch.setattr("priorline.api.bets.read_bets", lambda: pytest.fail("the ledger was read"))
+    monkeypatch.setattr("priorline.api.board.read_bets", lambda: pytest.fail("the ledger was read"))
     coming = nfl_season(datetime.date.today() - datetime.timedelta(days=54))
     coming = coming.with_columns(pl.when(pl.col("date") < datetime.date.today()).then(pl.col("^.*_score$")))
     assert "prices checked" in words(write(coming))

@@ -1,40 +1,126 @@
 """Where prices come from: the store, a file of odds, or the games' own lines."""
 
 import datetime
+from dataclasses import replace
 
 import polars as pl
 
+from priorline.api.base import ModelBase
+from priorline.api.inputs import stored_league
 from priorline.api.paths import paths_of
 from priorline.core.league import get_league
-from priorline.core.schema import CLOSING_LINES, GAME_KEY, QUOTES, conform
-from priorline.errors import warn
-from priorline.market.offers import MARKETS
+from priorline.core.schema import GAME_KEY
+from priorline.errors import PriorlineError, warn
+from priorline.market.book_offers import HAS_PRICE, QUOTED_MARKETS, offers_in
+from priorline.market.slate import Slate
+from priorline.market.standing import offers_as_of, offers_now, places_of
+from priorline.market.weights import Weights, logged_weights
 from priorline.readers.read import Source, read_quotes
+from priorline.store.frozen import read_frozen
+from priorline.store.settings import Settings, read_settings
+
+MAX_AGE = 2.0  # hours
+LONGEST_AGE = 1e6
+
+
+def live_slate(model: ModelBase, games: pl.DataFrame, odds: Source | None = None) -> Slate:
+    """These coming games with the prices, the consensus and the weights that `bets` would use."""
+    offers = standing_offers(model, games, odds, MAX_AGE, read_settings())
+    return slate_of(model, model.forecaster.centres(games), offers)
+
+
+def slate_of(model: ModelBase, forecasts: pl.DataFrame, offers: pl.DataFrame) -> Slate:
+    """A stored league's early weights also draw on the user's own logged forecasts."""
+    snapshot, name = model.snapshot, model.options.get("model", "strength")
+    weights = Weights.for_games(forecasts, model.forecaster, name)
+    if code := live_league(model):
+        log = read_frozen().filter(league=code, model=name, inputs=snapshot.inputs)
+        weights = replace(weights, logged=logged_weights(log, snapshot))
+    return Slate.of(forecasts, model.forecaster, name, offers, weights)
+
+
+def standing_offers(
+    model: ModelBase, games: pl.DataFrame | None, odds: Source | None, max_age: float, settings: Settings
+) -> pl.DataFrame:
+    """The prices that can be taken on these games, or with None on any."""
+    snapshot, live = model.snapshot, model.options.get("as_of") is None
+    if odds is not None:
+        offers = file_offers(snapshot.games, odds)
+    elif code := live_league(model):
+        offers = offers_in(stored_quotes(code, offline=model.options.get("offline", False)))
+    else:
+        offers = offers_in(snapshot.with_later_prices(snapshot.games if games is None else games))
+    if games is not None:
+        offers = offers.join(games, on=GAME_KEY, how="semi", maintain_order="left")
+    offers = with_charges(offers, settings)
+    if not live:
+        return offers_as_of(offers, snapshot, age_limit(max_age))
+    now = datetime.datetime.now(datetime.UTC)
+    saved = _saved_at(model.source if odds is None else odds, now)
+    return offers_now(
+        offers.with_columns(pl.col("seen_at").fill_null(saved)), snapshot, now, age_limit(max_age)
+    )
+
+
+def live_league(model: ModelBase) -> str | None:
+    """The league's code, if the model is of a stored league at the present moment."""
+    return stored_league(model.source) if model.options.get("as_of") is None else None
 
 
 def stored_quotes(league: str, *, offline: bool) -> pl.DataFrame:
     from priorline.sources.current import current_quotes
 
-    quotes = current_quotes(get_league(league), offline=offline)
+    quotes = current_quotes(get_league(league), offline=offline, regions=read_settings().regions)
     # nflverse's line can lag, and nobody can bet at it. Beside real books it would only show false value.
     is_real = pl.col("book") != "nflverse"
     real_seen_at = pl.col("seen_at").filter(is_real).max().over(GAME_KEY)
     return quotes.filter(is_real | (pl.col("seen_at") - real_seen_at > pl.duration(hours=1)).fill_null(True))
 
 
-def file_quotes(games: pl.DataFrame, odds: Source | None) -> pl.DataFrame:
-    """The prices in `odds`, or else the games' own."""
-    if odds is None:
-        return conform(games, QUOTES).filter(pl.any_horizontal(pl.col(CLOSING_LINES).is_not_null()))
+def file_offers(games: pl.DataFrame, odds: Source) -> pl.DataFrame:
     quotes = read_quotes(games, odds)
-    for name, (line, high, low, *_) in MARKETS.items():
-        if line and (quotes[line].is_null() != (quotes[high].is_null() & quotes[low].is_null())).any():
-            warn(f"A {name} without its {line} or without any price ({high}, {low}) is left out.")
-    return quotes
+    for name, (line, high, low) in QUOTED_MARKETS.items():
+        unpriced = pl.col(high).is_null() & pl.col(low).is_null()
+        if line and (partial := quotes.filter(pl.col(line).is_null() != unpriced)).height:
+            needed = f"its {line} or without any price ({high}, {low})"
+            warn(f"A {name} without {needed} is left out{places_of(partial)}.")
+    offers = offers_in(quotes).filter(HAS_PRICE)
+    uneven = pl.col("line") % 0.25 != 0
+    if (odd := offers.filter(uneven)).height:
+        warn(f"Lines that are not whole, half or quarter numbers are left out{places_of(odd)}.")
+    return offers.remove(uneven)
 
 
-def as_old_as(source: Source, quotes: pl.DataFrame, now: datetime.datetime) -> pl.DataFrame:
+def with_charges(offers: pl.DataFrame, settings: Settings) -> pl.DataFrame:
+    """Where a quote states no fee or commission, the user's or the book's usual one applies."""
+    books = offers["book"].drop_nulls().unique().to_list()
+    return offers.with_columns(
+        pl.col(name).fill_null(
+            pl.col("book").replace_strict(
+                books, list(map(rate_at, books)), default=0.0, return_dtype=pl.Float64
+            )
+        )
+        for name, rate_at in (("fee", settings.fee_at), ("commission", settings.commission_at))
+    )
+
+
+def open_books(offers: pl.DataFrame, settings: Settings) -> pl.Expr:
+    """Whether the user can bet at a row's book. A price from no named book can be taken."""
+    quoted = offers["book"].drop_nulls().unique().sort().to_list()
+    own = list(filter(settings.can_bet_at, quoted))
+    if quoted and not own:
+        yours, theirs = ", ".join(settings.books), ", ".join(quoted)
+        warn(f"No price is from your books ({yours}). There are prices from {theirs}.")
+    return pl.col("book").is_null() | pl.col("book").is_in(own)
+
+
+def age_limit(hours: float) -> datetime.timedelta:
+    if not 0 < hours < LONGEST_AGE:
+        raise PriorlineError("Give max_age as a number of hours above 0.")
+    return datetime.timedelta(hours=hours)
+
+
+def _saved_at(source: Source, now: datetime.datetime) -> datetime.datetime:
     """A price with no time of its own is no newer than the file that holds it."""
     times = [path.stat().st_mtime for path in paths_of(source) if path.is_file()]
-    saved = min(datetime.datetime.fromtimestamp(max(times), datetime.UTC), now) if times else now
-    return quotes.with_columns(pl.col("seen_at").fill_null(saved))
+    return min(datetime.datetime.fromtimestamp(max(times), datetime.UTC), now) if times else now

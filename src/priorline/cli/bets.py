@@ -1,39 +1,72 @@
 """The `bets` command, and the replay behind `backtest --bets`."""
 
-import math
 from dataclasses import asdict, dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import polars as pl
 from cyclopts import Parameter
 
-from priorline.cli.options import DEFAULTS, Plot, Shared, Sources, one_or_many
+import priorline
+from priorline.api.bets import worth_showing
+from priorline.cli.options import DEFAULTS, Format, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.plots import draw
-from priorline.cli.tickets import TICKET, with_tickets
-from priorline.market.rules import Rules
+from priorline.cli.prices import price_column
+from priorline.cli.settings import commissions_in, names_in
+from priorline.cli.tickets import ticket_columns, with_games
 
-Staking = Annotated[Rules, Parameter(name="*", group="Staking")]
-USUAL_RULES = Rules()
 
-CHANCES = (Column("p_model", "Model", chance), Column("p_market", "Market", chance))
-VALUE = (*TICKET, *CHANCES, Column("p", "Blend", chance), Column("ev", "EV", "+.1%"))
-WORST_PRICE = Column("worst_price", "Worst price", lambda price: f"{math.ceil(price):+}")
-FAIR_PRICES = (
-    Column("model_price", "Model's price", "+.0f"),
-    Column("fair_price", "Market's fair price", "+.0f"),
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    bankroll: float | None = None
+    """What you have set aside for betting. Without it, stakes are shares."""
+    kelly: float | None = None
+    """The share of the full Kelly stake to bet; usually 0.25."""
+    bet_cap: float | None = None
+    """The most on one bet, as a share of the bankroll; usually 0.02."""
+    day_cap: float | None = None
+    """The most on one day's games, as a share of the bankroll; usually 0.1."""
+    min_ev: float | None = None
+    """The least expected profit on each unit staked that is worth a bet; usually 0.01."""
+    books: str | None = None
+    """The books where you can bet, as in fanduel,kalshi."""
+    commissions: str | None = None
+    """The share of net winnings that a book keeps, as in betfair=2%."""
+
+    def keywords(self) -> dict[str, Any]:
+        return asdict(self) | {"books": names_in(self.books), "commissions": commissions_in(self.commissions)}
+
+    def in_money(self) -> bool:
+        return (self.bankroll or priorline.settings().bankroll or 1) != 1
+
+
+LimitOptions = Annotated[Limits, Parameter(name="*", group="Staking (by default, from `priorline settings`)")]
+SAVED_LIMITS = Limits()
+Staking = Annotated[priorline.Rules, Parameter(name="*", group="Staking")]
+USUAL_RULES = priorline.Rules()
+
+VALUE = (
+    Column("p_model", "Model", chance),
+    Column("p_market", "Market", chance),
+    Column("p", "Blend", chance),
+    Column("ev", "EV", "+.1%"),
 )
-
 NO_STAKE = {
-    "held": "Your ledger already has a bet on this result. Nothing to add.",
-    "suspect": "Too good to believe, by the books or the model: a wrong price, or missing news? No stake.",
-    "untested": "No history to test the model on in these markets. No stake.",
-    "thin": "Not enough value.",
-    "fragile": "The value does not hold under every prior.",
-    "covered": "The day's money is taken by better bets, or by those in your ledger.",
-    "stale": "Recent results are missing. No stake.",
-    "one-sided": "No book prices both sides, so the margin cannot be removed. No stake.",
+    "held": "Already in your ledger",
+    "suspect": "Too good to believe",
+    "doubtful": "A star is doubtful",
+    "thin": "Not enough value",
+    "fragile": "The value does not hold under every prior, or at the books' own prices for the line",
+    "covered": "Better bets, or those in your ledger, take the money",
+    "stale": "Recent results are missing",
+    "one-sided": "No book prices both sides, so the margin cannot be removed",
 }
+EXPLAINED = ("suspect", "doubtful")
+BET_NOTES = (
+    "EV is the expected profit on each unit staked. Take a bet only at its worst price or better.",
+    "Record one with `priorline take NUMBER`. Check the news first. Most bettors lose.",
+)
+CLOSING_NOTE = "These prices are the games' closing lines, which came after that morning."
 
 
 def bets(
@@ -45,10 +78,10 @@ def bets(
     max_age: float = 2,
     misses: int = 0,
     every_side: Annotated[bool, Parameter(name="--all")] = False,
-    rules: Staking = USUAL_RULES,
+    limits: LimitOptions = SAVED_LIMITS,
     shared: Shared = DEFAULTS,
 ) -> None:
-    """Which prices are worth taking, and for how much?
+    """Which prices are worth taking, and for how much? Name several leagues to stake them under one cap.
 
     Parameters
     ----------
@@ -61,48 +94,41 @@ def bets(
     misses
         Also show this many of the nearest misses.
     every_side
-        Show every side of every market, at its best price.
+        Show every side of every market and line, at its best price.
     """
-    from priorline.api import bets as api
-
-    sides = api.bets(
-        one_or_many(source),
-        odds=odds,
-        days=days,
-        max_age=max_age,
-        misses=misses,
-        every_side=True,
-        **asdict(rules),
-        **shared.options(),
-    )
-    listed = sides if every_side else api.worth_showing(sides, misses)
-    if shared.format != "table":
+    choices = {"odds": odds, "days": days, "max_age": max_age, **limits.keywords(), **shared.options()}
+    sides = priorline.bets(one_or_many(source), every_side=True, **choices)
+    listed = sides if every_side else worth_showing(sides, misses)
+    origin = {name: value for name, value in choices.items() if name in ("league", "columns")}
+    listed = priorline.number_bets(listed, source, **origin)
+    if not for_people(shared.format):
         show(listed, shared.format, ())
         return
-    listed = with_tickets(listed)
+    listed = with_games(listed)
     placed = listed.filter(verdict="bet")
-    stake = Column("stake", "Stake", ".2%" if rules.bankroll == 1 else ",.2f")
-    columns = (
-        *VALUE,
-        Column("p_positive", "EV > 0", lambda sure: f"{min(sure, 0.99):.0%}"),
-        WORST_PRICE,
-        stake,
-    )
-    notes = [_BET_NOTE] if placed.height else []
+    ticket = (Column("date", "Date"), *ticket_columns(listed), *VALUE)
+    sure = Column("p_positive", "EV > 0", lambda sure: f"{min(sure, 0.99):.0%}")
+    columns = (Column("number", "#"), *ticket, sure, *stake_columns(limits))
+    show(placed, shared.format, columns, title=_headline(sides))
+    explain(placed, shared.format)
     if shared.as_of and odds is None and sides.height:
-        notes.append("These prices are the games' closing lines, which came after that morning.")
-    show(placed, "table", columns, title=_headline(sides), notes=notes)
-    for verdict, reason in NO_STAKE.items():
+        print(f"\n{CLOSING_NOTE}")
+    for verdict, heading in NO_STAKE.items():
         if (rows := listed.filter(verdict=verdict)).height:
-            shown = (*TICKET, *CHANCES, *FAIR_PRICES) if verdict == "untested" else VALUE
-            near = [WORST_PRICE] if verdict in ("thin", "fragile") else []
-            print(f"\n{reason}\n\n{table(rows, [*shown, *near])}")
+            near = stake_columns(limits)[:1] if verdict in ("thin", "fragile") else ()
+            why = [Column("reason", "Why")] if verdict in EXPLAINED else []
+            print(f"\n{heading}. No stake.\n\n{table(rows, [*ticket, *near, *why], shared.format)}")
 
 
-_BET_NOTE = (
-    "EV is the expected profit on each unit staked. Take a bet only at its worst price or better.\n"
-    "Check the news first. Most bettors lose, and no profit is promised."
-)
+def stake_columns(limits: Limits) -> tuple[Column, Column]:
+    stake = Column("stake", "Stake", ",.2f" if limits.in_money() else ".2%")
+    return price_column("worst_price", "Worst price", round_up=True), stake
+
+
+def explain(placed: pl.DataFrame, format: Format) -> None:
+    if placed.height:
+        reasons = table(placed, [Column("number", "#"), Column("reason", "Why")], format)
+        print("", reasons, "", *BET_NOTES, sep="\n")
 
 
 def _headline(sides: pl.DataFrame) -> str:
@@ -123,11 +149,13 @@ def _headline(sides: pl.DataFrame) -> str:
 
 @Parameter(name="*", group="With --bets")
 @dataclass(frozen=True, kw_only=True)
-class Replay(Rules):
+class Replay(Limits):
+    odds: str | None = None
+    """A file of books' past prices with their times, to bet in place of the games' own lines."""
     at: Literal["open", "close"] = "close"
-    """Bet at the opening or the closing prices."""
-    bets_by: Literal["season", "part", "market"] = "season"
-    """A row for each season, each part of the season or each market."""
+    """Bet at the opening or the closing prices. With --odds, at the first or the last of each game's day."""
+    bets_by: Literal["season", "part", "market", "book"] = "season"
+    """A row for each season, part of the season, market or book."""
     naive: bool = False
     """Also show the rule that trusts the raw model."""
     threshold: float = 0.05
@@ -161,26 +189,25 @@ def show_bet_backtest(
     shared: Shared,
     plot: Plot,
 ) -> None:
-    from priorline.api.bets import backtest_bets
-
-    choices = asdict(replay)
+    choices = replay.keywords()
     threshold, by = choices.pop("threshold"), choices.pop("bets_by")
     choices["naive"] = threshold if replay.naive else None
-    report = backtest_bets(
+    report = priorline.backtest_bets(
         source, first=first, last=last, by=by, games=games, seed=shared.seed, **choices, **shared.options()
     )
     rule = [Column("rule", "Rule")] if replay.naive else []
-    title = f"Bets at the {replay.at}, by the {shared.model} model"
+    title = f"Bets at the {'prices in the file' if replay.odds else replay.at}, by the {shared.model} model"
     draw(report if games else report.filter(pl.col("bets") > 0), plot, title)
     if games:
-        money = ".4f" if replay.bankroll == 1 else ",.2f"
+        money = ",.2f" if replay.in_money() else ".4f"
         outcome = (
+            Column("stake", "Stake", money),
             Column("result", "Result"),
             Column("clv", "CLV", "+.1%"),
             Column("bankroll", "Bankroll", money),
         )
-        columns = [*rule, *VALUE, Column("stake", "Stake", money), *outcome]
-        worded = with_tickets(report) if shared.format == "table" else report
+        columns = [*rule, Column("date", "Date"), *ticket_columns(report), *VALUE, *outcome]
+        worded = with_games(report) if for_people(shared.format) else report
         show(worded, shared.format, columns, title=f"{title}: {report.height or 'none'}")
     else:
         show(

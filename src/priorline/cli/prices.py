@@ -1,15 +1,11 @@
 """Prices in tables, in the form that the settings ask for."""
 
-import math
-
+import priorline
 from priorline.cli.output import Column
-from priorline.odds.prices import decimal_from_american
-from priorline.store.settings import read_settings
+from priorline.market.wording import price_text
 
 
 def price_column(name: str, heading: str, *, round_up: bool = False) -> Column:
     """A column of American prices. `round_up` suits a limit, which must not be shown as worse than it is."""
-    whole = math.ceil if round_up else round
-    if read_settings().prices == "decimal":
-        return Column(name, heading, lambda price: f"{whole(100 * decimal_from_american(price)) / 100:.2f}")
-    return Column(name, heading, lambda price: f"{whole(price):+}")
+    form = priorline.settings().prices
+    return Column(name, heading, lambda price: price_text(price, form, round_up=round_up))

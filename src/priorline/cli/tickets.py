@@ -1,33 +1,38 @@
 """How a bet reads in a table."""
 
-from typing import Any
-
 import polars as pl
 
 from priorline.cli.output import Column
-from priorline.core.league import get_league
-
-TICKET = (
-    Column("date", "Date"),
-    Column("game", "Game"),
-    Column("bet", "Bet"),
-    Column("price", "Price", "+.0f"),
-    Column("book", "Book"),
-)
+from priorline.cli.prices import price_column
+from priorline.core.bets import ticket_name
+from priorline.core.league import OWN_LEAGUE, get_league
 
 
-def with_tickets(bets: pl.DataFrame) -> pl.DataFrame:
-    """Add the `game` and the `bet` in words, such as "Bills at Chiefs" and "Chiefs -3.5"."""
-    return bets.hstack(
-        pl.DataFrame(map(_in_words, bets.iter_rows(named=True)), {"game": str, "bet": str}, orient="row")
+def ticket_columns(bets: pl.DataFrame) -> list[Column]:
+    """For rows that came through `with_games`."""
+    league = [Column("league", "League", str.upper)] if bets["league"].n_unique() > 1 else []
+    return [
+        *league,
+        Column("game", "Game"),
+        Column("bet", "Bet"),
+        price_column("price", "Price"),
+        Column("book", "Book"),
+        Column("age_minutes", "Age", lambda minutes: f"{minutes:.0f} min"),
+    ]
+
+
+def with_games(bets: pl.DataFrame) -> pl.DataFrame:
+    """Add the `game` in words, such as "Bills at Chiefs", and mark the books whose price is after fees."""
+    games = [_game(*row) for row in bets.select("league", "home", "away", "game_number").iter_rows()]
+    after_fees = pl.concat_str("book", pl.lit("(after fees)"), separator=" ", ignore_nulls=True)
+    return bets.with_columns(
+        game=pl.Series(games, dtype=pl.String),
+        book=pl.when(pl.col("price") != pl.col("listed_price")).then(after_fees).otherwise("book"),
     )
 
 
-def _in_words(bet: dict[str, Any]) -> tuple[str, str]:
-    teams = get_league(bet["league"]).teams if bet["league"] else {}
-    names = {
-        side: teams[bet[side]].nickname if bet[side] in teams else bet[side] for side in ("home", "away")
-    }
-    game = "{away} at {home}".format(**names) + (f" ({bet['game_number']})" if bet["game_number"] > 1 else "")
-    line = "" if bet["line"] is None else format(bet["line"], "g" if bet["market"] == "total" else "+g")
-    return game, f"{names.get(bet['side'], bet['side'].title())} {line}".strip()
+def _game(code: str | None, home: str, away: str, number: int) -> str:
+    league = get_league(code) if code else OWN_LEAGUE
+    home, away = ticket_name(home, league), ticket_name(away, league)
+    game = f"{home} v {away}" if league.home_first else f"{away} at {home}"
+    return f"{game} ({number})" if number > 1 else game

@@ -1,22 +1,27 @@
 """Replaying the betting decisions over past seasons, and what they would have paid."""
 
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import polars as pl
 
 from priorline.core.schema import GAME_KEY
 from priorline.evaluation.periods import with_part
-from priorline.market.blend import Moment, past_offers
-from priorline.market.decide import with_other_priors
-from priorline.market.freshness import with_stale_results
-from priorline.market.offers import THREE_WAY, side_chance
-from priorline.market.settle import CLV, DECIMAL, RESULT, RETURN
-from priorline.market.weights import with_weights
-from priorline.scores.forecaster import Forecaster
+from priorline.market.book_offers import HAS_PRICE
+from priorline.market.chances import selections_in
+from priorline.market.closing import closing_values
+from priorline.market.decide import NONE_PLACED, decide, decide_naively, other_priors, with_circumstances
+from priorline.market.payoffs import grades_of, payout
+from priorline.market.rules import Rules
+from priorline.market.slate import Slate
+from priorline.market.staking import staked
+from priorline.market.value import DECIMAL, valued_sides
+from priorline.market.weights import Weights
 
-Grouping: TypeAlias = Literal["season", "part", "market"]
+Grouping: TypeAlias = Literal["season", "part", "market", "book"]
+Prices: TypeAlias = Literal["open", "close"]
 
+RESULTS = {-1: "lost", -0.5: "half lost", 0: "push", 0.5: "half won", 1: "won"}
 RESAMPLES = 2000
 
 SUMMARY = pl.Schema(
@@ -31,21 +36,63 @@ SUMMARY = pl.Schema(
 )
 
 
-def replayed_offers(forecaster: Forecaster, model: str, first: int, last: int, at: Moment) -> pl.DataFrame:
-    """The offers of these seasons, ready to decide on, each with its `part` of the season."""
-    offers = with_other_priors(forecaster, lambda variant: past_offers(variant, first, last, at))
-    offers = with_stale_results(with_weights(offers, forecaster, model, at), forecaster.snapshot)
-    parts = with_part(forecaster.snapshot.games).select(*GAME_KEY, "part")
-    return offers.join(parts, on=GAME_KEY, maintain_order="left")
+class Replay(NamedTuple):
+    bets: dict[str, pl.DataFrame]  # by rule, each with its share of the bankroll and its game's result
+    offered: pl.DataFrame  # the games, markets and books that had prices
 
 
-def settled(sides: pl.DataFrame, bankroll: float) -> pl.DataFrame:
-    """The bets among the sides, with their results and the `bankroll` at the end of each one's day."""
-    draw = pl.when(THREE_WAY).then("closing_middle").otherwise(0.0)
-    bets = (
-        sides.filter(verdict="bet")
-        .with_columns(result=RESULT, p_close=side_chance(pl.col("closing_odds"), draw))
-        .with_columns(unit_return=RETURN, clv=CLV)
+def replayed(
+    weights: Weights, offers: pl.DataFrame, rules: Rules, can_bet: pl.Expr, naive: float | None
+) -> Replay:
+    """The bets on these offers in the weights' seasons, each decided on the morning of its game."""
+    forecaster, snapshot = weights.forecaster, weights.forecaster.snapshot
+    parts = with_part(snapshot.games).select(*GAME_KEY, "part")
+    forecasts = forecaster.walk_forward(weights.first, weights.last)
+    forecasts = forecasts.join(offers, on=GAME_KEY, how="semi", maintain_order="left")
+    forecasts = with_circumstances(forecasts, snapshot).join(parts, on=GAME_KEY, maintain_order="left")
+    slates = [
+        Slate.of(games, forecaster, weights.model, offers, weights)
+        for games in forecasts.partition_by("season") or [forecasts]
+    ]
+    leans_on_model = any((slate.markets["weight"] > 0).any() for slate in slates)
+    variants = [
+        variant.walk_forward(weights.first, weights.last)
+        for variant in other_priors(forecaster)
+        if leans_on_model
+    ]
+    bets: dict[str, list[pl.DataFrame]] = {}
+    for slate in slates:
+        keys = slate.forecasts.select(GAME_KEY)
+        own_variants = [keys.join(variant, on=GAME_KEY, maintain_order="left") for variant in variants]
+        sides = valued_sides(slate, own_variants).filter(can_bet)
+        decided = {} if naive is None else {"naive": decide_naively(sides, slate, naive)}
+        for rule, chosen in (decided | {"blend": decide(sides, slate, rules)}).items():
+            placed = staked(chosen.filter(verdict="bet"), rules, NONE_PLACED).filter(verdict="bet")
+            bets.setdefault(rule, []).append(_with_the_close(placed, slate))
+    offered = offers.filter(HAS_PRICE, can_bet).select(*GAME_KEY, "market", "book")
+    return Replay(
+        {rule: pl.concat(seasons) for rule, seasons in bets.items()},
+        offered.join(forecasts.select(*GAME_KEY, "season", "part"), on=GAME_KEY),
+    )
+
+
+def _with_the_close(bets: pl.DataFrame, slate: Slate) -> pl.DataFrame:
+    games, can_tie = slate.forecasts, bool((slate.forecasts["p_tie"] > 0).any())
+    selections = list(zip(bets["game"], selections_in(bets), strict=True))
+    closes = closing_values(selections, games, lambda _: slate.model.table, can_tie) if selections else []
+    p_close = pl.Series([chance for _, chance in closes], dtype=pl.Float64)
+    results = games.select("part", "home_score", "away_score", "overtime")[bets["game"]]
+    return bets.hstack(results).with_columns(clv=p_close * DECIMAL - 1)
+
+
+def settled(bets: pl.DataFrame, bankroll: float) -> pl.DataFrame:
+    """The bets with their results, and the `bankroll` at the end of each one's day."""
+    grades = grades_of(bets)
+    bets = bets.with_columns(
+        result=grades.replace_strict(
+            list(map(float, RESULTS)), list(RESULTS.values()), return_dtype=pl.String
+        ),
+        unit_return=payout(grades.to_numpy(), bets.select(DECIMAL).to_series().to_numpy()) - 1,
     )
     path = _path(bets).select(
         "date", morning=bankroll * pl.col("wealth").shift(fill_value=1), bankroll=bankroll * pl.col("wealth")
@@ -60,7 +107,7 @@ def summarise(bets: pl.DataFrame, offers: pl.DataFrame, by: Grouping, seed: int)
     """A row for each group, and the total last. Returns count every bet alike; growth follows the stakes."""
     groups = [
         (str(label), bets.filter(pl.col(by) == label), offers.filter(pl.col(by) == label))
-        for label in offers[by].unique().sort()
+        for label in offers[by].drop_nulls().unique().sort()
     ]
     rows = [
         {by: label, **_summary(their_bets, their_offers.n_unique(GAME_KEY), seed)}

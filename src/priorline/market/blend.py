@@ -1,26 +1,42 @@
-"""How far to move from the market towards the model, learned from what past disagreements were worth.
+"""How far to move from the books' consensus, learned from what past disagreements were worth.
 
-The blend's log-odds are the market's plus `weight` times the gap to the model's. The weight is the slope of a
-logistic regression on the gap, with the market as its offset. Its target is the result for closing prices.
-For earlier prices it is the closing chance, which says the same on average with far less noise.
+In probits, with `gap` the model less the consensus and `deviation` a book less the consensus,
+
+    blend = consensus + sum over books of (lead * deviation) + weight * gap.
+
+The weight and the leads are the slopes of a probit regression with the consensus as its offset. Its target is
+the result for closing prices. For earlier ones it is the closing chance, which is far less noisy.
 """
 
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from scipy.special import ndtr
 
-from priorline.arrays import Floats
-from priorline.market.offers import MARKET_KEY, OPENERS, chance, offers_of
-from priorline.market.settle import past_line
-from priorline.scores.forecaster import Forecaster
+from priorline.core.league import fold
+from priorline.core.schema import MARGIN
+from priorline.market.chances import from_probit
+from priorline.market.consensus import MAIN_MARKET, Consensus
 
-Moment: TypeAlias = Literal["open", "close"]
-
-PRIOR_SD = 0.1  # of the weight, about zero: the market is right until shown otherwise
+WEIGHT_PRIOR_SD = 0.1  # about zero: the market is right until shown otherwise
+LEAD_PRIOR_SD = 0.15  # cross-validated on the NBA's books of 2022 and 2023
 HALF_LIFE = 3  # seasons; markets learn, so old evidence fades
 MEMORY = 10  # seasons
 MIN_GAMES = 250
+# In standard deviations. A larger gap or deviation is likelier news or an error, and counts as this much.
+MOST_GAP, MOST_LEAD = 0.5, 0.1
+
+GAP = (pl.col("model_probit") - pl.col("market_probit")).clip(-MOST_GAP, MOST_GAP)
+LEADS = pl.List(pl.Struct({"book": pl.String(), "lead": pl.Float64()}))
+WEIGHT = pl.Schema(
+    {
+        "games": pl.Int64(),
+        **dict.fromkeys(("weight", "weight_sd", "typical_gap"), pl.Float64()),
+        "leads": LEADS,
+    }
+)
 
 
 class Weight(NamedTuple):
@@ -28,69 +44,103 @@ class Weight(NamedTuple):
     weight: float
     weight_sd: float
     typical_gap: float  # the root mean square of past gaps
+    leads: list[dict[str, str | float]]  # how much of each book's deviation the close has followed
 
 
-WEIGHT = pl.Schema(
-    {"games": pl.Int64(), "weight": pl.Float64(), "weight_sd": pl.Float64(), "typical_gap": pl.Float64()}
-)
-BLEND_ODDS = pl.col("market_odds") + pl.col("weight").fill_null(0) * pl.col("gap")
+def deviations_of(consensus: Consensus) -> pl.DataFrame:
+    """Each named book's deviation in each market, under its folded name."""
+    named = consensus.offers.drop_nulls(["book", "deviation"])
+    folded = {book: fold(book) for book in named["book"].unique()}
+    return named.select(
+        *MAIN_MARKET, pl.col("book").replace(folded), pl.col("deviation").clip(-MOST_LEAD, MOST_LEAD)
+    )
 
 
-def fit_weight(market: Floats, gap: Floats, target: Floats, age: Floats) -> Weight:
-    """The weight's posterior, from the market's chances, the gaps, the targets and their ages in seasons.
+def evidence_of(forecasts: pl.DataFrame, prices: Consensus, closing: Consensus | None) -> pl.DataFrame:
+    """What followed each market's prices: the `closing` ones, or else the result.
+
+    Rows have the game's forecast, main_market, market_probit, gap, target and the books' deviations.
+    """
+    markets = prices.markets.drop("seen_at").join(forecasts.with_row_index("game"), on="game")
+    if closing is None:
+        total = pl.col("home_score") + pl.col("away_score")
+        beat = (
+            pl.when(pl.col("main_market") == "total")
+            .then(total - pl.col("line"))
+            .otherwise(MARGIN + pl.col("line").fill_null(0))
+        )
+        target = pl.when(beat != 0).then(beat > 0).cast(pl.Float64)
+    else:
+        offsets = closing.markets.select(
+            *MAIN_MARKET, offset=pl.col("market_probit") - pl.col("model_probit")
+        )
+        markets = markets.join(offsets, on=MAIN_MARKET)
+        target = from_probit(pl.col("model_probit") + pl.col("offset"))
+    deviations = deviations_of(prices).group_by(MAIN_MARKET).agg(deviations=pl.struct("book", "deviation"))
+    return (
+        markets.join(deviations, on=MAIN_MARKET, how="left")
+        .with_columns(gap=GAP, target=target)
+        .drop_nulls("target")
+        .sort(MAIN_MARKET)
+    )
+
+
+def weights_by_season(evidence: pl.DataFrame, seasons: Iterable[int]) -> pl.DataFrame:
+    """Each main market's weight for each of these seasons, learned only from earlier ones."""
+    rows = [
+        {"main_market": market, "season": season, **weight._asdict()}
+        for season in seasons
+        for (market,), own in evidence.group_by("main_market", maintain_order=True)
+        if (weight := weight_for(season, own.filter(pl.col("season") < season)))
+    ]
+    return pl.DataFrame(rows, {"main_market": pl.String(), "season": pl.Int64(), **WEIGHT})
+
+
+def weight_for(season: int, evidence: pl.DataFrame) -> Weight | None:
+    """The posterior for one market, or None with too few games.
 
     The fit is one Newton step from zero, which is nearly exact for such small shifts. The target's noise is
     measured, and older games count as noisier.
     """
-    worth = 0.5 ** (age / HALF_LIFE)
-    shift = gap * market * (1 - market)
-    information = worth @ (gap * shift)
-    slope = worth @ (gap * (target - market)) / information
-    variance = worth @ (gap * (target - market - slope * shift)) ** 2 / information**2
-    trust = PRIOR_SD**2 / (PRIOR_SD**2 + variance)
+    recent = evidence.filter(
+        pl.col("season") >= season - MEMORY, pl.col("gap").abs().is_between(0, MOST_GAP, "none")
+    )
+    if recent.height < MIN_GAMES:
+        return None
+    books, deviations = _deviation_matrix(recent)
+    consensus, gap, target, age = (
+        recent.select("market_probit", "gap", "target", season - pl.col("season")).to_numpy().T
+    )
+    chance, density = ndtr(consensus), np.exp(-(consensus**2) / 2) / np.sqrt(2 * np.pi)
+    worth, scale = 0.5 ** (age / HALF_LIFE), np.sqrt(chance * (1 - chance))
+    design, response = (
+        np.column_stack([gap, deviations]) * (density / scale)[:, None],
+        (target - chance) / scale,
+    )
+
+    information, score = design.T @ (worth[:, None] * design), design.T @ (worth * response)
+    explained = score[0] ** 2 / information[0, 0]
+    noise = (worth @ response**2 - explained) / worth.sum() * (worth @ worth) / worth.sum()
+    prior_precision = np.diag([WEIGHT_PRIOR_SD**-2, *[LEAD_PRIOR_SD**-2] * len(books)])
+    covariance = np.linalg.inv(information / noise + prior_precision)
+    weight, *leads = covariance @ score / noise
     return Weight(
-        games=len(gap),
-        weight=float(np.clip(trust * slope, 0, 1)),
-        weight_sd=float(np.sqrt(trust * variance)),
+        games=recent.height,
+        weight=float(np.clip(weight, 0, 1)),
+        weight_sd=float(np.sqrt(covariance[0, 0])),
         typical_gap=float(np.sqrt(np.average(gap**2, weights=worth))),
+        leads=[{"book": book, "lead": round(lead, 3)} for book, lead in zip(books, leads, strict=True)],
     )
 
 
-def weight_for(season: int, evidence: pl.DataFrame) -> Weight | None:
-    """The weight that rows of season, market_odds, gap and target support, or None if they are too few."""
-    recent = evidence.select(
-        chance(pl.col("market_odds")), "gap", "target", age=(season - pl.col("season")).cast(pl.Float64)
-    ).filter(pl.col("age") <= MEMORY, pl.col("gap") != 0, pl.col("target").is_not_null())
-    return fit_weight(*recent.to_numpy().T) if recent.height >= MIN_GAMES else None
-
-
-def weights_by_season(past: pl.DataFrame, seasons: list[int]) -> pl.DataFrame:
-    """Each market's weight for each of these seasons, learned only from the `past_offers` of earlier ones."""
-    rows = [
-        (market, season, *weight)
-        for (market,), evidence in past.group_by("market", maintain_order=True)
-        for season in seasons
-        if (weight := weight_for(season, evidence.filter(pl.col("season") < season)))
-    ]
-    return pl.DataFrame(rows, {"market": pl.String(), "season": pl.Int64(), **WEIGHT}, orient="row")
-
-
-def past_offers(forecaster: Forecaster, first: int, last: int, at: Moment) -> pl.DataFrame:
-    """These seasons' offers, with the `closing_odds` at the same line, and the `target` to learn from."""
-    forecasts = forecaster.walk_forward(first, last)
-    closing = offers_of(forecasts)
-    if at == "close":
-        beat = past_line(pl.lit(1))
-        return closing.with_columns(
-            closing_odds="market_odds",
-            closing_middle="market_middle",
-            target=pl.when(beat != 0).then(beat > 0).cast(pl.Float64),
-        )
-    openers = forecasts.with_columns(OPENERS)
-    at_close = closing.select(*MARKET_KEY, closing_gap="gap", closing_middle="market_middle")
-    return (
-        offers_of(forecaster.at_lines(openers))
-        .join(at_close, on=MARKET_KEY, how="left", maintain_order="left")
-        .with_columns(closing_odds=pl.col("model_odds") - pl.col("closing_gap"))
-        .with_columns(target=chance(pl.col("closing_odds")))
+def _deviation_matrix(evidence: pl.DataFrame) -> tuple[list[str], np.ndarray]:
+    """The books, and a column of deviations for each. An absent book has 0."""
+    if "deviations" not in evidence:
+        return [], np.zeros((evidence.height, 0))
+    cells = (
+        evidence.select("deviations").with_row_index().explode("deviations").unnest("deviations").drop_nulls()
     )
+    books, columns = np.unique(cells["book"].to_numpy().astype(str), return_inverse=True)
+    matrix = np.zeros((evidence.height, len(books)))
+    matrix[cells["index"].to_numpy(), columns] = cells["deviation"]
+    return books.tolist(), matrix

@@ -1,173 +1,144 @@
-"""Which prices to take, and for how much. Live bets and replays both come through here."""
+"""Which prices to take. Live bets and replays both come through here."""
 
 import datetime
-from collections.abc import Callable
+from collections.abc import Iterator
 
-import numpy as np
 import polars as pl
-from scipy.special import ndtr
 
 from priorline.core.schema import GAME_KEY, GAMES
-from priorline.market.blend import BLEND_ODDS
-from priorline.market.kelly import kelly_stakes
-from priorline.market.offers import DIRECTION, MARKET_KEY, THREE_WAY, chance, log_odds, side_chance, sides_of
+from priorline.core.snapshot import Snapshot
+from priorline.market.book_offers import ON_MARGIN, SELECTION, TERMS
+from priorline.market.fair import fair_price
+from priorline.market.freshness import with_stale_results
 from priorline.market.rules import Rules
-from priorline.market.settle import DECIMAL
-from priorline.odds.prices import american_from_chance, american_from_decimal
+from priorline.market.slate import Slate
+from priorline.market.staking import with_outcomes
+from priorline.market.typos import PLAUSIBLE_OVERROUND, USUAL_OVERROUND
+from priorline.market.value import AT_RISK, DECIMAL
+from priorline.odds.prices import implied_chance
 from priorline.scores.forecaster import Forecaster
-
-# The sensitivity check: the worth of preseason beliefs, and whether they are all the league's average.
-OTHER_PRIORS = {"weaker": (0.5, False), "stronger": (2.0, False), "average": (1.0, True)}
 
 # Past any of these, a wrong price or missing news is likelier than a real edge.
 MAX_EV = 0.15
 MAX_DISAGREEMENT = 0.2  # between the model's chance and the market's
-MAX_DISCORD = 0.12  # the books' median distance from their consensus, in log-odds
-MAX_LINE_DISTANCE = 0.5  # from the other books' line, in log-odds: about four points in the NFL
+MAX_DISCORD = 0.075  # the books' median distance from their median, in standard deviations
 MAX_HEAD_START = datetime.timedelta(minutes=30)  # a price this much newer than the rest may have the news
 MIN_OVERROUND = -0.08  # no boost is this generous: an outcome is missing, such as the draw
+STAR_IN_DOUBT = 0.04  # of the margin's sd: a player worth a tenth of it, with a 20% chance of sitting
+MAX_GAP_IN_DOUBT = 0.15  # with a star doubtful; about two points in the NFL or the NBA
+LINES_OF_A_SIDE = 2
 
-PRICE_NOISE = 0.08  # how far, in log-odds, a price is from the truth for reasons that the model cannot see
-
-# What settles a bet: a game's total, or else its margin.
-QUANTITY = pl.struct(*GAME_KEY, pl.col("market") == "total")
-NONE_PLACED = pl.DataFrame(
-    schema={name: GAMES[name] for name in GAME_KEY} | {"market": pl.String(), "share": pl.Float64()}
+# The ledger's bets, each with its share of the bankroll.
+PLACED = pl.Schema(
+    {name: GAMES[name] for name in ("league", *GAME_KEY)} | {"market": pl.String(), "share": pl.Float64()}
 )
-LEAST_ROOM = 1e-6  # under a day's cap, as a share of the bankroll
+NONE_PLACED = PLACED.to_frame()
+
+EV = pl.col("ev")
+_FAIR_WITH_MARGIN = pl.col("p_market") / AT_RISK + USUAL_OVERROUND / 2
+DOUBTS = {
+    "sign": pl.col("typo").is_not_null()
+    | pl.col("direct")
+    & pl.col("overround").is_null()
+    & (
+        (implied_chance(-pl.col("price")) - _FAIR_WITH_MARGIN).abs()
+        < (implied_chance(pl.col("price")) - _FAIR_WITH_MARGIN).abs()
+    ),
+    "missing outcome": pl.col("overround") < MIN_OVERROUND,
+    "odd margin": pl.col("p").is_null() & ~pl.col("overround").is_between(*PLAUSIBLE_OVERROUND),
+    "both sides": (pl.col("overround") < 0) & (EV.min().over("offer") > 0),
+    "too good": EV > MAX_EV,
+    "discord": pl.col("discord") > MAX_DISCORD,
+    "head start": pl.col("seen_at") - pl.col("seen_at_main") > MAX_HEAD_START,
+    # The user's own news is a known reason for the model to differ.
+    "disagreement": ((pl.col("p_model") - pl.col("p_market")).abs() > MAX_DISAGREEMENT) & ~pl.col("adjusted"),
+}
 
 
-def with_other_priors(
-    forecaster: Forecaster, offers_by: Callable[[Forecaster], pl.DataFrame]
+def other_priors(forecaster: Forecaster) -> Iterator[Forecaster]:
+    """The model with preseason beliefs worth half as much, twice as much, and all at the league's average."""
+    yield forecaster.with_prior(weight=0.5)
+    yield forecaster.with_prior(weight=2.0)
+    yield forecaster.with_prior(league_average=True)
+
+
+def with_circumstances(forecasts: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
+    """Add whether results are `stale`, the user's news `adjusted` a team, or a star is `in_doubt`."""
+    date = pl.col("date")
+    adjusted = (
+        pl.any_horizontal(pl.col("home", "away") == team) & date.is_between(start, end or datetime.date.max)
+        for team, start, end in snapshot.views.adjustments.select("team", "start", "end").iter_rows()
+    )
+    return with_stale_results(forecasts, snapshot).with_columns(
+        adjusted=pl.any_horizontal(False, *adjusted),
+        in_doubt=pl.col("lineup_sd") >= STAR_IN_DOUBT * pl.col("margin_scale")
+        if "lineup_sd" in forecasts
+        else False,
+        doubtful="doubtful" if "doubtful" in forecasts else pl.lit(None, pl.String),
+    )
+
+
+def decide(
+    sides: pl.DataFrame, slate: Slate, rules: Rules, placed: pl.DataFrame = NONE_PLACED
 ) -> pl.DataFrame:
-    """The model's offers, with the log-odds that it would give each under the other priors."""
-    return offers_by(forecaster).with_columns(
-        offers_by(forecaster.with_prior(weight=weight, league_average=average))["model_odds"].alias(name)
-        for name, (weight, average) in OTHER_PRIORS.items()
-    )
-
-
-def decide(offers: pl.DataFrame, rules: Rules, placed: pl.DataFrame = NONE_PLACED) -> pl.DataFrame:
-    """Each side at its best price, with a verdict and a `share` of the bankroll.
-
-    The offers carry their weights, their other priors and whether their results are `stale`. Bets already
-    `placed` use up their `share` of their day's cap, and nothing is added to them.
-    """
-    sides = _valued(sides_of(offers), rules)
+    """Of the `valued_sides`, each selection at its best price, with a verdict. Stakes come afterwards."""
+    doubt = pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in DOUBTS.items())
+    sides = sides.with_columns(doubt=pl.when((EV > 0).fill_null(True)).then(doubt))
     # A price that cannot be believed is listed apart, so that it does not hide the best real one.
-    best = sides.sort("ev", "price", "book", descending=[True, True, False], nulls_last=True).unique(
-        [*MARKET_KEY, "side", "suspect"], keep="first"
+    best = _best_prices(sides.with_columns(suspect=pl.col("doubt").is_not_null()), "suspect")
+
+    quantity = pl.when(pl.col("market").is_in(ON_MARGIN)).then(pl.lit("margin")).otherwise("market")
+    held = placed.select("league", *GAME_KEY, quantity=quantity, held=True).unique()
+    best = best.with_columns(quantity=quantity).join(
+        held, on=["league", *GAME_KEY, "quantity"], how="left", nulls_equal=True
     )
-    verdict = (
-        pl.when("stale")
-        .then(pl.lit("stale"))
-        .when(pl.col("p").is_null())
-        .then(pl.lit("one-sided"))
-        .when("suspect")
-        .then(pl.lit("suspect"))
-        .when(pl.col("weight").is_null())
-        .then(pl.lit("untested"))
-        .when(pl.col("ev") < rules.min_ev)
-        .then(pl.lit("thin"))
-        .when(pl.col("ev_worst_prior") <= 0)
-        .then(pl.lit("fragile"))
-        .when(QUANTITY.is_in(placed.select(QUANTITY).to_series().implode()))
-        .then(pl.lit("held"))
-        .otherwise(pl.lit("bet"))
-    )
-    return _staked(best.with_columns(verdict=verdict), rules, placed)
-
-
-def decide_naively(offers: pl.DataFrame, rules: Rules, threshold: float) -> pl.DataFrame:
-    """The sides whose chance the model puts `threshold` above the market's, staked as if it were right."""
-    believed = offers.with_columns(weight=1.0, market_middle="model_middle", book_middle="market_middle")
-    disagreement = pl.col("p") - side_chance(pl.col("market_odds"), pl.col("book_middle"))
-    sides = _valued(sides_of(believed), rules).filter(disagreement > threshold)
-    return _staked(sides.with_columns(verdict=pl.lit("bet")), rules, NONE_PLACED)
-
-
-def _valued(sides: pl.DataFrame, rules: Rules) -> pl.DataFrame:
-    market, middle, weight = pl.col("market_odds"), pl.col("market_middle"), pl.col("weight").fill_null(0)
-    p, p_worst_prior, at_risk = pl.col("p"), pl.col("p_worst_prior"), 1 - pl.col("p_push")
-    under_others = [side_chance(market + weight * (pl.col(name) - market), middle) for name in OTHER_PRIORS]
-    sides = sides.with_columns(
-        p_model=side_chance(pl.col("model_odds"), pl.col("model_middle")),
-        p_market=side_chance(market, middle),
-        p=side_chance(BLEND_ODDS, middle),
-        p_worst_prior=pl.min_horizontal(under_others),
-        p_push=pl.when(THREE_WAY).then(0.0).otherwise(middle),
-    ).with_columns(ev=p * DECIMAL - at_risk, ev_worst_prior=p_worst_prior * DECIMAL - at_risk)
-
-    variance = (
-        (pl.col("gap") * pl.col("weight_sd")) ** 2  # the weight may be wrong
-        + weight * (1 - weight) * pl.col("typical_gap") ** 2  # this gap may be anyone's error
-        + pl.col("books_sd") ** 2  # the odd book out may have the news first
-        + PRICE_NOISE**2
-    )
-    doubtful = pl.any_horizontal(
-        pl.col("p_market") - pl.col("p_model") > MAX_DISAGREEMENT,
-        pl.col("discord") > MAX_DISCORD,
-        pl.col("line_distance") > MAX_LINE_DISTANCE,
-        pl.col("head_start") > MAX_HEAD_START,
-        pl.col("overround") < MIN_OVERROUND,
-    )
-    cushion = log_odds(p, at_risk - p) + (DECIMAL - 1).log()
-    return sides.with_columns(
-        p_positive=(cushion / variance.sqrt()).map_batches(ndtr, pl.Float64),
-        fair_price=american_from_chance(p / at_risk),
-        model_price=american_from_chance(pl.col("p_model") / at_risk),
-        worst_price=pl.when(pl.col("weight").is_not_null()).then(
-            american_from_decimal(pl.max_horizontal((at_risk + rules.min_ev) / p, at_risk / p_worst_prior))
+    verdicts = {
+        "stale": pl.col("stale"),
+        "suspect": pl.col("suspect"),
+        "one-sided": pl.col("p").is_null(),
+        "thin": rules.min_ev > EV,
+        "fragile": pl.col("p_least") * DECIMAL <= AT_RISK,
+        "doubtful": pl.col("in_doubt") & (pl.col("gap").abs() > MAX_GAP_IN_DOUBT),
+        "held": pl.col("held"),
+        "bet": pl.lit(True),
+    }
+    best = best.with_columns(
+        verdict=pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in verdicts.items()),
+        worst_price=fair_price(
+            pl.min_horizontal(pl.col("p") / (AT_RISK + rules.min_ev), pl.col("p_least") / AT_RISK)
         ),
-        suspect=pl.any_horizontal(
-            pl.col("ev") > MAX_EV,
-            pl.col("p_model") - pl.col("p_market") > MAX_DISAGREEMENT,
-            (pl.col("ev") > 0) & doubtful,
-            pl.col("books") == 0,
-        ).fill_null(False),
     )
-
-
-def _staked(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame) -> pl.DataFrame:
-    """Solve each day's bets together."""
-    sides = sides.sort(*MARKET_KEY, "side", "price")
-    bands = (-1, 0, 1)
-    bets = (
-        sides.with_row_index()
-        .filter(verdict="bet")
-        .select(
-            "index",
-            "date",
-            quantity=QUANTITY.rank("dense"),
-            chances=pl.concat_arr(_band_chance(band) for band in bands),
-            returns=pl.concat_arr(
-                pl.when(band == DIRECTION)
-                .then(DECIMAL - 1)
-                .when(THREE_WAY | (band != 0))
-                .then(-1.0)
-                .otherwise(0.0)
-                for band in bands
-            ),
-        )
+    # Nearby lines on one side are all but the same bet. Those that grow the bankroll most stand for them.
+    is_bet = pl.col("verdict") == "bet"
+    growth = pl.when(is_bet).then(EV**2 / (DECIMAL - 1) / AT_RISK).rank("ordinal", descending=True)
+    best = best.sort("game", *SELECTION, "price")
+    bettered = (growth.over("game", "market", "side", "regulation") > LINES_OF_A_SIDE) | (
+        growth.over("offer") > 1
     )
-    shares = np.zeros(sides.height)
-    used = dict(placed.group_by("date").agg(pl.col("share").sum()).iter_rows())
-    for (date,), day in bets.partition_by("date", as_dict=True).items():
-        if (room := rules.day_cap - used.get(date, 0)) >= LEAST_ROOM:
-            shares[day["index"].to_numpy()] = kelly_stakes(
-                day["chances"].to_numpy(),
-                day["returns"].to_numpy(),
-                day["quantity"].to_numpy(),
-                fraction=rules.kelly,
-                bet_cap=rules.bet_cap,
-                total_cap=room,
-            )
-    covered = (pl.col("verdict") == "bet") & (pl.col("share") == 0)
-    return sides.with_columns(share=shares).with_columns(
-        verdict=pl.when(covered).then(pl.lit("covered")).otherwise("verdict")
+    best = best.with_columns(verdict=pl.when(bettered).then(pl.lit("covered")).otherwise("verdict"))
+    return with_outcomes(best, slate.blend)
+
+
+def decide_naively(sides: pl.DataFrame, slate: Slate, threshold: float) -> pl.DataFrame:
+    """The sides whose chance the model puts `threshold` above the market's, valued as if it were right."""
+    believed = _best_prices(sides).filter(pl.col("p_model") - pl.col("p_market") > threshold)
+    believed = believed.with_columns(
+        p="p_model",
+        weight=1.0,
+        ev=pl.col("p_model") * DECIMAL - AT_RISK,
+        fair_price="model_price",
+        worst_price="model_price",
+        verdict=pl.lit("bet"),
+        doubt=pl.lit(None, pl.String),
     )
+    return with_outcomes(believed.sort("game", *SELECTION), slate.model)
 
 
-def _band_chance(band: int) -> pl.Expr:
-    middle = pl.col("market_middle")
-    return (1 - middle) * chance(band * BLEND_ODDS) if band else middle
+def _best_prices(sides: pl.DataFrame, *apart: str) -> pl.DataFrame:
+    """Each selection at its best price, with the `others` in order."""
+    ranked, selection = (
+        sides.sort("price", "book", descending=[True, False]),
+        ["game", "side", *TERMS, *apart],
+    )
+    others = pl.struct("book", "price").slice(1).implode().over(selection)
+    return ranked.with_columns(others=others).unique(selection, keep="first")

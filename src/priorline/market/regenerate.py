@@ -1,58 +1,68 @@
-"""Rewrite the shipped blend weights: `python -m priorline.market.regenerate FOLDER`.
+"""Rewrite the shipped blend weights: `python -m priorline.market.regenerate FOLDER [LEAGUE...]`.
 
-FOLDER holds nfl.csv, nba.csv, nhl.csv and mlb.csv, each a history of games with their lines.
+FOLDER has games/CODE.csv for each league, and may have lines/, books/ and players/ for it too. Any of the
+files may be compressed.
 """
 
 import datetime
+import json
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import get_args
 
 import polars as pl
 
-from priorline.core.league import FOLDERS, MAJOR_LEAGUES, get_league
+from priorline.core.league import FOLDERS, LEAGUE_CODES
 from priorline.core.snapshot import Snapshot
-from priorline.market.blend import Moment, past_offers, weights_by_season
-from priorline.market.weights import SHIPPED
-from priorline.readers.read import read_games
+from priorline.market.book_offers import HAS_PRICE, offers_in
+from priorline.market.standing import offers_replayed
+from priorline.market.weights import SHIPPED, WEIGHTS, fit_weights
+from priorline.readers.read import join_lines, read_games, read_quotes
 from priorline.record.model import RecordModel
 from priorline.scores.forecaster import Forecaster
 from priorline.strength.model import StrengthModel
 
+FIRST_SHIPPED = 2010  # earlier seasons are bet with no weight
+MAX_AGE = datetime.timedelta(hours=2)
 
-def league_weights(snapshot: Snapshot, code: str) -> Iterator[pl.DataFrame]:
-    """The weights of each model and moment, for every season up to the one after the last results."""
+
+def league_weights(folder: Path, code: str) -> Iterator[pl.DataFrame]:
+    """Each model's weights, for every season up to the one after the last results."""
+    games = read_games(_files(folder / "games", code), league=code)
+    if lines := _files(folder / "lines", code):
+        games = join_lines(games, lines)
+    snapshot, morning = Snapshot.latest(games), None
+    if books := _files(folder / "books", code):
+        offers = offers_in(read_quotes(games, books)).filter(HAS_PRICE)
+        morning = offers_replayed(offers, snapshot, MAX_AGE, first_look=False)
     models: dict[tuple[str, str], Forecaster] = {
-        ("strength", "all"): StrengthModel.build(snapshot, None),
-        ("strength", "scores"): StrengthModel.build(replace(snapshot, inputs="scores"), None),
+        ("strength", "all"): StrengthModel.build(snapshot),
+        ("strength", "scores"): StrengthModel.build(replace(snapshot, inputs="scores")),
         ("record", "scores"): RecordModel(snapshot),
     }
     first, last = snapshot.results["season"][0] + 1, snapshot.results["season"][-1]
+    seasons = range(max(first, FIRST_SHIPPED), last + 2)
     for (model, inputs), forecaster in models.items():
-        for at in get_args(Moment):
-            weights = weights_by_season(
-                past_offers(forecaster, first, last, at), list(range(first, last + 2))
-            )
-            labels = {"league": code, "model": model, "inputs": inputs, "at": at}
-            yield weights.select(*(pl.lit(text).alias(name) for name, text in labels.items()), pl.all())
+        weights = fit_weights(forecaster, forecaster.walk_forward(first, last), morning, seasons)
+        yield weights.with_columns(model=pl.lit(model), inputs=pl.lit(inputs)).select("model", *WEIGHTS)
 
 
-def shipped_weights(folder: Path) -> pl.DataFrame:
-    tables = [
-        table
-        for code in MAJOR_LEAGUES
-        for table in league_weights(
-            Snapshot(
-                read_games(folder / f"{code}.csv", league=code), get_league(code), datetime.date.today()
-            ),
-            code,
+def write_weights(folder: Path, code: str) -> None:
+    weights = pl.concat(league_weights(folder, code))
+    leads = [json.dumps(row, separators=(",", ":")) if row else None for row in weights["leads"].to_list()]
+    weights = weights.with_columns(pl.col(pl.Float64).round(4), leads=pl.Series(leads, dtype=pl.String))
+    if weights.height:
+        weights.sort("model", "inputs", "hours", "main_market", "season").write_csv(
+            str(FOLDERS / code / SHIPPED)
         )
-    ]
-    return pl.concat(tables).with_columns(pl.col(pl.Float64).round(4))
+
+
+def _files(folder: Path, code: str) -> list[Path]:
+    return sorted(folder.glob(f"{code}.csv*"))
 
 
 if __name__ == "__main__":
-    for (code,), weights in shipped_weights(Path(sys.argv[1])).group_by("league"):
-        weights.drop("league").write_csv(str(FOLDERS / code / SHIPPED))
+    data = Path(sys.argv[1])
+    for league in sys.argv[2:] or [code for code in LEAGUE_CODES if _files(data / "games", code)]:
+        write_weights(data, league)

@@ -1,108 +1,188 @@
-"""Which blend weight applies to an offer: a shipped one, or one learned from the user's own history."""
+"""Which blend weights apply to a market: shipped ones, or those learned from the user's own history."""
 
-import datetime
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
 
 import polars as pl
 
-from priorline.core.schema import GAME_KEY
+from priorline.core.schema import CLOSING_LINES, GAME_KEY
 from priorline.core.snapshot import Snapshot
-from priorline.market.blend import (
-    MEMORY,
-    MIN_GAMES,
-    WEIGHT,
-    Moment,
-    past_offers,
-    weight_for,
-    weights_by_season,
-)
-from priorline.market.offers import OPENERS, chance, is_priced, log_odds, prices_in
+from priorline.market.blend import LEADS, MEMORY, MIN_GAMES, WEIGHT, weight_for, weights_by_season
+from priorline.market.book_offers import with_book_chances
+from priorline.market.chances import probit
+from priorline.market.consensus import MAIN_MARKET
+from priorline.market.history import HOURS, Moment, own_offers, past_evidence
 from priorline.scores.forecaster import Forecaster
 
 SHIPPED = "blend_weights.csv"
-SHIPPED_SCHEMA = pl.Schema(
-    dict.fromkeys(("model", "inputs", "at", "market"), pl.String()) | {"season": pl.Int64(), **WEIGHT}
+WEIGHTS = pl.Schema(
+    {"inputs": pl.String(), "hours": pl.Float64(), "main_market": pl.String(), "season": pl.Int64(), **WEIGHT}
 )
+ESTIMATES = ("weight", "weight_sd", "typical_gap")
 
 # A model earns the weight of one that reads past lines only while it has them for most recent games.
 RECENT_GAMES = 300
 MIN_LINED_SHARE = 0.8
 
 ENOUGH_GAMES = 2500  # to learn a weight from; the seasons before them are not replayed
-LEAD_HOURS = (2, 4, 8, 16, 32)  # before the start; the span from each to its double may earn its own weight
+LOGGED_HOURS = (2, 4, 8, 16, 32)  # before the start; the span from each to its double may earn its own weight
 
 
-def with_weights(offers: pl.DataFrame, forecaster: Forecaster, model: str, at: Moment) -> pl.DataFrame:
-    """The offers with the columns of a `Weight`, which are null for a market with no history to test on."""
-    snapshot = forecaster.snapshot
-    file = snapshot.league.file(SHIPPED)
-    shipped = pl.read_csv(file.read_bytes(), schema=SHIPPED_SCHEMA) if file else SHIPPED_SCHEMA.to_frame()
-    shipped = shipped.filter(model=model, at=at)
-    unshipped = offers.join(shipped, on="market", how="anti")
-    inputs = pl.DataFrame({"inputs": ["scores", "all"]})
-    learned = _learned(unshipped, forecaster, at).join(inputs, how="cross")
-    weights = pl.concat([shipped.select(learned.columns), learned]).sort("season")
-    wanted = offers.with_columns(
-        inputs=_inputs_on(offers["date"], snapshot) if model == "strength" else pl.lit("scores")
-    )
-    keys = ["season", "market", "inputs"]
-    latest = (
-        wanted.select(keys)
-        .unique()
-        .sort("season")
-        .join_asof(weights, on="season", by=keys[1:], check_sortedness=False)
-    )
-    return wanted.join(latest, on=keys, how="left", maintain_order="left")
+@dataclass(frozen=True, eq=False)
+class Weights:
+    """A model's weights for the seasons `first` to `last`."""
 
+    forecaster: Forecaster
+    model: str  # its name in the shipped weights
+    first: int
+    last: int
+    morning: pl.DataFrame | None = None  # past offers to learn from, beside the games' own lines
+    logged: pl.DataFrame = field(default_factory=WEIGHTS.to_frame)  # as from `logged_weights`
 
-def with_early_weights(
-    offers: pl.DataFrame, frozen: pl.DataFrame, snapshot: Snapshot, now: datetime.datetime
-) -> pl.DataFrame:
-    """Raise a moneyline's weight if the close has moved towards forecasts that were frozen as early."""
-    closing = prices_in(snapshot.results, "moneyline").select(*GAME_KEY, target=chance(pl.col("book_odds")))
-    market_odds = log_odds(pl.col("p_market"), 1 - pl.col("p_tie") - pl.col("p_market"))
-    evidence = frozen.join(closing, on=GAME_KEY).with_columns(
-        market_odds=market_odds, gap=log_odds(pl.col("p_home"), pl.col("p_away")) - market_odds
-    )
-    for hours in LEAD_HOURS:
-        lead = datetime.timedelta(hours=hours)
-        as_early = evidence.drop_nulls("gap").filter(
-            (pl.col("start_time") - pl.col("frozen_at")).is_between(lead, 2 * lead, closed="left")
+    @classmethod
+    def for_games(cls, games: pl.DataFrame, forecaster: Forecaster, model: str) -> Self:
+        seasons = games["season"].to_list() or [forecaster.snapshot.season]
+        return cls(forecaster, model, min(seasons), max(seasons))
+
+    def of(self, markets: pl.DataFrame, forecasts: pl.DataFrame) -> pl.DataFrame:
+        """The markets with the columns of a `Weight`, which are 0 where there is no history.
+
+        The weight runs in a straight line from the close to the earlier time that is nearest, and stays
+        level beyond it. The books' leads are scaled by the same share, `earliness`.
+        """
+        if markets.is_empty():
+            return markets.with_columns(
+                pl.lit(0.0).alias(name) for name in (*ESTIMATES, "earliness")
+            ).with_columns(leads=pl.lit(None, LEADS))
+        snapshot = self.forecaster.snapshot
+        games = forecasts.select(
+            "season",
+            wanted=_inputs_of(forecasts, snapshot) if self.model == "strength" else pl.lit("scores"),
+            # Ahead of the close, a gap may be only that the books know who will start.
+            informed=pl.all_horizontal(pl.col("home_starter", "away_starter").is_not_null())
+            | (snapshot.league.starter is None or snapshot.inputs == "scores" or self.model != "strength"),
+        ).with_row_index("game")
+        wanted = markets.select(*MAIN_MARKET, "hours").join(games, on="game")
+        found = wanted.join(self._by_season, on=["season", "main_market"], suffix="_fitted").filter(
+            (pl.col("inputs") == pl.col("wanted"))
+            | (pl.col("inputs") == "any")
+            | (pl.col("inputs") == "all") & (pl.col("wanted") == "players")
         )
-        if early := weight_for(snapshot.season, as_early.unique(GAME_KEY, keep="last")):
-            applies = (
-                (pl.col("market") == "moneyline")
-                & (pl.col("start_time") - now >= lead)
-                & (pl.col("weight") < early.weight - 2 * early.weight_sd)
+        is_close, fitted_hours = pl.col("hours_fitted") == 0, pl.col("hours_fitted")
+        found = found.sort(
+            (fitted_hours - pl.col("hours")).abs(), pl.col("inputs") != pl.col("wanted"), "hours_fitted"
+        )
+        close = found.filter(is_close).unique(MAIN_MARKET, keep="first").select(*MAIN_MARKET, *ESTIMATES)
+        early = found.filter(~is_close).unique(MAIN_MARKET, keep="first")
+        early = early.select(
+            *MAIN_MARKET,
+            *ESTIMATES,
+            "leads",
+            "informed",
+            earliness=(pl.col("hours") / fitted_hours).clip(0, 1),
+        )
+        share = (pl.col("earliness") * pl.col("informed")).fill_null(0)
+        return (
+            markets.join(close, on=MAIN_MARKET, how="left", maintain_order="left")
+            .join(early, on=MAIN_MARKET, how="left", maintain_order="left", suffix="_early")
+            .with_columns(
+                **{
+                    name: (1 - share) * pl.col(name).fill_null(0)
+                    + share * pl.col(f"{name}_early").fill_null(0)
+                    for name in ESTIMATES
+                }
             )
-            offers = offers.with_columns(
-                pl.when(applies).then(value).otherwise(name).alias(name)
-                for name, value in early._asdict().items()
-            )
-    return offers
+            .drop("^.*_early$", "informed")
+        )
+
+    @cached_property
+    def _by_season(self) -> pl.DataFrame:
+        """For each season, the latest weights that were fitted before it."""
+        shipped = shipped_weights(self.forecaster.snapshot, self.model)
+        weights = pl.concat([shipped if shipped.height else self._learned(), self.logged])
+        seasons = pl.DataFrame({"for_season": range(self.first, self.last + 1)})
+        return (
+            weights.join(seasons, how="cross")
+            .filter(pl.col("season") <= pl.col("for_season"))
+            .sort("season")
+            .unique(["for_season", "inputs", "hours", "main_market"], keep="last")
+            .drop("season")
+            .rename({"for_season": "season"})
+        )
+
+    def _learned(self) -> pl.DataFrame:
+        """Weights from the earlier seasons at hand. With few prices, no backtest is run."""
+        earlier = self.forecaster.snapshot.results.filter(
+            pl.col("season").is_between(self.first - MEMORY, self.last - 1)
+        )
+        priced = earlier.filter(pl.any_horizontal(pl.col(CLOSING_LINES).is_not_null()))["season"]
+        if len(priced) < MIN_GAMES:
+            return WEIGHTS.to_frame()
+        first = priced[max(priced.search_sorted(self.first) - ENOUGH_GAMES, 0)]
+        forecasts = self.forecaster.walk_forward(first, priced[-1])
+        weights = fit_weights(self.forecaster, forecasts, self.morning, range(self.first, self.last + 1))
+        return weights.with_columns(inputs=pl.lit("any")).select(*WEIGHTS)
 
 
-def _learned(offers: pl.DataFrame, forecaster: Forecaster, at: Moment) -> pl.DataFrame:
-    """Weights for these offers from the earlier seasons at hand. With few prices, no backtest is run."""
-    seasons = offers["season"].unique().sort().to_list()
-    earlier = forecaster.snapshot.results.filter(
-        pl.col("season").is_between(min(seasons, default=0) - MEMORY, max(seasons, default=0) - 1)
+def fit_weights(
+    forecaster: Forecaster, forecasts: pl.DataFrame, morning: pl.DataFrame | None, seasons: range
+) -> pl.DataFrame:
+    """The weights for these seasons at each time for which the forecast games have prices."""
+    early: dict[Moment, pl.DataFrame] = {"open": own_offers(forecasts, "open")}
+    if morning is not None:
+        early["morning"] = morning
+    evidence: dict[Moment, list[pl.DataFrame]] = {}
+    for at, rows in past_evidence(forecaster, forecasts, early):
+        evidence.setdefault(at, []).append(rows)
+    tables = [
+        weights_by_season(pl.concat(rows), seasons).with_columns(hours=float(HOURS[at]))
+        for at, rows in evidence.items()
+    ]
+    return pl.concat([WEIGHTS.to_frame().drop("inputs"), *tables], how="diagonal")
+
+
+def shipped_weights(snapshot: Snapshot, model: str) -> pl.DataFrame:
+    if (file := snapshot.league.file(SHIPPED)) is None:
+        return WEIGHTS.to_frame()
+    weights = pl.read_csv(file.read_bytes(), schema={"model": pl.String(), **WEIGHTS, "leads": pl.String()})
+    return weights.filter(model=model).drop("model").with_columns(pl.col("leads").str.json_decode(LEADS))
+
+
+def logged_weights(log: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
+    """Early moneyline weights, where the close has clearly moved towards the user's own logged forecasts."""
+    closing = with_book_chances(own_offers(snapshot.results.join(log, on=GAME_KEY, how="semi")))
+    closing = closing.filter(pl.col("market").str.starts_with("moneyline")).select(*GAME_KEY, target="p_book")
+    decided = 1 - pl.col("p_tie")
+    evidence = (
+        log.join(closing, on=GAME_KEY)
+        .with_columns(market_probit=probit(pl.col("p_market") / decided))
+        .with_columns(gap=probit(pl.col("p_home") / decided) - pl.col("market_probit"))
+        .drop_nulls(["gap", "target"])
+        .sort("frozen_at")
     )
-    if at == "open":
-        earlier = earlier.with_columns(OPENERS)
-    priced = earlier.filter(pl.any_horizontal(False, *map(is_priced, offers["market"].unique())))["season"]
-    if len(priced) < MIN_GAMES:
-        return weights_by_season(offers.clear(), seasons)
-    first = priced[max(priced.search_sorted(seasons[0]) - ENOUGH_GAMES, 0)]
-    past = past_offers(forecaster, first, priced[-1], at)
-    return weights_by_season(past.join(offers, on="market", how="semi"), seasons)
+    ahead = (pl.col("start_time") - pl.col("frozen_at")).dt.total_seconds() / 3600
+    rows = []
+    for hours in LOGGED_HOURS:
+        as_early = evidence.filter(ahead.is_between(hours, 2 * hours, closed="left"))
+        early = weight_for(snapshot.season, as_early.unique(GAME_KEY, keep="last"))
+        if early and early.weight > 2 * early.weight_sd:
+            labels = {"inputs": "any", "hours": hours, "main_market": "moneyline", "season": snapshot.season}
+            rows.append(labels | early._asdict())
+    return pl.DataFrame(rows, WEIGHTS)
 
 
-def _inputs_on(dates: pl.Series, snapshot: Snapshot) -> pl.Series:
-    """What the model in effect had on the morning of each date: "all" or "scores"."""
+def _inputs_of(forecasts: pl.DataFrame, snapshot: Snapshot) -> pl.Expr:
+    """What the model in effect had for each game: "scores", "all", or also fresh news of "players"."""
     has_line = pl.any_horizontal(pl.col("home_moneyline", "home_spread").is_not_null())
     lined = has_line.cast(pl.Float64).rolling_mean(RECENT_GAMES) >= MIN_LINED_SHARE
-    after_each_game = snapshot.results.select(
-        pl.when(lined).then(pl.lit(snapshot.inputs)).otherwise(pl.lit("scores"))
-    ).to_series()
-    games_before = snapshot.results["date"].search_sorted(dates, side="left")
-    return pl.Series(["scores"]).append(after_each_game).gather(games_before)
+    after_each_game = snapshot.results.select(lined.fill_null(False) & (snapshot.inputs == "all")).to_series()
+    games_before = snapshot.results["date"].search_sorted(forecasts["date"], side="left")
+    reads_lines = pl.Series([False]).append(after_each_game).gather(games_before)
+    return (
+        pl.when(~pl.lit(reads_lines))
+        .then(pl.lit("scores"))
+        .when(pl.col("player_news") if "player_news" in forecasts else pl.lit(False))
+        .then(pl.lit("players"))
+        .otherwise(pl.lit("all"))
+    )

@@ -1,0 +1,111 @@
+"""The `today` and `take` commands."""
+
+import datetime
+from typing import Annotated
+
+import polars as pl
+from cyclopts import Parameter
+
+import priorline
+from priorline.cli.bets import SAVED_LIMITS, LimitOptions, explain, stake_columns
+from priorline.cli.options import Format, for_people
+from priorline.cli.output import Column, chance, show, table
+from priorline.cli.tickets import ticket_columns, with_games
+
+REMARKS = {
+    "held": "in your ledger",
+    "suspect": "suspect price",
+    "doubtful": "a star is doubtful",
+    "stale": "results are missing",
+    "started": "started",
+    "unpriced": "no current price",
+}
+WITHHELD = ("suspect", "doubtful")
+
+
+def today(
+    leagues: Annotated[list[str] | None, Parameter(name="LEAGUE")] = None,
+    /,
+    *,
+    odds: str | None = None,
+    max_age: float = 2,
+    as_of: str | None = None,
+    offline: bool = False,
+    format: Format = "table",
+    limits: LimitOptions = SAVED_LIMITS,
+) -> None:
+    """Today's games and bets in every league in season, in order of start and under one cap.
+
+    Parameters
+    ----------
+    leagues
+        Leagues, or one file of games. By default the NFL, NBA, NHL, MLB and those in your settings.
+    odds
+        A file of prices for one league, to use instead of the stored ones.
+    max_age
+        Ignore prices seen more than this many hours ago.
+    as_of
+        Show the board of this day (YYYY-MM-DD), with only what was known that morning.
+    offline
+        Use what is stored, and make no request.
+    """
+    board = priorline.today(
+        *leagues or (), odds=odds, max_age=max_age, as_of=as_of, offline=offline, **limits.keywords()
+    )
+    board = priorline.number_bets(board, leagues)
+    if not for_people(format):
+        show(board, format, ())
+        return
+    rows = with_games(board).with_columns(
+        remark=pl.col("verdict").replace_strict(REMARKS, default=None, return_dtype=pl.String)
+    )
+    placed, withheld = rows.filter(verdict="bet"), rows.filter(pl.col("verdict").is_in(WITHHELD))
+    ticket = pl.col("bet", "price", "book", "ev", "worst_price", "stake")
+    *games, bet, price, book, age = ticket_columns(rows)
+    columns = (
+        *(Column("start_time", "Start", _local_time), *games, Column("p_home", "Home wins", chance)),
+        *(Column("number", "#"), bet, price, book, age, Column("ev", "EV", "+.1%"), *stake_columns(limits)),
+        Column("remark", "Note"),
+    )
+    shown = rows.with_columns(pl.when(verdict="bet").then(ticket))
+    show(shown, format, columns, title=_headline(rows, placed, limits.in_money()))
+    explain(placed, format)
+    if withheld.height:
+        print(f"\nNo stake on these.\n\n{table(withheld, [*games, bet, Column('reason', 'Why')], format)}")
+
+
+def _headline(rows: pl.DataFrame, placed: pl.DataFrame, in_money: bool) -> str:
+    if rows.is_empty():
+        return "No games today. `priorline bets LEAGUE` looks further ahead."
+    games, bets = rows.n_unique(["league", "game"]), placed.height
+    staked = f", {placed['stake'].sum():{',.2f' if in_money else '.2%'}} in all" if bets else ""
+    return f"{games} game{'s' * (games != 1)} and {bets or 'no'} bet{'s' * (bets != 1)}{staked}."
+
+
+def _local_time(start: datetime.datetime) -> str:
+    return f"{start.astimezone():%H:%M %Z}"
+
+
+def take(
+    number: int,
+    /,
+    *,
+    price: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    stake: float | None = None,
+    note: str | None = None,
+    format: Format = "table",
+) -> None:
+    """Record in the ledger a bet that `today` or `bets` last advised.
+
+    Parameters
+    ----------
+    number
+        The bet's number in that list.
+    price
+        The price that you got, if it was another.
+    stake
+        What you staked, if it was another amount.
+    """
+    from priorline.cli.ledger import show_bets
+
+    show_bets(priorline.take(number, price=price, stake=stake, note=note), format, "Recorded")

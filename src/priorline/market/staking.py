@@ -1,0 +1,77 @@
+"""Sizing a day's bets together, in any number of leagues."""
+
+import numpy as np
+import polars as pl
+
+from priorline.core.schema import GAME_KEY
+from priorline.market.chances import selections_in
+from priorline.market.kelly import Gamble, kelly_stakes
+from priorline.market.payoffs import grades, payout
+from priorline.market.rules import Rules
+from priorline.market.value import DECIMAL
+from priorline.scores.distribution import ScoreDistribution
+
+MOST_BETS = 100  # on one day, best first; under the usual cap, more would each get less than 0.1%
+LEAST_ROOM = 1e-6  # under a day's cap, as a share of the bankroll
+GRADES = 5  # a loss, half a loss, a push, half a win and a win
+
+OUTCOMES = pl.Schema(
+    {
+        "index": pl.get_index_type(),
+        "outcome_chances": pl.List(pl.Float64),
+        "outcome_returns": pl.List(pl.Float64),
+    }
+)
+
+
+def with_outcomes(sides: pl.DataFrame, scores: ScoreDistribution) -> pl.DataFrame:
+    """Give each bet the chances of the ways that its game's bets can end together, and its profit in each."""
+    sides = sides.with_row_index()
+    bets = sides.filter(verdict="bet").with_columns(decimal=DECIMAL)
+    bets = bets.filter(_rank_in_day() <= MOST_BETS)
+    rows = []
+    for (game,), own in bets.partition_by("game", as_dict=True).items():
+        home, away, ending, chance = scores.final_scores(game)
+        graded = np.array([grades(selection, home, away, ending) for selection in selections_in(own)])
+        outcome = np.zeros(len(chance), np.int64)
+        for grade in graded:
+            _, example, outcome = np.unique(
+                GRADES * outcome + (2 * grade).astype(int), return_index=True, return_inverse=True
+            )
+        chances = (np.bincount(outcome, chance) / chance.sum()).tolist()
+        returns = payout(graded[:, example], own["decimal"].to_numpy()[:, None]) - 1
+        rows += [(index, chances, row) for index, row in zip(own["index"], returns.tolist(), strict=True)]
+    outcomes = pl.DataFrame(rows, OUTCOMES, orient="row")
+    return sides.join(outcomes, on="index", how="left", maintain_order="left").drop("index")
+
+
+def staked(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame) -> pl.DataFrame:
+    """Add each bet's `share` of the bankroll. Bets already `placed` use up their share of their day's cap."""
+    bets = sides.with_row_index().drop_nulls("outcome_chances").filter(_rank_in_day() <= MOST_BETS)
+    # The lines of one side are nearly the same bet, so they share one cap.
+    bets = bets.with_columns(group=pl.col("index").min().over("league", *GAME_KEY, "market", "side"))
+    games = bets.group_by("league", *GAME_KEY, maintain_order=True).agg(
+        "index", "group", pl.col("outcome_chances").first(), "outcome_returns"
+    )
+    shares = np.zeros(sides.height)
+    used = dict(placed.group_by("date").agg(pl.col("share").sum()).iter_rows())
+    for (date,), day in games.partition_by("date", as_dict=True).items():
+        if (room := rules.day_cap - used.get(date, 0)) >= LEAST_ROOM:
+            outcomes = day.select("outcome_chances", "outcome_returns").iter_rows()
+            shares[np.concatenate(day["index"].to_list())] = kelly_stakes(
+                [Gamble(np.array(chances), np.array(returns)) for chances, returns in outcomes],
+                fraction=rules.kelly,
+                bet_cap=rules.bet_cap,
+                total_cap=room,
+                groups=np.concatenate(day["group"].to_list()),
+            )
+    covered = (pl.col("verdict") == "bet") & (pl.col("share") == 0)
+    return (
+        sides.drop("outcome_chances", "outcome_returns")
+        .with_columns(share=shares, stake=shares * rules.bankroll)
+        .with_columns(verdict=pl.when(covered).then(pl.lit("covered")).otherwise("verdict"))
+    )
+
+
+def _rank_in_day() -> pl.Expr:
+    return pl.col("ev").rank("ordinal", descending=True).over("date")

@@ -1,0 +1,96 @@
+"""A bet, its price and the reason for its verdict, in words."""
+
+import math
+from typing import Any
+
+import polars as pl
+
+from priorline.core.bets import Selection, ticket_name
+from priorline.core.league import League
+from priorline.market.book_offers import SELECTION
+from priorline.odds.prices import decimal_from_american
+from priorline.store.settings import PriceFormat
+
+NO_STAKE = {
+    "thin": "That is not enough value.",
+    "fragile": "The value does not hold under every prior, or at the books' own prices for this line.",
+    "covered": "Better bets, or those in your ledger, take the money.",
+    "held": "Your ledger already has a bet on this result.",
+    "doubtful": "The model and the books differ, and it is not known whether {} will play.",
+    "stale": "Recent results are missing.",
+    "one-sided": "No book prices both sides, so the margin cannot be removed.",
+}
+SUSPICIONS = {
+    "sign": "A minus sign seems to be lost.",
+    "missing outcome": "The book's prices add up to too little, as if the draw were left out.",
+    "odd margin": "No book has a usual margin here, so there is no fair price.",
+    "both sides": "Both sides at this book have value, so one of its prices is wrong.",
+    "too good": "That is too good to believe: check the price.",
+    "discord": "The books are far apart, so some may not have the news.",
+    "head start": "This price is newer than the others, which may not have the news.",
+    "disagreement": "The model and the books are far apart: a wrong price, or missing news?",
+}
+
+
+def price_text(american: float, form: PriceFormat, *, round_up: bool = False) -> str:
+    """`round_up` suits a limit, which must not be shown as worse than it is."""
+    whole = math.ceil if round_up else round
+    if form == "decimal":
+        return f"{whole(100 * decimal_from_american(american)) / 100:.2f}"
+    return f"{whole(american):+}"
+
+
+def with_words(sides: pl.DataFrame, league: League, form: PriceFormat) -> pl.DataFrame:
+    """Add the `bet`, as in "Chiefs -3.5", the `reason` for its verdict and the books' `other_prices`."""
+    names = {team: ticket_name(team, league) for team in {*sides["home"], *sides["away"]}}
+    rows = [
+        (
+            Selection._make(side[name] for name in SELECTION).in_words(
+                names[side["home"]], names[side["away"]], three_way=league.draw_is_priced
+            ),
+            _reason(side, form),
+            ", ".join(f"{each['book']} {price_text(each['price'], form)}" for each in side["others"]) or None,
+        )
+        for side in sides.select(pl.exclude("^outcome_.*$")).iter_rows(named=True)
+    ]
+    return sides.hstack(
+        pl.DataFrame(rows, dict.fromkeys(("bet", "reason", "other_prices"), pl.String), orient="row")
+    )
+
+
+def _reason(side: dict[str, Any], form: PriceFormat) -> str:
+    """The price against the fair one. The verdict may still change with the day's stakes, so it is apart."""
+    book = side["book"] or "The book"
+    quoted, net, market, fair = (
+        side[name] and price_text(side[name], form)
+        for name in ("listed_price", "price", "market_price", "fair_price")
+    )
+    words = f"{book} pays {quoted}" + (f", or {net} after fees" if net != quoted else "")
+    if side["direct"] and side["line"] is not None:
+        usual = side["line_main"] * (-1 if side["side"] == "away" else 1) + 0.0
+        if usual != side["line"]:
+            style = "g" if side["market"] == "total" else "+g"
+            words += f" at {side['line']:{style}}, where the usual line is {usual:{style}}"
+    if market:
+        words += (
+            f"; the books together make it {market}"
+            if side["books"] > 1
+            else f"; the market makes it {market}"
+        )
+    if fair and fair != market:
+        words += f", and with the model it is {fair}"
+    return f"{words}."
+
+
+def with_verdicts_explained(sides: pl.DataFrame) -> pl.DataFrame:
+    """Add to each `reason` why the side has no stake."""
+    why = pl.coalesce(
+        pl.col("verdict").replace_strict(NO_STAKE, default=None, return_dtype=pl.String),
+        pl.col("doubt").replace_strict(SUSPICIONS, default=None, return_dtype=pl.String),
+    )
+    star = pl.col("doubtful").fill_null("a star")
+    named = pl.when(pl.col("verdict") == "doubtful").then(pl.format(NO_STAKE["doubtful"], star))
+    place = pl.when(pl.col("verdict") == "suspect").then(pl.format("See {}.", "place"))
+    return sides.with_columns(
+        reason=pl.concat_str("reason", pl.coalesce(named, why), place, separator=" ", ignore_nulls=True)
+    )
