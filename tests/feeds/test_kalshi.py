@@ -106,9 +106,10 @@ def test_a_sync_stores_the_prices_and_withdraws_them_only_on_a_good_reply(world,
     tonight = next(one for one in nba.games if one.state == "scheduled")
     markets = pair("KXNBAGAME-26APR10X", tonight.home, tonight.away)
     endless_pages = {"markets": markets, "cursor": "more"}
-    for reply in ({"markets": markets}, status(500), cut_off, b"<html>", {"markets": [1]}, endless_pages):
+    faults = (status(500), cut_off, b"<html>", {"markets": [1]}, endless_pages)
+    for reply in ({"markets": markets}, status(404), *faults):
         mirror.serve("/markets?", reply)
-        sync("nba")
+        assert ("kalshi" in sync("nba").lower()) == (reply in faults)
         quotes = table("nba", "quotes").filter(book="kalshi")
         assert quotes.select("home", "fee", "seen_at", "withdrawn_at").rows() == [
             (tonight.home, 0.07, NOW, None)

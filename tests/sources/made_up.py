@@ -59,7 +59,7 @@ class World:
     """Two games in each of nine past seasons, two a day for the last three days, and two tonight."""
 
     def __init__(self, league, now=NOW):
-        self.league, self.games = league, []
+        self.league, self.games, self.ids = league, [], TEAMS[league]
         facts, draw, teams = get_league(league), random.Random(0), list(TEAMS[league])
         self.schools = {name: (number, 2) for name, number in TEAMS[league].items() if "ncaa" in league}
         self.season = now.year + facts.named_by_end - (now.month < facts.new_season_month)
@@ -258,8 +258,8 @@ class World:
                 "gameType": 3 if game.playoff else 2,
                 "gameDate": str(game.day),
                 "easternStartTime": f"{game.start.astimezone(EASTERN):%Y-%m-%dT%H:%M:%S}",
-                "homeTeamId": TEAMS["nhl"][game.home],
-                "visitingTeamId": TEAMS["nhl"][game.away],
+                "homeTeamId": self.ids[game.home],
+                "visitingTeamId": self.ids[game.away],
                 "homeScore": game.score[0],
                 "visitingScore": game.score[1],
                 "period": game.period,
@@ -297,7 +297,7 @@ class World:
 
     def mlb_game(self, game):
         sides = {
-            side: {"team": {"id": TEAMS["mlb"][team]}, "score": score, **game.extra.get(side, {})}
+            side: {"team": {"id": self.ids[team]}, "score": score, **game.extra.get(side, {})}
             for side, team, score in zip(("home", "away"), (game.home, game.away), game.score, strict=True)
         }
         return {

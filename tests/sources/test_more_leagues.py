@@ -41,6 +41,15 @@ def record(games, team):
     return own.select(wins=won.sum(), losses=won.not_().sum()).row(0)
 
 
+def points_of(matches, league):
+    points = Counter()
+    for match in matches:
+        home, away = match["score"]["ft"]
+        points[league.team_code(match["team1"])] += 3 * (home > away) + (home == away)
+        points[league.team_code(match["team2"])] += 3 * (away > home) + (home == away)
+    return points
+
+
 def test_the_2025_wnba_season(reply, mirror, time):
     time.now = at("2025-10-20T12:00")
     mirror.serve("wnba_schedule_2025.parquet", reply("sportsdataverse/wnba_schedule_2025"))
@@ -52,6 +61,10 @@ def test_the_2025_wnba_season(reply, mirror, time):
         team: (won, 44 - won) for team, won in wins.items()
     }
     assert record(games.filter(pl.col("date") > datetime.date(2025, 9, 12)), "LV") == (9, 3)
+    assert priorline.standings("wnba", offline=True)["team"].to_list() == list(wins)
+    bracket = priorline.bracket("wnba", offline=True)
+    reached = [set(bracket.filter(pl.col(name) == 1)["team"]) for name in ("semifinals", "finals", "title")]
+    assert reached == [{"MIN", "PHX", "LV", "IND"}, {"PHX", "LV"}, {"LV"}]
 
 
 def test_the_2026_womens_college_season(reply, mirror, time):
@@ -108,6 +121,9 @@ def test_a_soccer_season_and_the_scoreboard_beside_it(reply, mirror, time, share
     assert set(games["home"]) <= facts.clubs.keys()
     goals = games.filter(pl.col("date") < datetime.date(2026, 3, 13))["home_score"].sum()
     assert goals == sum(match["score"]["ft"][0] for match in results)
+    standings = priorline.standings(league, as_of="2026-03-13", offline=True)
+    assert dict(standings.select("team", "points").rows()) == points_of(results, facts)
+    assert standings["points"].is_sorted(descending=True)
     others = pl.read_csv(shared / "data/peers/soccer.csv.gz").filter(league=league)["home"].unique()
     assert len({facts.team_code(name) for name in others} - {None}) == len(others)
     assert len(set(map(name_key, facts.clubs))) == len(facts.clubs)

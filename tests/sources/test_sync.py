@@ -7,7 +7,7 @@ import types
 import polars as pl
 import pytest
 from sources.made_up import DAY, HOUR, NOW, TONIGHT
-from sources.mirror import once, status
+from sources.mirror import once, silence, status
 from sources.stored import results, sync, table
 
 import priorline
@@ -206,16 +206,38 @@ def test_the_command_refuses_bad_arguments(run, arguments, cause):
     assert cause in outcome.err
 
 
-def test_a_command_leaves_past_lines_for_a_later_run(world, mirror, monkeypatch, time):
+def test_a_command_leaves_past_lines_for_a_later_run(world, mirror, monkeypatch, capsys):
     made_up = world("mlb")
     monkeypatch.setattr(current, "FIRST_WAIT", 0)
     with pytest.warns(PriorlineWarning, match="still to come"):
         games = priorline.load("mlb")
     assert results("mlb") == made_up.expected()
     assert (games["home_moneyline"][-1], mirror.count("core.api")) == (-150, 0)
+    assert "Downloading the MLB games" in capsys.readouterr().err
     monkeypatch.setattr(current, "LATER_WAIT", 600)
-    time.now += 2 * HOUR
+    current_quotes(get_league("mlb"), offline=False)
+    assert not mirror.count("core.api")
+    mirror.asked.clear()
     assert -120 in priorline.load("mlb")["home_moneyline"].to_list()
+    assert not mirror.count("statsapi")
+    mirror.asked.clear()
+    priorline.load("mlb")
+    assert not mirror.asked
+
+
+def test_a_dead_host_is_not_waited_for_by_every_command(world, mirror, monkeypatch):
+    world("mlb")
+    monkeypatch.setattr(current, "FIRST_WAIT", 0)
+    with pytest.warns(PriorlineWarning, match="still to come"):
+        priorline.load("mlb")
+    monkeypatch.setattr(current, "LATER_WAIT", 0.05)
+    monkeypatch.setattr(http, "SILENCE_SECONDS", 0.1)
+    mirror.serve("espn.com", silence)
+    with pytest.warns(PriorlineWarning, match="timed out"):
+        priorline.load("mlb")
+    mirror.asked.clear()
+    priorline.load("mlb")
+    assert not mirror.asked
 
 
 def test_the_nhls_weeks_are_paced(world, mirror, monkeypatch):
@@ -236,3 +258,10 @@ def test_with_no_league_named_sync_covers_the_four_and_the_users_own():
     with pytest.raises(PriorlineError, match=r"(?s)No NFL.*No NBA.*No NHL.*No MLB.*No Premier") as failure:
         priorline.sync()
     assert "WNBA" not in str(failure.value)
+
+
+@pytest.mark.parametrize(
+    ("league", "name"), [("nfl", "1999"), ("wnba", "1999"), ("nba", "1998-99"), ("epl", "1999-00")]
+)
+def test_a_season_is_named_as_its_followers_write_it(league, name):
+    assert get_league(league).season_name(1999) == name

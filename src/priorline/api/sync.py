@@ -10,7 +10,7 @@ from priorline.core.league import League, get_league
 from priorline.core.schema import PLAYED
 from priorline.errors import PriorlineError, warn
 from priorline.sources.current import incomplete, nothing_stored, seasons_with_holes
-from priorline.sources.players.current import refresh_players
+from priorline.sources.players.current import latest_box_score, refresh_players
 from priorline.sources.update import update
 from priorline.store.database import home
 from priorline.store.games import open_store
@@ -42,11 +42,10 @@ def sync(*leagues: str, line_days: int | None = None) -> Result:
             failures.append(f"The {league.name} update failed: {outcome.summary()}. What was stored is kept.")
         elif outcome.problems:
             warn(incomplete(league, outcome.summary()))
-        if games.height:
-            refresh_players(league, games, thorough=True)
+        players_failed = games.height > 0 and not refresh_players(league, games, thorough=True)
         if holes:
             warn(holes)
-        holdings.append(_holdings(league, games, outcome.problems.total() + bool(holes)))
+        holdings.append(_holdings(league, games, outcome.problems.total() + bool(holes) + players_failed))
     if len(failures) == len(chosen):
         raise PriorlineError("\n".join(failures))
     for failure in failures:
@@ -70,7 +69,8 @@ def _holdings(league: League, games: pl.DataFrame, problems: int) -> pl.DataFram
         last_season=pl.col("season").max(),
         results=PLAYED.sum(),
         unplayed=PLAYED.not_().sum(),
-        with_lines=pl.col("home_moneyline").count(),
+        with_lines=pl.coalesce("home_moneyline", "home_spread").count(),
         latest_result=pl.col("date").filter(PLAYED).max(),
+        latest_box_score=pl.lit(latest_box_score(league), pl.Date),
         problems=problems,
     )

@@ -4,11 +4,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from priorline.api import sync as api
+import priorline
 from priorline.cli.options import Format
 from priorline.cli.output import Column, show
-from priorline.core.league import LEAGUE_CODES
-from priorline.store.database import home
 
 COLUMNS = (
     Column("league", "League", str.upper),
@@ -18,9 +16,12 @@ COLUMNS = (
     Column("unplayed", "Unplayed", ","),
     Column("with_lines", "With lines", ","),
     Column("latest_result", "Latest result"),
+    Column("latest_box_score", "Latest box score"),
     Column("problems", "Problems"),
 )
-LEAGUE_HELP = f"Any of {', '.join(LEAGUE_CODES)}. With none, the first four and those in your settings."
+LEAGUE_HELP = (
+    f"Any of {', '.join(priorline.LEAGUE_CODES)}. With none, the first four and those in your settings."
+)
 
 
 def sync(
@@ -31,5 +32,6 @@ def sync(
     ] = None,
     format: Format = "table",
 ) -> None:
-    """Update the local store now. With a key in ODDS_API_KEY, also fetch many books' prices."""
-    show(api.sync(*leagues, line_days=line_days), format, COLUMNS, notes=[f"Stored in {home()}"])
+    """Download games, prices and players now. With a key in ODDS_API_KEY, also fetch many books' prices."""
+    holdings = priorline.sync(*leagues, line_days=line_days)
+    show(holdings, format, COLUMNS, notes=[f"Stored in {priorline.store_folder()}"])

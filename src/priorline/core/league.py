@@ -100,6 +100,13 @@ class League:
         first, last = self.months or (1, 12)
         return (day.month - first) % 12 <= (last - first) % 12
 
+    def season_name(self, season: int) -> str:
+        """As its followers write it: "2024", or "2024-25" where that is the custom."""
+        if not (self.named_by_end or (self.double_round_robin and self.new_season_month > 1)):
+            return str(season)
+        first = season - self.named_by_end
+        return f"{first}-{(first + 1) % 100:02}"
+
     def heading(self, subject: str) -> str:
         """As in "NFL ratings", or "Ratings" for a league with no name."""
         return f"{self.name} {subject}" if self.name else subject[:1].upper() + subject[1:]

@@ -1,6 +1,7 @@
 """A league's games and prices from the store, refreshed first if they are stale."""
 
 import datetime
+import sys
 from collections.abc import Sequence
 
 import polars as pl
@@ -9,7 +10,7 @@ from priorline.core.league import League
 from priorline.errors import PriorlineError, warn
 from priorline.sources import clock
 from priorline.store.database import StoreError
-from priorline.store.games import HOLES, PRICED, RESULTS_CURRENT, UPDATED, GameStore, open_store
+from priorline.store.games import BEHIND, HOLES, PRICED, RESULTS_CURRENT, UPDATED, GameStore, open_store
 
 GAMES_FRESH_FOR = datetime.timedelta(hours=1)
 PRICES_FRESH_FOR = datetime.timedelta(minutes=10)
@@ -23,7 +24,7 @@ def current_games(league: League, *, offline: bool) -> pl.DataFrame:
     problems = "" if offline else _refresh(league)
     with open_store(league.code) as store:
         games, age = store.table("games"), _age(store, RESULTS_CURRENT)
-        holes = seasons_with_holes(store)
+        holes, is_behind = seasons_with_holes(store), store.marked(BEHIND)
     if games.is_empty():
         raise nothing_stored(league, "--offline forbids a download" if offline else problems)
     if offline or age > GAMES_FRESH_FOR:
@@ -31,6 +32,11 @@ def current_games(league: League, *, offline: bool) -> pl.DataFrame:
         warn(f"Using the stored {league.name} games, {describe_age(age)}.{cause}")
     elif problems:
         warn(incomplete(league, problems))
+    if is_behind:
+        warn(
+            f"Some past {league.name} games or closing lines are still to come, so figures may shift. "
+            f"Each run fetches more, and `priorline sync {league.code}` fetches them all."
+        )
     if missing := sorted(set(clock.kept_seasons(league)[1:]) - set(games["season"].unique())):
         seasons = ", ".join(map(str, missing))
         warn(f"The store has no {league.name} games of {seasons}. Try `priorline sync {league.code}`.")
@@ -81,28 +87,37 @@ def describe_age(age: datetime.timedelta) -> str:
 
 def _refresh(league: League, regions: Sequence[str] | None = None) -> str:
     """Update the store if that is due, with every book's prices for `regions`, and say what went wrong."""
-    mark, fresh_for = (UPDATED, GAMES_FRESH_FOR) if regions is None else (PRICED, PRICES_FRESH_FOR)
     stored = False
     try:
         with open_store(league.code) as store:
             stored = store.has_games()
-            wait = RETRY_AFTER if _age(store, RESULTS_CURRENT) > GAMES_FRESH_FOR else fresh_for
-            if stored and _age(store, mark) <= wait:
-                return ""
-            from priorline.sources.update import update
-
-            seconds = LATER_WAIT if stored else FIRST_WAIT
-            outcome = update(store, thorough=not stored, regions=regions, seconds=seconds)
+            return _update_if_due(store, regions) if stored else _first_update(store, regions)
     except StoreError as error:
         if not stored:
             raise
         return str(error).rstrip(".")  # a full or read-only disk can still be read
-    if outcome.put_off and not stored:
-        warn(
-            f"Some past {league.name} games or closing lines are still to come, so figures may shift. "
-            f"Later runs fetch them, or `priorline sync {league.code}` does now."
-        )
-    return outcome.summary()
+
+
+def _first_update(store: GameStore, regions: Sequence[str] | None) -> str:
+    from priorline.sources.update import update
+
+    print(f"Downloading the {store.league.name} games. Later runs fetch only what is new.", file=sys.stderr)
+    return update(store, thorough=True, regions=regions, seconds=FIRST_WAIT).summary()
+
+
+def _update_if_due(store: GameStore, regions: Sequence[str] | None) -> str:
+    """An update of prices leaves the past alone, so that no command waits for it twice."""
+    for_prices = regions is not None
+    mark, fresh_for = (PRICED, PRICES_FRESH_FOR) if for_prices else (UPDATED, GAMES_FRESH_FOR)
+    wait = RETRY_AFTER if _age(store, RESULTS_CURRENT) > GAMES_FRESH_FOR else fresh_for
+    is_fresh = _age(store, mark) <= wait
+    if is_fresh and (for_prices or not store.marked(BEHIND)):
+        return ""
+    from priorline.sources.update import catch_up, update
+
+    if is_fresh:
+        return catch_up(store, seconds=LATER_WAIT).summary()
+    return update(store, thorough=False, regions=regions, seconds=0 if for_prices else LATER_WAIT).summary()
 
 
 def _age(store: GameStore, mark: str) -> datetime.timedelta:

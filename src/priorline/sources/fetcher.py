@@ -15,7 +15,7 @@ from priorline.sources.clock import DAY, SETTLES_AFTER
 from priorline.sources.http import AT_ONCE, Client, HostDownError, SourceError
 from priorline.sources.naming import with_team_ids
 from priorline.sources.reading import Page, Request
-from priorline.store.games import GameStore
+from priorline.store.games import BEHIND, GameStore
 
 NEAR = 7 * DAY
 MISSES_IN_A_ROW = 20
@@ -92,8 +92,12 @@ class Fetcher:
         return all(map(self.has_answer, requests))
 
     def finish(self, *marks: str) -> Outcome:
+        """Time that went on failures leaves no backlog, or each command would wait for a dead host."""
+        now, is_behind = clock.now(), self.outcome.put_off and self.outcome.replies
         self.store.keep_merged()
-        self.store.save(marks=dict.fromkeys([*marks, *self._failures], clock.now()))
+        self.store.save(
+            marks=dict.fromkeys([*marks, *self._failures], now) | {BEHIND: now if is_behind else None}
+        )
         return self.outcome
 
     def read_at(self, request: Request) -> datetime.datetime | None:

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
+from http import HTTPStatus
 from urllib.parse import quote
 
 from priorline.core.clock import EASTERN
@@ -12,7 +13,7 @@ from priorline.core.league import League
 from priorline.core.names import name_key
 from priorline.odds.prices import american_from_chance
 from priorline.sources import clock
-from priorline.sources.http import Client, SourceError
+from priorline.sources.http import Client, SourceError, StatusError
 from priorline.sources.reading import MISSHAPEN, Page, Record, Request, cause_of, records_under
 from priorline.store.records import Listing, Quote
 
@@ -37,7 +38,12 @@ def coming_games(league: League, games: Sequence[Listing]) -> Request:
 
 def _fetch(league: League, games: Sequence[Listing], client: Client) -> Page:
     series = league.sources["kalshi"]["series"]
-    events, seen_at = _events(client, series), clock.now()
+    try:
+        events, seen_at = _events(client, series), clock.now()
+    except StatusError as error:
+        if error.status != HTTPStatus.NOT_FOUND:
+            raise
+        return Page(whole=False)  # it has no such series, which is no fault
     fee = TAKER_FEE * _fee_multiplier(client, series) if events else TAKER_FEE
     page = Page(whole_market="kalshi")
     by_day: defaultdict[datetime.date, list[Listing]] = defaultdict(list)

@@ -37,18 +37,33 @@ def update(
     Once `seconds` have passed, what is left of the past is put off until a later update. Each reply is
     stored as it comes, so a stopped update loses nothing.
     """
-    league = store.league
-    seasons = [year for year in clock.kept_seasons(league) if not store.marked(f"{WHOLE} {year}")]
     with Client() as client:
         fetcher = Fetcher(store, client, thorough, time.monotonic() + seconds)
-        _fetch_seasons(fetcher, seasons)
+        _fetch_seasons(fetcher)
         _fetch_recent_days(fetcher)
         if regions is not None:
             _fetch_many_books(fetcher, regions)
-        for season in seasons:
-            _fill_gaps(fetcher, season)
-        _fetch_closing_lines(fetcher, league.sources.get("line_days", 0) if line_days is None else line_days)
+        _fetch_past(fetcher, line_days)
     return fetcher.finish(UPDATED) if regions is None else fetcher.finish(UPDATED, PRICED)
+
+
+def catch_up(store: GameStore, *, seconds: float) -> Outcome:
+    """Go on with what an update put off."""
+    with Client() as client:
+        fetcher = Fetcher(store, client, thorough=False, deadline=time.monotonic() + seconds)
+        _fetch_past(fetcher)
+    return fetcher.finish()
+
+
+def _fetch_past(fetcher: Fetcher, line_days: int | None = None) -> None:
+    for season in _open_seasons(fetcher.store):
+        _fill_gaps(fetcher, season)
+    usual_days = fetcher.store.league.sources.get("line_days", 0)
+    _fetch_closing_lines(fetcher, usual_days if line_days is None else line_days)
+
+
+def _open_seasons(store: GameStore) -> list[int]:
+    return [year for year in clock.kept_seasons(store.league) if not store.marked(f"{WHOLE} {year}")]
 
 
 def _season_request(store: GameStore, season: int) -> Request:
@@ -56,10 +71,11 @@ def _season_request(store: GameStore, season: int) -> Request:
     return request._replace(expects_games=request.first < clock.today() - SCHEDULE_OUT_AFTER)
 
 
-def _fetch_seasons(fetcher: Fetcher, seasons: list[int]) -> None:
+def _fetch_seasons(fetcher: Fetcher) -> None:
     """From the league's own source. Where that fails, the present season comes from a scoreboard."""
     store, current = fetcher.store, clock.kept_seasons(fetcher.store.league)[0]
-    fetcher.ask([_season_request(store, season) for season in seasons], f"{store.league.name} seasons")
+    requests = [_season_request(store, season) for season in _open_seasons(store)]
+    fetcher.ask(requests, f"{store.league.name} seasons")
     has_answer = fetcher.has_answer(_season_request(store, current))
     if has_answer or _stand_in(fetcher, current, until=clock.today() + SCHEDULE_NEEDED):
         store.save(marks={RESULTS_CURRENT: clock.now()})
@@ -122,7 +138,7 @@ def _fetch_many_books(fetcher: Fetcher, regions: Sequence[str]) -> None:
     if odds_api.user_key() and "odds_api" in league.sources:
         fetcher.ask([odds_api.coming_games(league, regions)])
     if "kalshi" in league.sources and (games := _coming_by_name(fetcher.store)):
-        fetcher.ask([kalshi.coming_games(league, games)], optional=True)
+        fetcher.ask([kalshi.coming_games(league, games)])
 
 
 def _coming_by_name(store: GameStore) -> list[Listing]:

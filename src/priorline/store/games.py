@@ -21,6 +21,7 @@ from priorline.store.records import PRICE_ORIGINS, Listing, Member, PriceReply, 
 
 # Marks: when an update last ran, when one last asked for every book's prices, and when one got the results.
 UPDATED, PRICED, RESULTS_CURRENT = "updated", "priced", "results current"
+BEHIND = "behind"  # when an update last ran out of time, if some of the past is still to be fetched
 # Marks that a season follows: when it was found to be over and whole, and when to lack games.
 WHOLE, HOLES = "whole", "holes"
 

@@ -137,6 +137,11 @@ class PlayerStore:
         }
 
     @damage_reported()
+    def latest_box_score(self) -> datetime.date | None:
+        days = (row["last_game"] for row in self._sound_history() if row["holds"] == "appearances")
+        return max(map(datetime.date.fromisoformat, days), default=None)
+
+    @damage_reported()
     def standing_lists(self) -> pl.DataFrame:
         """The rows of each team's latest standing injury list, as `REPORTS`."""
         return self._reports(

@@ -2,6 +2,7 @@
 
 import datetime
 import tomllib
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
@@ -36,10 +37,10 @@ def current_players(league: League, games: pl.DataFrame, *, offline: bool) -> Pl
     return players
 
 
-def refresh_players(league: League, games: pl.DataFrame, *, thorough: bool) -> None:
-    """Update the store if that is due, and warn of what went wrong. A `thorough` update is always due."""
+def refresh_players(league: League, games: pl.DataFrame, *, thorough: bool) -> bool:
+    """Update the store if that is due, and say whether all went well. A `thorough` update is always due."""
     if not feed_settings(league):
-        return
+        return True
     try:
         with open_players(league) as store:
             last = store.attempts().get(UPDATE)
@@ -49,15 +50,25 @@ def refresh_players(league: League, games: pl.DataFrame, *, thorough: bool) -> N
 
                 if update_players(store, games, thorough=thorough):
                     warn(
-                        f"Older {league.name} box scores are still to be fetched. The next commands "
-                        f"will go on with them, or run `priorline sync {league.code}`."
+                        f"Some past {league.name} box scores are still to come, so figures may shift. "
+                        f"Each run fetches more, and `priorline sync {league.code}` fetches them all."
                     )
                 last = store.attempts().get(UPDATE)
     except StoreError as error:
         warn(f"The {league.name} players could not be updated. {error}")
-    else:
-        if last and last.problem:
-            warn(f"Some {league.name} player data could not be updated: {last.problem}.")
+        return False
+    if last and last.problem:
+        warn(f"Some {league.name} player data could not be updated: {last.problem}.")
+    return not (last and last.problem)
+
+
+def latest_box_score(league: League) -> datetime.date | None:
+    """None also if the store cannot be read, of which a refresh warns."""
+    if not feed_settings(league):
+        return None
+    with suppress(StoreError), open_players(league) as store:
+        return store.latest_box_score()
+    return None
 
 
 def feed_settings(league: League) -> dict[str, dict[str, Any]]:

@@ -31,7 +31,7 @@ FEEDS: dict[str, Feed] = {
     "mlb_batting_orders": mlb.batting_orders,
 }
 
-COMMAND_SECONDS = 6  # a command starts no request after this, and leaves the rest to the next
+COMMAND_SECONDS = 4  # a command starts no request after this, and leaves the rest to the next
 RECENT = 14 * DAY  # the files of recent games are asked for each hour until they settle, and others each day
 HOUR = datetime.timedelta(hours=1)
 UNFINISHED = datetime.datetime.min.replace(tzinfo=datetime.UTC)  # as an update's time, makes the next one due
