@@ -96,7 +96,7 @@ def test_a_command_that_runs_out_of_time_has_the_news_and_the_next_goes_on(feeds
         hurried.setattr(update, "COMMAND_SECONDS", -1)
         players, said = mlb.read()
     assert (set(players.reports["kind"]), players.appearances.height) == ({"injuries", "lineup"}, 0)
-    assert "still to be fetched" in said
+    assert "still to come" in said
     players, said = mlb.read()
     assert (players.appearances["date"].dt.year().n_unique(), said) == (4, "")
 

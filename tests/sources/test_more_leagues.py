@@ -63,7 +63,7 @@ def test_the_2025_wnba_season(reply, mirror, time):
     assert record(games.filter(pl.col("date") > datetime.date(2025, 9, 12)), "LV") == (9, 3)
     assert priorline.standings("wnba", offline=True)["team"].to_list() == list(wins)
     bracket = priorline.bracket("wnba", offline=True)
-    reached = [set(bracket.filter(pl.col(name) == 1)["team"]) for name in ("semifinals", "finals", "title")]
+    reached = [set(bracket.filter(pl.col(name) == 1)["team"]) for name in ("round_2", "final", "title")]
     assert reached == [{"MIN", "PHX", "LV", "IND"}, {"PHX", "LV"}, {"LV"}]
 
 
