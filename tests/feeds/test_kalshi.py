@@ -10,6 +10,7 @@ from sources.mirror import cut_off, status
 from sources.stored import sync, table
 
 from priorline.core.league import get_league
+from priorline.odds.prices import implied_chance
 from priorline.sources import kalshi
 from priorline.sources.http import Client
 from priorline.store.records import Listing
@@ -136,3 +137,14 @@ def test_recorded_markets(read, shared, time):
     wide = game("Utah Valley", "George Washington", None, datetime.date(2026, 3, 18))
     page = read("ncaam", [traded, wide], markets["markets"])
     assert ([one.home for one in page.listings], page.faults) == (["Virginia"], [])
+
+
+def test_a_recorded_nfl_market(read, shared, time):
+    """Only Detroit's side was recorded. Chicago's is its mirror image."""
+    time.now = datetime.datetime(2026, 11, 20, tzinfo=datetime.UTC)
+    lions = json.loads((shared / "replies/kalshi/market_nfl_20261126.json").read_bytes())["market"]
+    bid, ask = float(lions["yes_bid_dollars"]), float(lions["yes_ask_dollars"])
+    bears = market(lions["event_ticker"], "CHI", round(1 - ask, 2), round(1 - bid, 2))
+    thanksgiving = game("DET", "CHI", start=None, date=datetime.date(2026, 11, 26))
+    (quote,) = read("nfl", [thanksgiving], [lions, bears]).quotes
+    assert implied_chance(quote.lines["home_moneyline"]) == pytest.approx(ask)

@@ -158,6 +158,56 @@ def test_college_football_joins_its_file_and_scoreboard(reply, mirror, time):
     assert games.filter(season=2025)["home_spread"].count()
 
 
+@pytest.mark.parametrize(
+    ("league", "name", "day", "counts", "game"),
+    [
+        ("ncaam", "mbb_20250301", "2025-03-01", (9, 9), ("Duke", "Florida State", 100, 65, False)),
+        ("ncaam", "mbb_20250405", "2025-04-05", (1, 1), ("Duke", "Houston", 67, 70, True)),
+        ("ncaaf", "cfb_20220917", "2022-09-17", (25, 1), ("South Carolina", "Georgia", None, None, False)),
+        ("epl", "epl_20250525", "2025-05-25", (10, 10), ("Bournemouth", "Leicester City", 2, 0, False)),
+        ("wnba", "wnba_20250605", "2025-06-05", (2, 0), ("WAS", "NY", None, None, False)),
+    ],
+)
+def test_a_scoreboard_alone(reply, mirror, time, league, name, day, counts, game):
+    time.now = at(f"{day}T17:00")
+    for dates in (day, day[:7]):
+        mirror.serve(f"dates={dates.replace('-', '')}&", reply(f"espn-site/{name}"))
+    assert "skipped" not in sync(league, line_days=0)
+    games = table(league)
+    assert (games.height, games["home_score"].count()) == counts
+    assert game in games.select("home", "away", "home_score", "away_score", "neutral").rows()
+    assert set(games["date"].cast(str)) == {day}
+
+
+@pytest.mark.parametrize(
+    ("league", "season", "file", "games", "best"),
+    [
+        ("nba", 2024, "nba_schedule_2024.parquet", 1230, ("BOS", 64, 18)),
+        ("nba", 2024, "nba_schedule_2024_2025_as_saved", 1230, ("BOS", 64, 18)),
+        ("wnba", 2023, "wnba_schedule_2023", 240, ("LV", 34, 6)),
+        ("wnba", 2024, "wnba_schedule_2024", 240, ("NY", 32, 8)),
+    ],
+)
+def test_a_whole_season_file(reply, mirror, time, league, season, file, games, best):
+    time.now = at(f"{season}-11-30T12:00")
+    mirror.serve(f"/{league}_schedule_{season}.", reply(f"sportsdataverse/{file}"))
+    assert "skipped" not in sync(league, line_days=0)
+    regular = table(league).filter(REGULAR, season=season)
+    assert (regular.height, record(regular, best[0])) == (games, best[1:])
+
+
+def test_each_shape_of_an_openfootball_score(reply, mirror, time):
+    time.now = at("2026-09-16T12:00")
+    mirror.serve("2026-27/en.1.json", reply("openfootball/2026-27_en"))
+    assert "skipped" not in sync("epl", line_days=0)
+    assert table("epl").select("away", "away_score").rows() == [
+        ("Coventry City", 0),
+        ("Tottenham Hotspur", 0),
+        ("Newcastle United", 1),
+        ("Chelsea", None),
+    ]
+
+
 @pytest.mark.parametrize("mended_by", ["scoreboard", "publisher"])
 def test_a_season_file_with_holes_is_reported_until_it_is_filled(reply, mirror, time, shared, mended_by):
     time.now = at("2025-10-01T12:00")
