@@ -12,11 +12,22 @@ from priorline.core.league import get_league
 from replayed.games import DAY, REPLIES, SIDES
 
 BOX_COLUMNS = {
-    "date": "game_date", "team": "team_abbreviation", "player_id": "athlete_id",
-    "name": "athlete_display_name", "pts": "points", "fga": "field_goals_attempted",
-    "fgm": "field_goals_made", "fg3m": "three_point_field_goals_made", "fta": "free_throws_attempted",
-    "oreb": "offensive_rebounds", "dreb": "defensive_rebounds", "ast": "assists", "stl": "steals",
-    "blk": "blocks", "tov": "turnovers", "pf": "fouls",
+    "date": "game_date",
+    "team": "team_abbreviation",
+    "player_id": "athlete_id",
+    "name": "athlete_display_name",
+    "pts": "points",
+    "fga": "field_goals_attempted",
+    "fgm": "field_goals_made",
+    "fg3m": "three_point_field_goals_made",
+    "fta": "free_throws_attempted",
+    "oreb": "offensive_rebounds",
+    "dreb": "defensive_rebounds",
+    "ast": "assists",
+    "stl": "steals",
+    "blk": "blocks",
+    "tov": "turnovers",
+    "pf": "fouls",
 }
 PITCHING = {
     "battersFaced": "batters_faced",

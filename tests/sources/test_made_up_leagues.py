@@ -12,6 +12,8 @@ import pytest
 from sources.made_up import DAY, HOUR, NOW, TONIGHT
 from sources.stored import results, sync, table
 
+from priorline.core import league as leagues
+
 KICKOFF = NOW + 3 * HOUR
 LEAGUE_FILE = """
 name = "Island League"
@@ -42,12 +44,35 @@ def test_a_folder_of_data_is_a_league(mirror, tmp_path):
     mirror.serve(f"{year}/island.1.json", {"matches": matches})
     (folder := tmp_path / "leagues" / "island").mkdir(parents=True)
     (folder / "league.toml").write_text(LEAGUE_FILE)
-    command = [sys.executable, "-m", "priorline", "ratings", "island", "--model", "record", "--format", "csv"]
+    command = [sys.executable, "-m", "priorline", "ratings", "island", "--format", "csv"]
     environment = os.environ | {"PRIORLINE_LEAGUES": str(folder.parent)}
     done = subprocess.run(command, env=environment, capture_output=True, check=False)
     assert not done.returncode, done.stderr
     teams = pl.read_csv(io.BytesIO(done.stdout))["team"]
     assert (len(teams), teams[0]) == (4, "North FC")
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        ("new_season_month = 13", "new_season_month is 13"),
+        ('ties = "no"', "true or false"),
+        ("colour = 1", "no league has a fact called colour"),
+        ("season_lengths = 38", "games by season"),
+        ("months = [1]", "a list of two"),
+        ('time_zone = "Mars/Olympus"', "Mars/Olympus"),
+        ("name = ", "Invalid value"),
+        ("[sources]", "names no service"),
+        ('sources.seasons = "openfootball"', "needs openfootball.file"),
+        ('sources.past_seasons = "all"', "sources.past_seasons is 'all'"),
+    ],
+)
+def test_a_mistake_in_a_leagues_folder_is_named(monkeypatch, tmp_path, mistake, cause):
+    (tmp_path / "league.toml").write_text(mistake)
+    monkeypatch.setitem(leagues._FOLDER_OF, "island", tmp_path)
+    monkeypatch.setattr(leagues, "LEAGUE_CODES", ("island",))
+    monkeypatch.setattr(leagues, "_load", leagues._load.__wrapped__)
+    assert cause in sync("island")
 
 
 def test_a_fixture_is_one_game_whatever_its_date_and_spelling(world, mirror, time):

@@ -90,6 +90,10 @@ def test_the_2026_womens_college_season(reply, mirror, time):
     big_ten = games.filter("conference_game", home_conference="Big Ten")
     assert set(Counter([*big_ten["home"], *big_ten["away"]]).values()) == {18}
     assert mirror.count("dates=20251225&limit=500&groups=50") == 1  # a day with no games is checked
+    standings = priorline.standings("ncaaw", offline=True)
+    assert standings.height == 363
+    for conference, champion in {"Big East": "UConn", "Big Ten": "UCLA", "SEC": "South Carolina"}.items():
+        assert standings.filter(conference=conference)["team"][0] == champion
 
 
 @pytest.mark.parametrize("league", SOCCER)

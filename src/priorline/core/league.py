@@ -5,7 +5,7 @@ import os
 import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cache, cached_property, reduce
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -15,6 +15,7 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
+from priorline.core.league_facts import check_facts
 from priorline.core.names import fold as fold
 from priorline.core.names import name_key
 from priorline.errors import PriorlineError
@@ -202,6 +203,9 @@ def _load(code: str) -> League:
     file = _FOLDER_OF[code] / "league.toml"
     try:
         facts = tomllib.loads(file.read_text("utf-8-sig"))
+        check_facts(facts)
+        if unknown := facts.keys() - {fact.name for fact in fields(League)}:
+            raise ValueError(f"no league has a fact called {min(unknown)}")
         teams = {team: Team(**details) for team, details in facts.pop("teams", {}).items()}
         league = League(code=code, teams=teams, **facts)
         _ = league.zone  # which raises if there is no such zone

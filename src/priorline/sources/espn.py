@@ -27,6 +27,7 @@ from priorline.sources.reading import (
 )
 from priorline.store.records import Listing, Member, Quote, State
 
+SETTINGS = ("path",)
 SCOREBOARD = "https://site.api.espn.com/apis/site/v2/sports/{path}/scoreboard?dates={dates}&limit={limit}"
 # Above this ESPN may fall back to a much smaller page, and a full page has no sign that there are more.
 PAGE_SIZE = 500

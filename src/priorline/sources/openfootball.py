@@ -10,6 +10,7 @@ from priorline.sources.naming import club
 from priorline.sources.reading import Page, Record, Request, read_page, records_under, season_request, team
 from priorline.store.records import Listing, Member, State
 
+SETTINGS = ("file",)
 FILE = "https://raw.githubusercontent.com/openfootball/football.json/master/{season}/{file}.json"
 AGE = 7 * clock.DAY  # a file can be this old, so it never overrules a later scoreboard
 CALLED_OFF = ("postponed", "cancelled", "canceled", "abandoned")

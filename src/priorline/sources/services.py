@@ -1,4 +1,7 @@
-"""The services that a league's folder names. Each is the module of that name in this package."""
+"""The services that a league's folder names. Each is the module of that name in this package.
+
+A module's `SETTINGS` are the keys that it needs under its own name in the league's [sources].
+"""
 
 import datetime
 import importlib
@@ -42,4 +45,10 @@ def _service(league: League, name: object, function: str) -> Any:
             f"The league.toml of {league.code} names no service that can be used: {name!r}. "
             "Mend its [sources] table, or give a file of games."
         )
+    for key in getattr(module, "SETTINGS", ()):
+        settings = league.sources.get(str(name))
+        if not (isinstance(settings, dict) and isinstance(settings.get(key), str)):
+            raise PriorlineError(
+                f"The [sources] table in the league.toml of {league.code} needs {name}.{key}."
+            )
     return module

@@ -12,6 +12,7 @@ from priorline.sources import clock, espn
 from priorline.sources.http import Client, SourceError
 from priorline.sources.reading import MAX_RECORDS, Page, Record, Request, known, season_request
 
+SETTINGS = ("file",)
 RELEASES = "https://github.com/sportsdataverse/sportsdataverse-data/releases/download"
 AGE = datetime.timedelta(days=1)  # a file can be this old, so it never overrules a later scoreboard
 MAX_UNPACKED_BYTES = 128_000_000  # a season of women's college basketball is 28 MB
