@@ -1,6 +1,7 @@
 """From a team as someone writes it to a team of the games table."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -8,6 +9,7 @@ from priorline.core.league import League, fold
 from priorline.errors import PriorlineError
 
 _JOINERS = re.compile(r"(?<!\d)[ ._'\u2019-]|[ ._'\u2019-](?!\d)")  # 1-11 is not 11-1
+_KANA = re.compile("[\u3040-\u30ff]")  # whose marks make other letters, not accents
 
 
 def resolve_team(text: str, teams: Iterable[str], league: League) -> str:
@@ -43,4 +45,7 @@ def unknown_team(text: str, teams: Iterable[str], league: League) -> str:
 def team_key(name: str) -> str:
     """Names that differ only in case, accents, spaces, points or hyphens are one team. A+ and A are two."""
     joined = _JOINERS.sub("", " ".join(name.split()))
-    return "".join(fold(letter) if letter.isalpha() else letter for letter in joined)
+    return "".join(
+        letter if not letter.isalpha() or _KANA.match(letter) else fold(letter)
+        for letter in unicodedata.normalize("NFC", joined)
+    )

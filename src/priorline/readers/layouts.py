@@ -64,16 +64,29 @@ _PRICES = _sides(
     "over_price": "overprice overodds over",
     "under_price": "underprice underodds under",
 }
-_LINES = _PRICES | {
+_PRICES |= {
+    "home_spread": f"{_PRICES['home_spread']} homeline",
+    "home_spread_price": f"{_PRICES['home_spread_price']} homelineodds",
+    "away_spread_price": f"{_PRICES['away_spread_price']} awaylineodds",
+    "over_price": f"{_PRICES['over_price']} totalscoreover",
+    "under_price": f"{_PRICES['under_price']} totalscoreunder",
+}
+_LINES = {
+    field: " ".join([*(f"{name}close close{name} closing{name}" for name in names.split()), names])
+    for field, names in _PRICES.items()
+} | {
     f"{field}_open": " ".join(f"{name}open open{name} opening{name}" for name in _PRICES[field].split())
     for field in CLOSING_LINES
 }
+_LINES["total_line"] += " totalscoreclose"
+_LINES["total_line_open"] += " totalscoreopen"
 _DETAILS = {
     **_WHEN,
     "league": "league",
     "season": "season",
     "stage": "stage gametype seasontype",
-    "playoff": "playoff playoffs postseason isplayoff",
+    "playoff": "playoff playoffs postseason isplayoff playoffgame",
+    "regular": "regular isregular",
     "neutral": "neutral neutralsite neutralvenue isneutral",
     "overtime": "overtime ot numot",
     "start_time": "starttime commencetime",

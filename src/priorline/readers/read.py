@@ -28,7 +28,9 @@ from priorline.readers.validate import (
     distinct_games,
     is_valid,
     refuse_half_scores,
+    refuse_level_overtime,
     without_reversed_lines,
+    without_wild_scores,
 )
 
 __all__ = ["Source", "join_lines", "read_forecasts", "read_games", "read_quotes"]
@@ -46,6 +48,8 @@ def read_games(
     games, known = _listed_games(source, league, columns or {})
     games = distinct_games(_numbered(_unplayed_zeros(games, known)))
     _report_future_results(games)
+    games = without_wild_scores(games)
+    refuse_level_overtime(games, known)
     games = with_stages(with_seasons(with_starter_names(games), known), known)
     games = without_reversed_lines(games)
     return conform(

@@ -44,9 +44,10 @@ def counted_games(table: Table) -> Table:
         )
         cells = cells.with_columns(stage.fill_null("regular"))
         cells = skip(cells, pl.col("stage") == "exhibition", "an exhibition game.")
-    elif "playoff" in table:
+    elif "playoff" in table:  # a play-in may be marked as neither regular nor playoff
+        playoff = flags(table, "playoff") | ~flags(table, "regular") & ("regular" in table)
         cells = cells.with_columns(
-            stage=pl.when(flags(table, "playoff")).then(pl.lit("playoff")).otherwise(pl.lit("regular"))
+            stage=pl.when(playoff).then(pl.lit("playoff")).otherwise(pl.lit("regular"))
         )
     if "result" in table and "overtime" not in table:
         cells = cells.with_columns(overtime=pl.col("result").str.extract(_EXTRA_TIME))

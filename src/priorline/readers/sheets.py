@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import os
 import re
 import zipfile
@@ -143,8 +142,9 @@ def _workbook_sheets(path: Path, data: bytes, vocabulary: Collection[str]) -> li
 
 
 def _text_sheet(name: str, data: bytes, vocabulary: Collection[str], path: Path | None = None) -> Sheet:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default="\0"))
+    # With so small a sample to judge by, the best encoding is the first that decodes the whole.
+    readings = charset_normalizer.from_bytes(data, steps=1, chunk_size=1, cp_isolation=ENCODINGS)
+    text = str(readings.best() or "\0")
     sample = text[:100_000]
     if "\0" in sample:
         raise PriorlineError(f"{name} is not text in a known encoding. Save it as CSV in UTF-8.")

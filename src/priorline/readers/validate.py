@@ -4,15 +4,16 @@ from functools import reduce
 
 import polars as pl
 
-from priorline.core.league import LEAGUE_CODES, get_league
+from priorline.core.league import LEAGUE_CODES, League, get_league
 from priorline.core.schema import GAME_KEY, GAMES, LINES, MARGIN, PLAYED
 from priorline.errors import warn
-from priorline.readers.faults import PLACE, Row, place, refuse, report
+from priorline.readers.faults import PLACE, Row, place, refuse, report, skip
 from priorline.readers.limits import MAX_ROWS, MAX_SCORE, MAX_TEAMS
 from priorline.readers.lines import LONGEST_PRICE
 
 SCORES = ("home_score", "away_score")
 LINES_CHECKED = 500  # the earliest, so that later results decide nothing
+LAST_YEAR_OF_TIES = 2004  # in a league that now has none: the NHL
 _HALF_FILLED = pl.col("home_score").is_null() != pl.col("away_score").is_null()
 _PLAYS_ITSELF = pl.col("home") == pl.col("away")
 
@@ -62,6 +63,26 @@ def refuse_half_scores(games: pl.DataFrame) -> None:
         _HALF_FILLED,
         "{home} against {away} has only one score. Fill in both, or neither if it is unplayed.",
     )
+
+
+def refuse_level_overtime(games: pl.DataFrame, league: League) -> None:
+    if league.ties is False:
+        level = (
+            (MARGIN == 0) & pl.col("overtime").is_not_null() & (pl.col("date").dt.year() > LAST_YEAR_OF_TIES)
+        )
+        refuse(games, level, "a game marked {overtime} has a winner. Add the deciding goal to its score.")
+
+
+def without_wild_scores(games: pl.DataFrame) -> pl.DataFrame:
+    """A rare score ten times the usual range above the others is a slip, and would upend the ratings."""
+    scores = pl.concat([games[name] for name in SCORES]).drop_nulls()
+    if scores.len() < 10:
+        return games
+    low, high = (scores.quantile(share, "lower") or 0 for share in (0.1, 0.9))
+    wild = pl.max_horizontal(SCORES) > high + 10 * (high - low + 1)
+    if games.select(wild.sum()).item() > max(1, games.height / 100):
+        return games
+    return skip(games, wild, "the score {home_score}-{away_score} is far outside the others.")
 
 
 def distinct_games(games: pl.DataFrame) -> pl.DataFrame:
