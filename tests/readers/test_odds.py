@@ -187,3 +187,12 @@ def test_views(games, save):
 def test_a_bad_view_is_named_with_its_line(games, save, kind, lines, message):
     with pytest.raises(PriorlineError, match=message):
         read_views(games, **{kind: save(*lines)})
+
+
+def test_news_of_a_player_is_an_absence(games, save):
+    rows = ["team,player,start,points", ",Al Able,2024-10-01,", "KC,,2024-10-02,-3"]
+    views = read_views(games, adjust=save(*rows))
+    assert views.absences.rows() == [("Al Able", None, datetime.date(2024, 10, 1), None)]
+    assert views.adjustments.select("team", "points").rows() == [("KC", -3)]
+    with pytest.raises(PriorlineError, match=r"line 4: .*no amount"):
+        read_views(games, adjust=save(*rows, "KC,Bo Baker,2024-10-01,-2"))

@@ -125,7 +125,7 @@ def test_a_winner_alone_is_one_to_nothing(save):
 
 def test_columns_maps_any_other_heading(save):
     path = save("Tag,Heim,Gast,Tore H,Tore G", "01.02.2024,A,B,3,1")
-    with pytest.raises(PriorlineError, match=r"no column for date, home.*Tag, Heim.*--columns"):
+    with pytest.raises(PriorlineError, match=r"no column for date.*Tag, Heim.*--columns"):
         read_games(path)
     columns = {
         "date_dmy": "tag",
@@ -150,7 +150,6 @@ def test_columns_maps_any_other_heading(save):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        (["2024-09-07,A,B,3,2"], r"line 3: .*another score: 3-2 here, 3-1 at .*games.csv, line 2"),
         (["", "2024-09-08,A,a,3,2"], "line 4: A plays itself"),
         (["2024-09-08,A,B,3,"], "line 3: .*only one score"),
         (["2024-09-08,A,B,-3,1"], "line 3: home_score is '-3'"),
@@ -208,6 +207,16 @@ def test_a_frame_with_the_right_schema_is_still_checked():
 def test_a_repeated_game_counts_once(save, again):
     with pytest.warns(PriorlineWarning, match=r"line 3: .*repeats .*line 2"):
         assert read_games(save(f"{HEADER},neutral", "2024-09-07,A,B,3,1,1", again)).height == 1
+
+
+def test_another_score_is_a_fault_between_files_or_where_teams_meet_once_a_day(save):
+    first, second = "2024-09-07,KC,GB,3,1", "2024-09-07,KC,GB,3,2"
+    with pytest.raises(
+        PriorlineError, match=r"line 3: .*another score: 3-2 here, 3-1 at .*games.csv, line 2"
+    ):
+        read_games(save(HEADER, first, second), league="nfl")
+    with pytest.raises(PriorlineError, match=r"more.csv, line 2: .*another score"):
+        read_games([save(HEADER, first), save(HEADER, second, name="more.csv")], league="other")
 
 
 def test_a_fixture_and_its_result_are_one_game(save):

@@ -79,6 +79,9 @@ ADJUSTMENTS = pl.Schema(
     }
 )
 
+# A player who is out from `start` to `end`, both included.
+ABSENCES = pl.Schema({"player": pl.String(), "team": pl.String(), "start": pl.Date(), "end": pl.Date()})
+
 PLAYED = pl.col("home_score").is_not_null()
 REGULAR = pl.col("stage") == "regular"
 MARGIN = pl.col("home_score") - pl.col("away_score")
@@ -91,6 +94,7 @@ class Views:
     priors: pl.DataFrame = field(default_factory=PRIORS.to_frame)
     win_totals: pl.DataFrame = field(default_factory=WIN_TOTALS.to_frame)
     adjustments: pl.DataFrame = field(default_factory=ADJUSTMENTS.to_frame)
+    absences: pl.DataFrame = field(default_factory=ABSENCES.to_frame)
 
 
 def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:

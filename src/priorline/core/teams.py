@@ -2,20 +2,53 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 
+import polars as pl
+
 from priorline.core.league import League, fold
+from priorline.core.names import name_key
 from priorline.errors import PriorlineError
 
 _JOINERS = re.compile(r"(?<!\d)[ ._'\u2019-]|[ ._'\u2019-](?!\d)")  # 1-11 is not 11-1
 _KANA = re.compile("[\u3040-\u30ff]")  # whose marks make other letters, not accents
 
 
+def team_finder(teams: Iterable[str], league: League) -> Callable[[str], str | None]:
+    """From a spelling to one of `teams`, or to any team of a league that has a fixed set of them."""
+    if league.teams:
+        return league.team_code
+    teams = sorted(teams)
+    keys = {team_key(league.team_code(team) or team): team for team in teams}
+    keys |= {team_key(team): team for team in teams}
+    uses = Counter(map(_short_key, teams))
+    short = {_short_key(team): team for team in teams if uses[_short_key(team)] == 1}
+    return lambda text: (
+        keys.get(team_key(text))
+        or keys.get(team_key(league.team_code(text) or text))
+        or short.get(_short_key(text))
+    )
+
+
+def _short_key(name: str) -> tuple[str, str]:
+    """The same for Arsenal FC and Arsenal, but not for Rovers 2, or A+ and A."""
+    return name_key(name), "".join(sign for sign in team_key(name) if not sign.isalpha())
+
+
+def team_competitions(games: pl.DataFrame, season: int) -> pl.DataFrame:
+    """The `competition` of each `team` of the season. It is empty if they are all in one."""
+    games = games.filter(pl.col("season") == season)
+    sides = pl.concat(games.select("competition", team=side) for side in ("home", "away")).drop_nulls()
+    teams = sides.unique("team", keep="first", maintain_order=True).select("team", "competition")
+    return teams if teams["competition"].n_unique() > 1 else teams.clear()
+
+
 def resolve_team(text: str, teams: Iterable[str], league: League) -> str:
     """The one of `teams` that the text names. An unknown team is an error that offers the nearest."""
     teams = set(teams)
-    team = league.team_code(text) or {team_key(team): team for team in teams}.get(team_key(text))
+    team = team_finder(teams, league)(text) or league.team_code(text)
     if text in teams:
         return text
     if team in teams:

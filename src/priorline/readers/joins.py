@@ -1,28 +1,35 @@
 """Files about games that are already known: past lines, odds on offer and other people's forecasts."""
 
+import datetime
+from collections.abc import Collection, Sequence
+
 import polars as pl
 
 from priorline.core.league import fold, league_of
 from priorline.core.quotes import QUOTES
-from priorline.core.schema import GAME_KEY, MARKETS, OPENING_MARKETS, conform
+from priorline.core.schema import GAME_KEY, LINES, MARKETS, OPENING_MARKETS, PLAYED, conform
 from priorline.core.teams import unknown_team
-from priorline.errors import PriorlineError
-from priorline.readers.dates import game_days, moments
+from priorline.errors import PriorlineError, warn
+from priorline.readers.checks import with_signed_spreads, without_reversed_lines
+from priorline.readers.dates import date_column
 from priorline.readers.faults import PLACE, Row, refuse, skip
-from priorline.readers.layouts import FORECASTS, LINE_LAYOUTS, QUOTE_LAYOUTS
+from priorline.readers.layouts import ODDS_LAYOUTS, QUOTE_LAYOUTS, Layout
 from priorline.readers.lines import read_lines
 from priorline.readers.names import SIDES, appearances, teams_among
+from priorline.readers.shapes import game_rows, turned
 from priorline.readers.sheets import Source
 from priorline.readers.tables import Table, read_tables
-from priorline.readers.validate import without_reversed_lines
-from priorline.readers.values import bounded, counts, tidy
+from priorline.readers.times import game_times, moments
+from priorline.readers.undated import with_full_dates
+from priorline.readers.values import bounded, game_numbers, tidy
 
 _GAME = "{away} at {home} on {date}"
+_FORECAST_LAYOUTS = [Layout(sides=SIDES)]
 
 
 def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     """The games with the file's lines, which replace their own wherever the file has one."""
-    tables = read_tables(source, LINE_LAYOUTS)
+    tables = read_tables(source, ODDS_LAYOUTS, wanted=_holds_prices)
     lines = pl.concat(_quotes(games, table, strict=False) for table in tables).drop("start_time")
     # Of several rows for a game, the last that was seen before it started is the nearest to the close.
     lines = lines.join(games.select(*GAME_KEY, "start_time"), on=GAME_KEY, maintain_order="left")
@@ -31,15 +38,15 @@ def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
         quoted = lines.filter(pl.any_horizontal(pl.col(market).is_not_null())).unique(GAME_KEY, keep="last")
         if quoted.height:
             games = games.update(quoted.select(*GAME_KEY, *market), on=GAME_KEY, include_nulls=True)
-    games = without_reversed_lines(games)
-    return games
+    return without_reversed_lines(games)
 
 
 def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     """The prices on offer. A bad price, or a game that is not on the schedule, is named and left out."""
-    tables = read_tables(source, QUOTE_LAYOUTS)
+    tables = read_tables(source, QUOTE_LAYOUTS, wanted=_holds_prices)
     for table in tables:
-        table.warn_of_unused()
+        if "outcome" not in table:  # a row for each price is a program's output
+            table.warn_of_unused()
     quotes = pl.concat(_quotes(games, table, strict=True) for table in tables)
     books = quotes["book"].unique(maintain_order=True).drop_nulls()
     first_spelling = {fold(book) or book: book for book in books.reverse()}
@@ -47,26 +54,27 @@ def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     return quotes.with_columns(pl.col("book").replace(spellings)).sort(GAME_KEY, maintain_order=True)
 
 
+def _holds_prices(_: Layout, fields: Collection[str]) -> bool:
+    return any(field in fields for field in (*LINES, "spread", "away_spread", "spread_or_total", "price"))
+
+
 def _quotes(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
-    lines = read_lines(table, league_of(games), strict=False)
-    if not lines:
+    table = game_rows(table, league_of(games))
+    if not (lines := read_lines(table, league_of(games))):
         raise PriorlineError(
             f"{table.sheet.name} has no column of prices or lines. Name them home_moneyline, away_moneyline, "
             "home_spread, total_line and so on."
         )
-    columns = [table.parse("book", tidy, pl.String), moments(table, "seen_at", strict=strict), *lines]
+    columns = [table.parse("book", tidy, pl.String), *with_signed_spreads(pl.DataFrame(lines), table)]
     columns += [bounded(table, rate, 0, 0.5, "a rate such as 0.02 or 2%") for rate in ("fee", "commission")]
-    columns.append(moments(table, "start_time", game_days(table, north_american=False), strict=False))
-    rows = _matched(games, table, columns, strict=strict)
+    rows = matched(games, table, columns, strict=strict)
     return conform(rows.with_columns(place=pl.format("{} {}", *PLACE)), QUOTES)
 
 
 def read_forecasts(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     """GAME_KEY, and a column of home win chances for each forecaster in the files."""
-    parts = [
-        _matched(games, table, _chances(table))
-        for table in read_tables(source, [FORECASTS], keep_unused=True)
-    ]
+    tables = [table.with_unused() for table in read_tables(source, _FORECAST_LAYOUTS)]
+    parts = [matched(games, table, chance_columns(table)).drop("start_time", "seen_at") for table in tables]
     forecasts = pl.concat(parts, how="diagonal")
     names = forecasts.drop(*PLACE, *GAME_KEY).columns
     differs = pl.any_horizontal(
@@ -76,7 +84,7 @@ def read_forecasts(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     return forecasts.group_by(GAME_KEY).agg(pl.col(names).drop_nulls().first()).sort(GAME_KEY)
 
 
-def _chances(table: Table) -> list[pl.Series]:
+def chance_columns(table: Table) -> list[pl.Series]:
     """The columns that hold chances. In priorline's own output, that is p_home alone."""
 
     def holds_chances(name: str) -> bool:
@@ -91,26 +99,76 @@ def _chances(table: Table) -> list[pl.Series]:
     return [bounded(table, name, 0, 1, "the home side's chance") for name in names]
 
 
-def _matched(
-    games: pl.DataFrame, table: Table, columns: list[pl.Series], *, strict: bool = False
+def _times(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
+    """Each row's date, start_time and seen_at. The schedule helps to show the order of day and month."""
+    league, days = league_of(games), set(games["date"].unique())
+    if date_column(table) in table:
+        times = game_times(with_full_dates(table, league, None), league, likely=days, by_start=True)
+    else:
+        times = pl.DataFrame([table.nothing("date", pl.Date), moments(table, "start_time", strict=False)])
+    run_up = {
+        day - datetime.timedelta(back) for day in times["date"].unique().drop_nulls() for back in range(15)
+    }
+    seen_at = moments(table, "seen_at", likely=run_up, strict=strict)
+    # Beside a dated start, a date that changes from row to row of a game is when the prices were seen.
+    if "seen_at" not in table and "date" in table and times["start_time"].count():
+        snapshots = table.cells.select(pl.col("date").n_unique().over(*SIDES, pl.lit(times["start_time"])))
+        if "start_time" in table and (snapshots["date"] > 1).any():
+            seen_at = moments(table, "date", likely=days)
+    return times.with_columns(seen_at=seen_at)
+
+
+def _placed(rows: pl.DataFrame, games: pl.DataFrame, table: Table) -> pl.DataFrame:
+    """The rows with the schedule's home side where the file names no host, and its date where it has none."""
+    # "A vs B" is written either way round.
+    hosted = pl.lit(table.layout.hosted) if "away_first" not in table else pl.lit(table.cells["away_first"])
+    rows = rows.with_columns(hosted=hosted)
+    pair = pl.concat_list(SIDES).list.sort().alias("pair")
+    if date_column(table) not in table:
+        warn(f"{table.sheet.name} has no dates, so each row is taken to be about its teams' next game.")
+        coming = games.filter(~PLAYED, pl.col("date").ge(pl.col("date").filter(PLAYED).max()).fill_null(True))
+        nearest = coming.select(pair, "date").unique("pair", keep="first")
+        rows = (
+            rows.drop("date").with_columns(pair).join(nearest, on="pair", how="left", maintain_order="left")
+        )
+    day = pl.struct("date", *SIDES)
+    listed = games.filter(pl.col("date").is_in(rows["date"].unique().implode()))
+    unlisted = ~rows.select(day).to_series().is_in(listed.select(day).to_series().implode())
+    if unlisted.any():
+        mirrors = listed.select("date", "neutral", home="away", away="home").unique(["date", *SIDES])
+        neutral = rows.select("date", *SIDES).join(
+            mirrors, on=["date", *SIDES], how="left", maintain_order="left"
+        )
+        rows = turned(
+            rows, pl.lit(unlisted & neutral["neutral"].is_not_null() & (neutral["neutral"] | ~rows["hosted"]))
+        )
+    return rows.drop("hosted", "pair", strict=False)
+
+
+def matched(
+    games: pl.DataFrame, table: Table, columns: Sequence[pl.Series], *, strict: bool = False
 ) -> pl.DataFrame:
     """The columns beside the key of each row's game. Unless `strict`, rows of other dates go unnamed."""
     league, teams = league_of(games), appearances(games)
     rows = table.cells.select(
         *PLACE,
         *(teams_among(table.cells[side], teams, league) for side in SIDES),
-        game_days(table, north_american=league.time_zone is not None),
-        counts(table, "game_number", 9999).clip(lower_bound=1),
+        *_times(games, table, strict=strict),
+        game_numbers(table),
         *columns,
         spelled=pl.struct(SIDES),
     )
+    if "book" in rows:  # prices say whose they are, so they can change sides
+        rows = _placed(rows, games, table)
     day = GAME_KEY[:3]
     listed = games.filter(pl.col("date").is_in(rows["date"].unique().implode()))
     schedule = listed.group_by(day).agg(numbers_listed="game_number")
     rows = rows.join(schedule, on=day, how="left", maintain_order="left")
-    numbers_listed = pl.col("numbers_listed")
+    number, numbers_listed = pl.col("game_number"), pl.col("numbers_listed")
     only_game = pl.when(numbers_listed.list.len() == 1).then(numbers_listed.list.first())
-    rows = rows.with_columns(pl.col("game_number").fill_null(only_game))
+    rows = rows.with_columns(
+        pl.coalesce(pl.when(number > 2).then(only_game), number, only_game).alias("game_number")
+    )
     missing = ~numbers_listed.list.contains(pl.col("game_number")).fill_null(False)
 
     def message(row: Row) -> str:
@@ -119,7 +177,7 @@ def _matched(
                 return unknown_team(row["spelled"][side] or "", teams, league)
         return _not_scheduled(row, games)
 
-    if rows.select(missing.all()).item():
+    if rows.height and rows.select(missing.all()).item():
         refuse(rows, missing, lambda row: f"{message(row)} No row of this file matches a game.")
     if not strict:
         rows = rows.filter(pl.col("date").is_between(games["date"][0], games["date"][-1]))
@@ -127,11 +185,13 @@ def _matched(
 
 
 def _not_scheduled(row: Row, games: pl.DataFrame) -> str:
-    game = _GAME.format_map(row)
+    game = _GAME.format_map(row) if row["date"] else f"A next game of {row['away']} at {row['home']}"
     if row["numbers_listed"] and row["game_number"] is None:
         return f"{game} is a doubleheader. Add a game_number column."
     pair = [row["home"], row["away"]]
     meetings = games.filter(pl.col("home").is_in(pair), pl.col("away").is_in(pair))
+    if not row["date"]:
+        return f"{game} is not on the schedule."
     if meetings.is_empty():
         return f"{game} is not on the schedule, where these teams do not meet."
     nearest = meetings.sort((pl.col("date") - row["date"]).abs()).row(0, named=True)

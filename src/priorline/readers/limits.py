@@ -3,7 +3,7 @@
 from priorline.errors import PriorlineError
 
 MAX_BYTES = 400_000_000  # of one file, unpacked
-MAX_WORKBOOK_CELLS = 20_000_000
+MAX_CELLS = 20_000_000  # of a workbook or of JSON
 MAX_ROWS = 3_000_000
 MAX_TEAMS = 2_000
 MAX_SCORE = 100_000

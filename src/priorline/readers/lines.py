@@ -53,9 +53,7 @@ def parse_price(text: str, fee_rate: float = 0.0) -> float:
         value = price(text)
     except ValueError as error:
         raise PriorlineError(f"Cannot read the price {text!r}. {error}") from None
-    american = _american(
-        pl.DataFrame({"price": [value]}, {"price": pl.Float64}), pl.Series([fee_rate])
-    ).item()
+    american = _american(pl.DataFrame({"price": [value]}, {"price": pl.Float64}), fee_rate).item()
     if american is None or re.fullmatch(r"\+\d\d?|[2-9]\d|0?[.,]\d+", text):
         raise PriorlineError(f"{text}: {_IMPOSSIBLE} Write it as -110, 1.91, 10/11 or 52c.")
     return float(american)
@@ -80,7 +78,7 @@ def read_prices(table: Table, market: Sequence[str], *, strict: bool) -> list[pl
     ).to_series()
     if plainly_american.all():
         return quoted.get_columns()
-    prices = _american(quoted, pl.Series([0.0]))
+    prices = _american(quoted)
     for field in fields:
         table.complain(
             prices[field].is_null() & quoted[field].is_not_null(), [field], _IMPOSSIBLE, strict=strict
@@ -96,7 +94,7 @@ def read_prices(table: Table, market: Sequence[str], *, strict: bool) -> list[pl
     return prices.select(pl.when(~misread).then(pl.all())).get_columns()
 
 
-def _american(quoted: pl.DataFrame, fee: pl.Series) -> pl.DataFrame:
+def _american(quoted: pl.DataFrame, fee: float = 0.0) -> pl.DataFrame:
     """Each number as an American price, or null if it is no price."""
     lowest, highest = pl.min_horizontal(pl.all()), pl.max_horizontal(pl.all())
     contracts = (lowest > 0) & (highest < 1)
@@ -109,7 +107,7 @@ def _american(quoted: pl.DataFrame, fee: pl.Series) -> pl.DataFrame:
         decimal = (value > 1) & pl.when(value < 100).then(~mistyped).otherwise(long_shots)
         american = (
             pl.when(contracts)
-            .then(american_from_decimal(decimal_from_contract(value, pl.lit(fee))).round(9))
+            .then(american_from_decimal(decimal_from_contract(value, fee)).round(9))
             .when(decimal)
             .then(american_from_decimal(value).round(9))
             .otherwise(value)
@@ -119,50 +117,51 @@ def _american(quoted: pl.DataFrame, fee: pl.Series) -> pl.DataFrame:
     return quoted.select(convert(pl.col(field)).alias(field) for field in quoted.columns)
 
 
-def read_lines(table: Table, league: League, *, strict: bool) -> list[pl.Series]:
-    """Those of the games table's lines that the file has. Unless `strict`, a bad one is emptied."""
+def read_lines(table: Table, league: League) -> list[pl.Series]:
+    """Those of the games table's lines that the file has. A bad one is named and emptied."""
     lines: dict[str, pl.Series] = {}
     longest = LONGEST_SPREAD if league.usual_scores else MAX_SCORE
     for when in ("", "_open"):
         for market in PRICES:
-            lines |= {
-                each.name: each
-                for each in read_prices(table, [name + when for name in market], strict=strict)
-            }
-        for field, bounds in (
-            (f"home_spread{when}", (-longest, longest)),
-            (f"total_line{when}", (0, MAX_SCORE)),
-        ):
-            if field in table:
-                lines[field] = _points(table, field, *bounds, strict)
-        # Football prices are for a fixed total.
-        if prices := read_prices(table, (f"over_2.5{when}", f"under_2.5{when}"), strict=strict):
-            lines |= dict(zip((f"over_price{when}", f"under_price{when}"), prices, strict=False))
-            lines[f"total_line{when}"] = prices[0] * 0 + 2.5
-    if "away_spread" in table:
-        mirrored = 0 - _points(table, "away_spread", -longest, longest, strict)
-        spread = lines.get("home_spread", mirrored).fill_null(mirrored)
-        reason = "One side's spread must be minus the other's."
-        table.complain(spread != mirrored, ["home_spread", "away_spread"], reason, strict=strict)
-        lines["home_spread"] = spread.set(spread != mirrored, None)
-    if "favorite" in table and league:
-        lines["home_spread"] = _spread_of_favorite(table, league, strict)
+            prices = read_prices(table, [name + when for name in market], strict=False)
+            lines |= {each.name: each for each in prices}
+        if (total := f"total_line{when}") in table:
+            lines[total] = _points(table, total, 0, MAX_SCORE)
+        elif table.layout.total_line and f"over_price{when}" in lines:
+            lines[total] = lines[f"over_price{when}"] * 0 + table.layout.total_line
+        home, away, bare = (f"{side}spread{when}" for side in ("home_", "away_", ""))
+        if home in table:
+            lines[home] = _points(table, home, -longest, longest)
+        if away in table:
+            mirrored = 0 - _points(table, away, -longest, longest)
+            spread = lines.get(home, mirrored).fill_null(mirrored)
+            reason = "One side's spread must be minus the other's."
+            table.complain(spread != mirrored, [home, away], reason, strict=False)
+            lines[home] = spread.set(spread != mirrored, None)
+        if bare in table and home not in lines:
+            if "favorite" in table:
+                lines[home] = _spread_of_favorite(table, _points(table, bare, -longest, longest), league)
+            elif table.text(bare).str.contains(r"^[-+\d.,\s]*$").all():
+                lines[bare] = _points(table, bare, -longest, longest)  # its sign is yet to be settled
     return [values.alias(field) for field, values in lines.items()]
 
 
-def _points(table: Table, field: str, lowest: float, highest: float, strict: bool) -> pl.Series:
-    values = numbers(table, field, handicap, strict=strict)
+def _points(table: Table, field: str, lowest: float, highest: float) -> pl.Series:
+    values = numbers(table, field, handicap, strict=False)
     wrong = (values <= lowest) | (values >= highest)
-    table.complain(wrong, [field], "That line is impossible.", strict=strict)
+    table.complain(wrong, [field], "That line is impossible.", strict=False)
     return values.set(wrong, None) if wrong.any() else values
 
 
-def _spread_of_favorite(table: Table, league: League, strict: bool) -> pl.Series:
+def _spread_of_favorite(table: Table, spread: pl.Series, league: League) -> pl.Series:
     home, away, favorite = (
-        table.parse(field, league.team_code, pl.String) for field in ("home", "away", "favorite")
+        table.parse(field, lambda text: league.team_code(text) or fold(text), pl.String)
+        for field in ("home", "away", "favorite")
     )
-    size = _points(table, "favorite_spread", -LONGEST_SPREAD, LONGEST_SPREAD, strict).abs()
-    sign = favorite.eq_missing(away).cast(pl.Int8) - favorite.eq_missing(home).cast(pl.Int8)
-    wrong = (sign == 0) & (size > 0)
-    table.complain(wrong, ["favorite"], "The favourite is neither of the teams.", strict=strict)
-    return (size * sign + 0).set(wrong, None)
+    at_home, visiting = (
+        (favorite.eq_missing(team) | favorite.is_in([side, side[0]]).fill_null(False)).cast(pl.Int8)
+        for side, team in (("home", home), ("away", away))
+    )
+    wrong = (visiting == at_home) & (spread != 0)
+    table.complain(wrong, ["favorite"], "The favourite is neither of the teams.", strict=False)
+    return (spread.abs() * (visiting - at_home) + 0).set(wrong, None)

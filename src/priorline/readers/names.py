@@ -1,22 +1,28 @@
 """From teams as users write them to a league and the teams of the games table."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
-from priorline.core.league import MAJOR_LEAGUES, OTHER, League, fold, get_league
+from priorline.core.league import LEAGUE_CODES, MAJOR_LEAGUES, OTHER, OWN_LEAGUE, League, fold, get_league
+from priorline.core.names import name_key
 from priorline.core.schema import PLAYED
-from priorline.core.teams import team_key, unknown_team
+from priorline.core.teams import team_finder, team_key, unknown_team
 from priorline.errors import PriorlineError, warn
 from priorline.readers.faults import Row, refuse, skip
 from priorline.readers.limits import MAX_TEAMS
+from priorline.readers.tables import Table
 from priorline.readers.values import tidy
 
 SIDES = ("home", "away")
 _NO_TEAM = ("", "tbd", "tba", "tbc", "bye")
 RESULTS_THAT_SHOW_A_SPORT = 3
+YEAR = 365  # days, after which a team that has not played is gone
 MOST_SLIPS = 20  # with more teams of one game than this, they are real
 
 
@@ -32,7 +38,7 @@ def _too_many_teams() -> PriorlineError:
     return PriorlineError(f"The games have more than the limit of {MAX_TEAMS:,} teams. Use a part of them.")
 
 
-def recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
+def _recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
     """The league that the teams show beyond doubt. Any club may be the Lions, or play in Boston."""
     leagues, folded = [get_league(code) for code in MAJOR_LEAGUES], _folded(names)
     for league in leagues:
@@ -46,12 +52,6 @@ def recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
     fitting = [league for league in coded if _scores_fit(games, league)]
     told_apart = len(coded) == 1 or games["home_score"].count() >= RESULTS_THAT_SHOW_A_SPORT
     return fitting[0] if len(fitting) == 1 and told_apart else None
-
-
-def possible_leagues(games: pl.DataFrame, names: dict[str, int]) -> list[League]:
-    """The leagues that have a team of each name, and such scores."""
-    leagues, folded = map(get_league, MAJOR_LEAGUES), _folded(names)
-    return [each for each in leagues if _share(folded, each.spellings) == 1 and _scores_fit(games, each)]
 
 
 def _folded(names: dict[str, int]) -> Counter[str]:
@@ -71,9 +71,66 @@ def _scores_fit(games: pl.DataFrame, league: League) -> bool:
     return typical is None or highest is None or max(typical, highest) <= 1 or low <= typical <= high
 
 
-def with_teams(games: pl.DataFrame, names: dict[str, int], league: League) -> pl.DataFrame:
-    """The games with one name for each team. An unplayed game of an unknown team is skipped."""
-    teams = {name: league.team_code(name) for name in names} if league.teams else _own_teams(games, names)
+def find_league(named: str | None, tables: Sequence[Table], parts: Sequence[pl.DataFrame]) -> League:
+    """The league that the user names, or else the one that the files state or their teams show."""
+    codes = set[str]()
+    for table, part in () if named else zip(tables, parts, strict=True):
+        stated = {table.layout.league or "", *map(fold, table.text("league").unique().drop_nulls())}
+        codes |= stated.intersection((*(MAJOR_LEAGUES if len(stated) > 2 else LEAGUE_CODES), OTHER))
+        if len(parts) > 1 and (shown := _recognise(part, appearances(part))):
+            codes.add(shown.code)
+    if len(codes) > 1:
+        raise PriorlineError(
+            f"The games are of several leagues ({', '.join(sorted(codes))}). Give one file at a time, or "
+            f"choose from one, as in --competition {min(codes)}."
+        )
+    if code := named or max(codes, default=None):
+        return OWN_LEAGUE if code == OTHER else get_league(code)
+    games = pl.concat(parts)
+    names = appearances(games)
+    if league := _recognise(games, names):
+        return league
+    folded, leagues = _folded(names), map(get_league, MAJOR_LEAGUES)
+    if possible := [
+        each for each in leagues if _share(folded, each.spellings) == 1 and _scores_fit(games, each)
+    ]:
+        titles = {word for table in tables for word in re.findall("[a-z]+", table.sheet.label.lower())}
+        if len(titled := [each for each in possible if each.code in titles]) == 1:
+            return titled[0]
+        candidates = " or ".join(each.name for each in possible)
+        warn(
+            f"Taken as a league of your own, though these could be {candidates} teams. "
+            f"Settle it with --league {possible[0].code} or --league {OTHER}."
+        )
+    return OWN_LEAGUE
+
+
+def with_aliases(tables: Sequence[Table], aliases: Mapping[str, str]) -> list[Table]:
+    """The tables with the user's name for each spelling in `aliases`."""
+    if not aliases:
+        return list(tables)
+    keys = {team_key(spelling): team for spelling, team in aliases.items()}
+    names = {name for table in tables for name in appearances(table.cells)}
+    for spelling in aliases:
+        if team_key(spelling) not in map(team_key, names):
+            raise PriorlineError(f"In the aliases: {unknown_team(spelling, names, OWN_LEAGUE)}")
+    renamed = {name: keys[team_key(name)] for name in names if team_key(name) in keys}
+    columns = pl.selectors.by_name(*SIDES, "winner", "favorite", require_all=False) & pl.selectors.string()
+    return [table.with_cells(table.cells.with_columns(columns.replace(renamed))) for table in tables]
+
+
+def team_numbers(games: pl.DataFrame) -> NDArray[np.int64]:
+    """A row of numbers for the home teams and one for the away teams, in the order of their names."""
+    teams = pl.Enum(pl.concat([games[side].unique() for side in SIDES]).unique().sort())
+    return games.select(pl.col(SIDES).cast(teams).to_physical().cast(pl.Int64)).to_numpy().T
+
+
+def with_teams(games: pl.DataFrame, league: League) -> pl.DataFrame:
+    """The games with one name for each team. An unknown team's are skipped, unless it has a recent result."""
+    names = appearances(games)
+    teams = (
+        {name: league.team_code(name) for name in names} if league.teams else _own_teams(games, names, league)
+    )
     known = {name: team for name, team in teams.items() if team}
     if len(set(known.values())) > MAX_TEAMS:
         raise _too_many_teams()
@@ -82,27 +139,27 @@ def with_teams(games: pl.DataFrame, names: dict[str, int], league: League) -> pl
         name = next(row[side] for side in SIDES if row[side] not in known)
         if not name or team_key(name) in _NO_TEAM:
             return "the home or away team is missing."
-        hint = (
-            f" If these are not {league.name} games, pass --league {OTHER}."
-            if league.teams and row["home_score"] is not None
-            else ""
-        )
+        hint = f' Say which it is, as in --aliases "{name:.60}=TEAM".' * (row["home_score"] is not None)
+        hint += f" If these are not {league.name} games, pass --league {OTHER}." * bool(hint and league.teams)
         return unknown_team(name, league.teams or known.values(), league) + hint
 
     if len(known) < len(names) or games["home"].has_nulls() or games["away"].has_nulls():
-        unknown = ~pl.all_horizontal(pl.col(SIDES).is_in(list(known)).fill_null(False))
-        refuse(games, unknown & PLAYED, message)
-        games = skip(games, unknown, message, "Skipped an unplayed game")
+        home, away = (~pl.col(side).is_in(list(known)).fill_null(False) for side in SIDES)
+        recent = pl.col("date") > pl.col("date").filter(PLAYED).max() - pl.duration(days=YEAR)
+        refuse(games, (home | away) & PLAYED & (recent & (home ^ away) | (home | away).all()), message)
+        games = skip(games, (home | away) & ~PLAYED, message, "Skipped an unplayed game")
+        strangers = ", ".join(name for name in names if name not in known)
+        outcome = f"Skipped the games of teams that are not in today's league ({strangers:.200})"
+        games = skip(games, home | away, "{home} against {away} on {date}.", outcome)
     renamed = {name: team for name, team in known.items() if name != team}
     return games.with_columns(pl.col(SIDES).replace(renamed)) if renamed else games
 
 
-def _own_teams(games: pl.DataFrame, names: dict[str, int]) -> dict[str, str | None]:
+def _own_teams(games: pl.DataFrame, names: dict[str, int], league: League) -> dict[str, str | None]:
     """Each spelling's commonest form. A name used once that is nearly another's is likely a slip."""
-    forms: dict[str, str] = {}
-    for name in names:
-        forms.setdefault(team_key(name), tidy(name))
-    teams = {name: None if team_key(name) in _NO_TEAM else forms[team_key(name)] for name in names}
+    keys = {name: team_key((league.clubs and league.team_code(name)) or name) for name in names}
+    forms = {keys[name]: tidy(name) for name in reversed(names)}
+    teams = {name: None if keys[name] in _NO_TEAM else forms[keys[name]] for name in names}
     uses = Counter(teams.values())
     lone = [name for name, team in teams.items() if team and names[name] == uses[team] == 1]
     if not lone or len(lone) > MOST_SLIPS:
@@ -113,8 +170,25 @@ def _own_teams(games: pl.DataFrame, names: dict[str, int]) -> dict[str, str | No
         if meant and teams[name] not in played:
             teams[name] = None
         elif meant and any(teams[other] == meant and count > 1 for other, count in names.items()):
-            warn(f"{name!r} has one game, and is rated apart from {meant!r}. If they are one team, mend it.")
+            warn(
+                f"{name!r} has one game, and is rated apart from {meant!r}. If they are one team, "
+                f'pass --aliases "{name}={meant}".'
+            )
     return teams
+
+
+def warn_of_namesakes(games: pl.DataFrame, league: League) -> None:
+    """Arsenal and Arsenal FC are likely one team, if they never meet."""
+    first: dict[str, str] = {}
+    teams = {} if league.teams else appearances(games)
+    fewest = max(teams.values(), default=0) / 20  # a rare visitor from another division matters little
+    for team in (team for team in teams if teams[team] > fewest and not any(map(str.isdigit, team))):
+        other = first.setdefault(name_key(team).replace("utd", "united"), team)
+        if (
+            fold(other) != fold(team)
+            and games.filter(pl.all_horizontal(pl.col(SIDES).is_in([team, other]))).is_empty()
+        ):
+            warn(f'{team!r} is rated apart from {other!r}. To join them, pass --aliases "{team}={other}".')
 
 
 def _nearly(name: str, teams: list[str]) -> str | None:
@@ -128,7 +202,6 @@ def _nearly(name: str, teams: list[str]) -> str | None:
 
 def teams_among(cells: pl.Series, teams: Iterable[str], league: League) -> pl.Series:
     """The team that each cell names, or null. Any team of a known league counts, if not among `teams`."""
-    keys = {team_key(team): team for team in teams}
-    names = cells.unique().drop_nulls()
-    found = [league.team_code(name) if league.teams else keys.get(team_key(name)) for name in names]
+    names, find = cells.unique().drop_nulls(), team_finder(teams, league)
+    found = [find(name) for name in names]
     return cells.replace_strict(names, pl.Series(found, dtype=pl.String), default=None).cast(pl.String)

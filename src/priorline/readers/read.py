@@ -1,157 +1,122 @@
 """Read users' games into the games table."""
 
-import datetime
+import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import polars as pl
 
-from priorline.core.clock import today
-from priorline.core.league import LEAGUE_CODES, MAJOR_LEAGUES, OTHER, OWN_LEAGUE, League, fold, get_league
+from priorline.core.league import LEAGUE_CODES, OTHER, OWN_LEAGUE, League
 from priorline.core.schema import GAMES, PLAYED, conform
-from priorline.errors import PriorlineError, warn
-from priorline.readers import values
-from priorline.readers.dates import game_days, moments
-from priorline.readers.faults import report
+from priorline.errors import PriorlineError
+from priorline.readers import checks, values
+from priorline.readers.competitions import chosen_competition, of_group, with_competitions
+from priorline.readers.dates import date_column
 from priorline.readers.joins import join_lines, read_forecasts, read_quotes
 from priorline.readers.kaggle import with_lookups
 from priorline.readers.layouts import GAME_LAYOUTS
-from priorline.readers.limits import MAX_ROWS
+from priorline.readers.limits import MAX_ROWS, check_limit
 from priorline.readers.lines import read_lines
-from priorline.readers.names import appearances, possible_leagues, recognise, with_teams
-from priorline.readers.results import counted_games, read_results
-from priorline.readers.seasons import with_seasons, with_stages
+from priorline.readers.names import SIDES, find_league, warn_of_namesakes, with_aliases, with_teams
+from priorline.readers.repeats import distinct_games
+from priorline.readers.results import counted_games, holds_results, listed_games, with_scores
+from priorline.readers.seasons import in_season_order, with_seasons, with_stages
+from priorline.readers.shapes import game_rows, turned
 from priorline.readers.sheets import Source
 from priorline.readers.starter_names import STARTERS, with_starter_names
 from priorline.readers.tables import Table, read_tables
-from priorline.readers.validate import (
-    SCORES,
-    distinct_games,
-    is_valid,
-    refuse_half_scores,
-    refuse_level_overtime,
-    without_reversed_lines,
-    without_wild_scores,
-)
+from priorline.readers.times import game_times
+from priorline.readers.undated import with_full_dates
+from priorline.readers.validate import is_valid
 
 __all__ = ["Source", "join_lines", "read_forecasts", "read_games", "read_quotes"]
 
 
 def read_games(
-    source: Source, *, league: str | None = None, columns: Mapping[str, str] | None = None
+    source: Source,
+    *,
+    league: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
 ) -> pl.DataFrame:
     """The validated games table of one or more files, of a file's bytes, or of a Polars or pandas frame."""
-    league = league and league.lower()
-    if league and league not in (*LEAGUE_CODES, OTHER):
-        raise PriorlineError(f"Unknown league {league!r}. Use {', '.join(LEAGUE_CODES)} or {OTHER}.")
-    if isinstance(source, pl.DataFrame) and not columns and is_valid(source, league):
+    as_it_is = not (columns or competition or aliases)
+    if isinstance(source, pl.DataFrame) and as_it_is and is_valid(source, league and league.lower()):
         return source
-    games, known = _listed_games(source, league, columns or {})
-    games = distinct_games(_numbered(_unplayed_zeros(games, known)))
-    _report_future_results(games)
-    games = without_wild_scores(games)
-    refuse_level_overtime(games, known)
-    games = with_stages(with_seasons(with_starter_names(games), known), known)
-    games = without_reversed_lines(games)
-    return conform(
-        games.with_columns(league=pl.lit(None if known is OWN_LEAGUE else known.code, pl.String)), GAMES
-    )
+    try:
+        return games_in(game_tables(source, columns), league, competition, aliases, year)
+    except PriorlineError as error:
+        paths = source if isinstance(source, list | tuple) else [source]
+        if paths and all(isinstance(path, str | os.PathLike) and Path(path).is_file() for path in paths):
+            error.args = (f"{error}\nTo see how it was read: priorline inspect {' '.join(map(str, paths))}",)
+        raise
 
 
-def _listed_games(
-    source: Source, named: str | None, columns: Mapping[str, str]
-) -> tuple[pl.DataFrame, League]:
-    """The games as the files list them, each with its place, and their league."""
-    tables = [counted_games(table) for table in with_lookups(read_tables(source, GAME_LAYOUTS, columns))]
-    if not tables:
+def game_tables(source: Source, columns: Mapping[str, str] | None) -> list[Table]:
+    return read_tables(source, GAME_LAYOUTS, columns or {}, wanted=holds_results)
+
+
+def games_in(
+    tables: Sequence[Table],
+    named: str | None,
+    competition: str | None,
+    aliases: Mapping[str, str] | None,
+    year: int | None,
+) -> pl.DataFrame:
+    """The games table of files whose columns have been found."""
+    if named and named.lower() not in (*LEAGUE_CODES, OTHER):
+        raise PriorlineError(f"Unknown league {named!r}. Use {', '.join(LEAGUE_CODES)} or {OTHER}.")
+    if not (tables := with_lookups(tables)):
         raise PriorlineError("That is a look-up table, with no games. Pass the file of results too.")
-    if sum(table.cells.height for table in tables) > MAX_ROWS:
-        raise PriorlineError(f"The files hold more than the limit of {MAX_ROWS:,} games. Use fewer of them.")
-    parts = [read_results(table) for table in tables]
-    results = pl.concat(parts)
-    refuse_half_scores(results)
-    names = appearances(results)
-    league = _league(named, tables, parts, names)
-    details = pl.concat((_details(table, league) for table in tables), how="diagonal")
-    games = with_teams(results.hstack(details), names, league)
-    if games.is_empty():
-        raise PriorlineError(f"{tables[0].sheet.name} has no games. Add a row for each, under the header.")
-    return games, league
-
-
-def _league(
-    named: str | None, tables: Sequence[Table], parts: Sequence[pl.DataFrame], names: dict[str, int]
-) -> League:
-    """The league that the user names, or else the one that the files state or their teams show."""
-    if not named:
-        codes = set[str]()
-        for table, part in zip(tables, parts, strict=True):
-            stated = {table.layout.league or "", *map(fold, table.text("league").unique().drop_nulls())}
-            codes |= stated.intersection((*(MAJOR_LEAGUES if len(stated) > 2 else LEAGUE_CODES), OTHER))
-            if len(parts) > 1 and (shown := recognise(part, appearances(part))):
-                codes.add(shown.code)
-        if len(codes) > 1:
-            raise PriorlineError(
-                f"The games are of several leagues ({', '.join(sorted(codes))}). Give one at a time."
-            )
-        if not codes:
-            return _recognised(pl.concat(parts), names)
-        named = codes.pop()
-    return OWN_LEAGUE if named == OTHER else get_league(named)
-
-
-def _recognised(results: pl.DataFrame, names: dict[str, int]) -> League:
-    league = recognise(results, names)
-    if league is None and (possible := possible_leagues(results, names)):
-        candidates = " or ".join(each.name for each in possible)
-        warn(
-            f"Taken as a league of your own, though these could be {candidates} teams. "
-            f"Settle it with --league {possible[0].code} or --league {OTHER}."
-        )
-    return league or OWN_LEAGUE
-
-
-def _details(table: Table, league: League) -> pl.DataFrame:
-    """Everything about each game but its teams and scores."""
-    days = game_days(table, north_american=league.time_zone is not None)
-    time = "start_time" if "start_time" in table else "time"
-    return pl.DataFrame(
-        [
-            days,
-            values.seasons(table, league),
-            values.counts(table, "game_number", 9999),
-            table.text("stage"),
-            table.text("notes"),
-            table.parse("overtime", values.overtime, pl.String),
-            *(table.parse(field, values.tidy, pl.String) for field in STARTERS if field in table),
-            moments(table, time, days, strict=False).alias("start_time"),
-            *read_lines(table, league, strict=False),
-        ]
+    check_limit("The set of files", sum(table.cells.height for table in tables), MAX_ROWS, "rows")
+    name = tables[0].sheet.name
+    tables, group = chosen_competition(tables, competition)
+    tables = with_aliases([game_rows(table) for table in tables if table.cells.height], aliases or {})
+    tables = [with_scores(table) for table in map(counted_games, tables) if table.cells.height]
+    if not (tables := [table for table in tables if table.cells.height]):
+        raise PriorlineError(f"{name} has no games. Add a row for each, under the header.")
+    parts = [listed_games(table) for table in tables]
+    league = find_league(named and named.lower(), tables, parts)
+    games = pl.concat(
+        (_detailed(table, part, league, year) for table, part in zip(tables, parts, strict=True)),
+        how="diagonal",
     )
+    games = checks.without_stray_dates(with_teams(games, league))
+    if games.is_empty():
+        raise PriorlineError(f"{name} has no games between known teams.")
+    games = checks.checked_results(distinct_games(checks.unplayed_zeros(games, league), league), league)
+    warn_of_namesakes(games, league)
+    games = with_competitions(with_seasons(with_starter_names(games), league), league, quiet=bool(group))
+    games = with_stages(in_season_order(of_group(games, group)), league)
+    games = checks.without_reversed_lines(games)
+    code = None if league is OWN_LEAGUE else league.code
+    return conform(games.with_columns(league=pl.lit(code, pl.String)), GAMES)
 
 
-def _unplayed_zeros(games: pl.DataFrame, league: League) -> pl.DataFrame:
-    """Schedules often show 0-0 for games to come. In the four leagues it is all but never a result."""
-    zeros = (pl.col("home_score") == 0) & (pl.col("away_score") == 0)
-    if not games.select(zeros.any()).item():
-        return games
-    to_come = pl.col("date") > today(league)
-    if league.ties is not None:
-        to_come |= pl.col("date") >= pl.col("date").filter(~zeros).max()
-    report(games, zeros & to_come, "{home} against {away} on {date} stands at 0-0.", "Taken as unplayed")
-    return games.with_columns(pl.when(~(zeros & to_come)).then(pl.col(SCORES)))
-
-
-def _report_future_results(games: pl.DataFrame) -> None:
-    """One mistyped year would make that game the whole of the latest season."""
-    ahead = PLAYED & (pl.col("date") > today(OWN_LEAGUE) + datetime.timedelta(days=1))
-    report(games, ahead, "{home} against {away} has a result, but is dated {date}.", "Check the date")
-
-
-def _numbered(games: pl.DataFrame) -> pl.DataFrame:
-    """Each game with its number in the day. Without one, start times tell two games of a file apart."""
-    number = pl.col("game_number").clip(lower_bound=1)
-    if games["game_number"].has_nulls() and games["start_time"].count():
-        day = ("origin", "date", "home", "away")
-        if games.select(day).is_duplicated().any():
-            number = number.fill_null(pl.col("start_time").rank("dense").over(day).cast(pl.Int64))
-    return games.with_columns(number.fill_null(1))
+def _detailed(table: Table, listed: pl.DataFrame, league: League, year: int | None) -> pl.DataFrame:
+    """The listed games with all else that the file says of them, and the host first."""
+    checks.warn_of_unread_columns(table)
+    number = values.game_numbers(table)
+    # A count of the season's games, which two teams' logs would disagree on.
+    if (number > 2).any() and not table.cells.select(
+        *SIDES, table.text(date_column(table))
+    ).is_duplicated().any():
+        number = number.clear(number.len())
+    table = with_full_dates(table, league, year, listed.select(PLAYED).to_series())
+    names = (*STARTERS, "home_conference", "away_conference")
+    details = [
+        *game_times(table, league),
+        *read_lines(table, league),
+        *(table.parse(field, values.tidy, pl.String) for field in names if field in table),
+        *(values.levels(table, f"{side}_level") for side in SIDES if f"{side}_level" in table),
+        *(table.text(field) for field in ("notes", "game_id")),
+        values.seasons(table, league),
+        number,
+    ]
+    if "conference_game" in table:
+        known = table.parse("conference_game", str, pl.String).is_not_null()
+        details.append(values.flags(table, "conference_game").set(~known, None))
+    games = listed.hstack(details).with_columns(dated=table.is_dated)
+    return turned(checks.with_signed_spreads(games, table), pl.col("turn"))

@@ -1,178 +1,284 @@
-"""Who played at whose home, and how it ended, from any layout of games."""
+"""Which rows are games that count, and how each ended."""
 
 import re
-from functools import partial
+from collections.abc import Collection
 
 import polars as pl
 
 from priorline.core.league import fold
-from priorline.errors import warn
-from priorline.readers.faults import PLACE, report, skip
+from priorline.core.teams import team_key
+from priorline.errors import PriorlineError, warn
+from priorline.readers import values
+from priorline.readers.competitions import labels
+from priorline.readers.faults import PLACE, refuse, report, skip
+from priorline.readers.layouts import SCORE_KINDS, Layout
 from priorline.readers.limits import MAX_SCORE
+from priorline.readers.score_text import read_results
 from priorline.readers.tables import Table
-from priorline.readers.values import counts, flags, tidy, words
+from priorline.readers.vocabulary import VOCABULARY
 
-_STAGES = {
-    "regular": "regular reg regularseason r rs season league group groupstage",
-    "playoff": "playoff playoffs post postseason p po playin wc wildcard div division divisional con conf "
-    "conference sb superbowl knockout quarterfinal quarterfinals semifinal semifinals final finals "
-    "championship",
-    "exhibition": "preseason pre exhibition friendly spring springtraining allstar",
-}
-_SITES = {"home": "h home vs v 1 true yes", "away": "a away at @ road 0 false no", "neutral": "n neutral"}
-_CALLED_OFF = r"(?i)^\s*(status_)?(ppd|p-p|postponed|cancell?ed|abandoned)"
-_UNFINISHED = (
-    r"(?i)^\s*(status_)?(scheduled|upcoming|unplayed|not.?started|fut|pre(.?game|view)?|live|in.?progress"
-    r"|half.?time|suspended|delayed|false|no)\s*$"
-)
-_SCORE_FIELDS = ("home_score", "away_score", "first_score", "second_score", "result")
-_EXTRA_TIME = r"(?i)\d ?\(?(\d?ot|so|a?et)\)?\s*$"
-_SCORE = r"(\d{1,5}) ?[-:\N{EN DASH}] ?(\d{1,5})(?: ?\(?(?:\d?ot|so|a?et)\)?)?"
-_SCORELESS = {
-    **dict.fromkeys(("d", "draw", "tie", "1212", "0505"), (0, 0)),  # the last two are 1/2-1/2 and 0.5-0.5
-    **dict.fromkeys(("v", "vs"), (None, None)),
-}
-_SIDE_WON = {"h": (1, 0), "home": (1, 0), "a": (0, 1), "away": (0, 1)}
+_SCORE_FIELDS = tuple(f"{side}_{kind}" for kind in SCORE_KINDS for side in ("home", "away"))
+_RESULT_FIELDS = (*_SCORE_FIELDS, "score", "result", "winner", "home_won")
+_NO_GAME, _UNFINISHED = VOCABULARY["values"]["no_game"], VOCABULARY["values"]["unfinished"]
+_LEAGUE_POINTS = ({(3, 0), (0, 3), (1, 1)}, {(2, 0), (0, 2), (1, 1)})
+FEW = 0.1  # of a file's rows: so many can be slips, and more show a misread column
+
+Pair = tuple[pl.Series, pl.Series]
+
+
+def holds_results(layout: Layout, fields: Collection[str]) -> bool:
+    """Whether these fields can tell who won."""
+    sides = ("home",) if layout.by_team else ("home", "away")
+    return (
+        layout.sides == ("winner", "loser")
+        or any(all(f"{side}_{kind}" in fields for side in sides) for kind in SCORE_KINDS)
+        or any(field in fields for field in _RESULT_FIELDS[-4:])
+    )
 
 
 def counted_games(table: Table) -> Table:
     """The table without exhibitions, called-off games or scores that are not final, and with our stages."""
-    cells = table.cells
-    if "stage" in table:
-        stage = words(
-            table, "stage", _STAGES, "Write regular, playoff or preseason, or pass --columns stage=none."
-        )
-        cells = cells.with_columns(stage.fill_null("regular"))
-        cells = skip(cells, pl.col("stage") == "exhibition", "an exhibition game.")
-    elif "playoff" in table:  # a play-in may be marked as neither regular nor playoff
-        playoff = flags(table, "playoff") | ~flags(table, "regular") & ("regular" in table)
-        cells = cells.with_columns(
-            stage=pl.when(playoff).then(pl.lit("playoff")).otherwise(pl.lit("regular"))
-        )
-    if "result" in table and "overtime" not in table:
-        cells = cells.with_columns(overtime=pl.col("result").str.extract(_EXTRA_TIME))
-    return table.with_cells(_final_scores_only(cells))
-
-
-def _final_scores_only(cells: pl.DataFrame) -> pl.DataFrame:
-    scores = [field for field in _SCORE_FIELDS if field in cells]
-    if not scores:
-        return cells
-    called_off = pl.col(scores[0]).str.contains(_CALLED_OFF)
-    if "notes" in cells:  # which may also tell why a played game was moved
-        scoreless = pl.all_horizontal(pl.col(scores).fill_null("0").is_in(["0", "0-0"]))
-        called_off |= pl.col("notes").str.contains(_CALLED_OFF) & scoreless
-    if "status" not in cells:
-        return skip(cells, called_off, "the game was called off.")
-    cells = skip(cells, called_off | pl.col("status").str.contains(_CALLED_OFF), "the game was called off.")
-    unfinished = pl.col("status").str.contains(_UNFINISHED).fill_null(False)
-    under_way = unfinished & pl.any_horizontal(pl.col(scores).str.contains("[1-9]"))
-    report(cells, under_way, "its status is {status!r}, so its score is not final.", "Taken as unplayed")
-    return cells.with_columns(pl.when(~unfinished).then(pl.col(scores)))
-
-
-def read_results(table: Table) -> pl.DataFrame:
-    """Each row's place, its teams as they are spelled, its scores and whether its site is neutral."""
-    pattern = re.compile(table.layout.neutral_venue)
-    neutral = flags(table, "neutral", yes="neutral", no="home n") if "neutral" in table else False
-    if "venue" in table:
-        neutral |= table.parse("venue", lambda text: bool(pattern.match(text)), pl.Boolean).fill_null(False)
-    if "first" in table:
-        return _home_first(table, neutral)
-    home_score, away_score = _scores(table)
-    return table.cells.select(
-        *PLACE, "home", "away", home_score=home_score, away_score=away_score, neutral=neutral
+    cells = skip(
+        table.with_fields(stage=_stages(table)).cells, pl.col("stage") == "exhibition", "an exhibition game."
     )
+    results = [field for field in _RESULT_FIELDS if field in cells]
+    texts = [
+        field for field in (*results, "status", "notes") if field in cells and cells[field].dtype == pl.String
+    ]
+    scoreless = pl.all_horizontal(
+        True,
+        *(
+            pl.col(name).cast(pl.String).fill_null("0").is_in(["0", "0-0"])
+            for name in results
+            if name != "winner"
+        ),
+    )
+    for field in texts:
+        distinct = cells[field].unique()
+        if (words := distinct.filter(distinct.str.contains(_NO_GAME))).len():
+            off = pl.col(field).is_in(words.implode())
+            off &= scoreless if field == "notes" else True  # which may also tell why a played game was moved
+            cells = skip(cells, off, f"the game was called off, or not played out ({{{field}!r:.40}}).")
+    if "status" in cells and results:
+        unfinished = pl.col("status").cast(pl.String).str.contains(_UNFINISHED).fill_null(False)
+        under_way = unfinished & pl.any_horizontal(pl.col(results).cast(pl.String).str.contains("[1-9]"))
+        report(cells, under_way, "its status is {status!r}, so its score is not final.", "Taken as unplayed")
+        cells = cells.with_columns(pl.when(~unfinished).then(pl.col(results)))
+    return table.with_cells(cells)
 
 
-def _scores(table: Table) -> tuple[pl.Series, pl.Series]:
-    """The home and away scores, or 1 and 0 where only the winner is given."""
+def _stages(table: Table) -> pl.Series:
+    """Null where the file does not say."""
+
+    def stage(text: str) -> str:
+        for name, pattern in VOCABULARY["stages"].items():
+            if re.fullmatch(pattern, text.lower().replace("_", " ")[:100]):
+                return str(name)
+        raise ValueError("Write regular, playoff or preseason, or pass --columns stage=none.")
+
+    def playoff(text: str) -> bool:  # some files name the round, by a letter
+        return fold(text) not in values.NO.split()
+
+    if "stage" in table.left_out:
+        return table.nothing("stage", pl.String)
+    numbered = fold(table.heading("stage")) == "stage" and table.text("stage").str.contains(r"^\d+$").all()
+    if "stage" in table and not (numbered and table.cells["stage"].count()):
+        return table.parse("stage", stage, pl.String).fill_null("regular")
+    if "playoff" in table or "regular" in table:
+        flags = table.parse("playoff", playoff, pl.Boolean).fill_null(False)
+        flags |= ~values.flags(table, "regular") & ("regular" in table)
+        return pl.Series(["regular", "playoff"]).gather(flags.cast(pl.UInt32))
+    knockout = table.text("round").str.contains(VOCABULARY["values"]["knockout_round"]).fill_null(False)
+    # In a cup, or on a tour, every round is a knockout.
+    if (
+        0 < knockout.sum() < knockout.len() / 2
+        and not table.text("round").str.contains("(?i)1st|first").any()
+    ):
+        return pl.Series([None, "playoff"]).gather(knockout.cast(pl.UInt32))
+    return table.nothing("stage", pl.String)
+
+
+def with_scores(table: Table) -> Table:
+    """The table with `home_score`, `away_score` and `overtime` read, in the order of each row's teams."""
+    if not holds_results(table.layout, table.cells.columns):
+        _refuse_unread_results(table)
+    outcome = _outcomes(table)
+    overtime = table.parse("overtime", values.overtime, pl.String)
+    by_sets = False
+    if pair := _paired_scores(table, outcome):
+        kind, (first, second) = pair
+        by_sets, fields = kind == "sets", [f"home_{kind}", f"away_{kind}"]
+    elif field := _joined_field(table):
+        parts, fields = read_results(table, field, strict=True), [field]
+        first, second, overtime = parts["first"], parts["second"], overtime.fill_null(parts["overtime"])
+        if table.layout.hosted:
+            order = table.cells.columns.index
+            swap = table.cells.get_column(
+                "away_first", default=pl.Series([order("away") < order("home")] * len(first))
+            )
+            first, second = second.zip_with(swap, first), first.zip_with(swap, second)
+        by_sets, outcome = (
+            (parts["outcome"] == "sets").any(),
+            outcome.fill_null(_sign(table, parts["outcome"])),
+        )
+        scoreless = first.is_null() & parts["outcome"].is_not_null()
+        table.complain(scoreless & outcome.is_null(), fields, "Write a score such as 2-1, or W, L or D.")
+        first, second = (
+            side.zip_with(~scoreless, (outcome == won).cast(pl.Int64))
+            for side, won in ((first, 1), (second, -1))
+        )
+    else:
+        first, second, fields = (outcome == 1).cast(pl.Int64), (outcome == -1).cast(pl.Int64), []
+        unread = table.parse("winner", str, pl.String).is_not_null() & outcome.is_null()
+        table.complain(unread, ["winner"], "Write one of the two teams, or draw.")
+    if by_sets:  # a player who retires may be ahead
+        lead, trail = (
+            pl.select(pick(first, second)).to_series() for pick in (pl.max_horizontal, pl.min_horizontal)
+        )
+        trail = pl.select(pl.min_horizontal(trail, (lead - 1).clip(0))).to_series().set(first.is_null(), None)
+        lead = lead.clip(1)
+        first, second = (
+            lead.zip_with(outcome == won, trail).zip_with(outcome.abs().eq_missing(1), side)
+            for side, won in ((first, 1), (second, -1))
+        )
+    # A W or L beside home and away teams may be anyone's.
+    wrong = (outcome * (first - second) < 0) & ("winner" in table or not table.layout.hosted)
+    if wrong.sum() > FEW * len(wrong):
+        fields += [field for field in ("winner", "result") if field in table and field not in fields]
+        table.complain(wrong, fields, "The winner must have the higher score, in the order of the teams.")
+    cells = table.cells.with_columns(home_score=first, away_score=second, overtime=overtime)
+    return table.with_cells(skip(cells, pl.lit(wrong), "the winner has the lower score."))
+
+
+def _refuse_unread_results(table: Table) -> None:
+    """A file without results holds fixtures, unless a column that was not understood could be them."""
+    lone = {table.heading(field): table.columns[field] for field in _SCORE_FIELDS if field in table.columns}
+    scores = [
+        name
+        for name, column in (lone | table.unused).items()
+        if table.sheet.share(column, r"^\d{1,3}(\.0)?$") > 0.5
+    ]
+    texts = [
+        name
+        for name, column in table.unused.items()
+        if table.sheet.share(column, r"^\d+ ?[-\u2013] ?\d+$|^[hadwl]$") > 0.5
+    ]
+    if lone or len(scores) > 1 or texts:
+        possible = ", ".join([*scores, *texts] or lone)
+        raise PriorlineError(
+            f"{table.sheet.name} has no column for home_score, away_score. If any of {possible:.200} hold "
+            "the result, name them, as in --columns home_score=HEADING,away_score=HEADING or score=HEADING."
+        )
+
+
+def _outcomes(table: Table) -> pl.Series:
+    """1, 0 or -1 where the file says that the first team won, drew or lost."""
+    outcome = table.nothing("outcome", pl.Int64)
+    if table.layout.sides == ("winner", "loser"):
+        return outcome.fill_null(1)
     if "home_won" in table:
-        won = flags(table, "home_won", yes="w", no="l").cast(pl.Int64)
-        won = won.set(table.parse("home_won", str, pl.String).is_null(), None)
-        return won, 1 - won
-    if "result" in table:
-        order = table.cells.columns.index
-        home, away = _joined_scores(table, home_first=order("home") < order("away"))
-    elif "home_score" in table or "winner" not in table:
-        home, away = counts(table, "home_score", MAX_SCORE), counts(table, "away_score", MAX_SCORE)
-    else:
-        home_won, away_won = _winners(table)
-        drawn = table.parse("winner", str.casefold, pl.String).is_in(["draw", "tie"])
-        table.complain(~(home_won | away_won | drawn), ["winner"], "Write one of the two teams, or draw.")
-        return home_won.cast(pl.Int64), away_won.cast(pl.Int64)
-    if "winner" in table:
-        home_won, away_won = _winners(table)
-        fields = [field for field in (*_SCORE_FIELDS, "winner") if field in table]
-        wrong = home_won & (home < away) | away_won & (away < home)
-        table.complain(wrong, fields, "Write the scores in the order of the teams.")
-    return home, away
+        won = values.flags(table, "home_won", yes="w", no="l").cast(pl.Int64)
+        outcome = (2 * won - 1).set(table.parse("home_won", str, pl.String).is_null(), None)
+    for field in ("winner", "result"):
+        if field in table and table.text(field).str.contains(r"[^-\d]" if field == "result" else ".").any():
+            home, away, named = (table.parse(name, team_key, pl.String) for name in ("home", "away", field))
+            by_name = pl.select(pl.when(named == home).then(1).when(named == away).then(-1)).to_series()
+            by_word = _sign(table, read_results(table, field, strict=False)["outcome"])
+            outcome = outcome.fill_null(by_name.cast(pl.Int64)).fill_null(by_word)
+    return outcome
 
 
-def _joined_scores(table: Table, *, home_first: bool = True) -> tuple[pl.Series, pl.Series]:
-    """The home and away scores in cells such as 2-1, which follow the order of the teams, or H, A or D."""
-    outcomes = _SCORELESS | (_SIDE_WON if "home" in table else {})
-    advice = "such as 2-1, or H, A or D" if "home" in table else "such as 2-1, or pass --columns result=none"
-
-    def score(text: str, side: int) -> int | None:
-        if scores := re.fullmatch(_SCORE, text.lower()):
-            return int(scores.groups()[side if home_first else 1 - side])
-        if outcome := outcomes.get(fold(text)):
-            return outcome[side]
-        raise ValueError(f"Write a score {advice}, or give each side's score a column.")
-
-    home, away = (table.parse("result", partial(score, side=side), pl.Int64) for side in (0, 1))
-    return home, away
+def _sign(table: Table, words: pl.Series) -> pl.Series:
+    signs = {"won": 1, "drawn": 0, "lost": -1}
+    signs |= {"home": 1, "away": -1} if table.layout.hosted or table.layout.first_is_home else {}
+    return words.replace_strict(signs, default=None, return_dtype=pl.Int64)
 
 
-def _winners(table: Table) -> tuple[pl.Series, pl.Series]:
-    home, away, winner = (table.parse(field, str.casefold, pl.String) for field in ("home", "away", "winner"))
-    return (winner == home) | (winner == "home"), (winner == away) | (winner == "away")
+def _joined_field(table: Table) -> str | None:
+    """The field that holds each result in one cell. Beside a winner, one that does not is passed over."""
+    for field in ("score", "result"):
+        if field in table:
+            parts = read_results(table, field, strict=False)
+            if parts["first"].count() > table.cells[field].count() / 2:
+                return field
+    named = (
+        "winner" in table
+        or "home_won" in table
+        or (table.layout.sides == ("winner", "loser") and "score" not in table)
+    )
+    if named or (
+        "result" in table and _outcomes(table).count() == table.parse("result", str, pl.String).count() > 0
+    ):
+        return None
+    return next((field for field in ("score", "result") if field in table), None)
 
 
-def _listed_scores(table: Table) -> tuple[pl.Series, pl.Series]:
-    """The scores of each row's first and second team."""
-    if "first_score" in table or "second_score" in table:
-        first, second = counts(table, "first_score", MAX_SCORE), counts(table, "second_score", MAX_SCORE)
-    elif "result" in table:
-        first, second = _joined_scores(table)
-    else:
-        blank = table.nothing("score", pl.Int64)
-        return blank.fill_null(1), blank.fill_null(0)
-    if table.layout.winner_first:
-        fields = [field for field in _SCORE_FIELDS if field in table]
-        table.complain(first < second, fields, "The winner must have the higher score, written first.")
-    return first, second
-
-
-def _home_first(table: Table, neutral: pl.Series | bool) -> pl.DataFrame:
-    """Games listed by winner, or by one team. At a neutral site the order must not give the result away."""
-    if "site" in table:
-        site = words(table, "site", _SITES, "Write H, A or N, for the first team.").fill_null("home")
-    else:
-        warn(
-            f"{table.sheet.name} has no site column (H, A or N, for the first team) and no home and away "
-            "columns, so every game is taken as neutral."
+def _paired_scores(table: Table, outcome: pl.Series) -> tuple[str, Pair] | None:
+    """The two columns that hold the score, and their kind. League or ranking points can look like them."""
+    kinds = [kind for kind in SCORE_KINDS if f"home_{kind}" in table and f"away_{kind}" in table]
+    names = {kind: f"{table.heading(f'home_{kind}')} and {table.heading(f'away_{kind}')}" for kind in kinds}
+    for kind in kinds:
+        pair = (
+            values.counts(table, f"home_{kind}", MAX_SCORE),
+            values.counts(table, f"away_{kind}", MAX_SCORE),
         )
-        site = table.nothing("site", pl.String).fill_null("neutral")
-    first_score, second_score = _listed_scores(table)
-    games = table.cells.select(
-        *PLACE,
-        "first",
-        "second",
-        first_score=first_score,
-        second_score=second_score,
-        neutral=(site == "neutral") | neutral,
+        rivals = kinds[kinds.index(kind) + 1 :]
+        others = bool(rivals) or "score" in table or "result" in table
+        if kind == "score":
+            return kind, pair
+        if others and (outcome * (pair[0] - pair[1]) < 0).sum() > FEW * outcome.count():
+            continue
+        option = "To choose, pass --columns home_score=HEADING,away_score=HEADING."
+        if kind == "points" and _are_league_points(pair, fewest=2 if others else 8):
+            if others:
+                continue
+            warn(f"{names[kind]} look like league points, so only wins, draws and losses are read. {option}")
+            return kind, ((pair[0] > pair[1]).cast(pl.Int64), (pair[0] < pair[1]).cast(pl.Int64))
+        if rivals and not table.text(f"home_{kind}").equals(table.text(f"home_{rivals[0]}")):
+            warn(f"{names[kind]} are taken as the score, though {names[rivals[0]]} could be. {option}")
+        return kind, pair
+    return None
+
+
+def _are_league_points(pair: Pair, fewest: int) -> bool:
+    if pair[0].count() < fewest or not pair[0].le(5).all() or not pair[1].le(5).all():
+        return False
+    seen = set(pl.DataFrame(pair).drop_nulls().unique().iter_rows())
+    with_overtime = {(2, 1), (1, 2)} if fewest == 2 else set()
+    return any(seen <= points | with_overtime for points in _LEAGUE_POINTS)
+
+
+def listed_games(table: Table) -> pl.DataFrame:
+    """Each row's place, teams, score and stage, and whether its teams must `turn` to put the host first."""
+    layout, pattern = table.layout, re.compile(table.layout.neutral_venue)
+    neutral = values.flags(table, "neutral", yes="neutral", no="home")
+    neutral |= table.parse("venue", lambda text: bool(pattern.match(text)), pl.Boolean).fill_null(False)
+    turn: pl.Expr = pl.lit(False)
+    if "site" in table or not (layout.hosted or layout.first_is_home):
+        if "site" not in table:
+            warn(
+                f"{table.sheet.name} has no site column (H, A or N, for the first team) and no home and away "
+                "columns, so every game is taken as neutral."
+            )
+        site = table.text("site").fill_null("neutral")
+        neutral |= site == "neutral"
+        # At a neutral site the order must not give the result away.
+        first, second = (
+            table.parse(side, lambda text: values.tidy(text).casefold(), pl.String)
+            for side in ("home", "away")
+        )
+        turn = pl.when(site == "neutral").then(first > second).otherwise(site == "away")
+    half = pl.col("home_score").is_null() != pl.col("away_score").is_null()
+    refuse(
+        table.cells,
+        half,
+        "{home} against {away} has only one score. Fill in both, or neither if it is unplayed.",
     )
-    first, second = (
-        table.parse(field, lambda text: tidy(text).casefold(), pl.String) for field in ("first", "second")
-    )
-    swap = pl.when(site == "neutral").then(first > second).otherwise(site == "away")
-    return games.select(
+    return table.cells.select(
         *PLACE,
-        home=pl.when(swap).then("second").otherwise("first"),
-        away=pl.when(swap).then("first").otherwise("second"),
-        home_score=pl.when(swap).then("second_score").otherwise("first_score"),
-        away_score=pl.when(swap).then("first_score").otherwise("second_score"),
-        neutral="neutral",
+        labels(table),
+        *("home", "away", "home_score", "away_score", "overtime", "stage"),
+        neutral=neutral,
+        turn=turn,
+        lister=pl.col("home") if layout.by_team else table.text("book"),
     )

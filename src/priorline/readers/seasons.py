@@ -1,5 +1,7 @@
 """The season and stage of games whose file does not give them."""
 
+import datetime
+
 import numpy as np
 import polars as pl
 
@@ -7,9 +9,12 @@ from priorline.core.league import League
 from priorline.core.schema import PLAYED
 from priorline.errors import warn
 from priorline.readers.faults import refuse, skip
+from priorline.readers.names import SIDES
 
 DATE, NOTES = pl.col("date"), pl.col("notes")
 DAYS = 366
+LONGEST_SEASON = datetime.timedelta(days=355)  # England's of 2019-20 took 352
+MOST_IN_A_ROUND_ROBIN = 30 * 29  # games
 CUP_SEMIFINAL, CUP_FINAL = 6, 7  # a team's games in the NBA Cup, after four in its group and a quarterfinal
 LAST_NEUTRAL_SEMIFINALS = 2026
 _PLAYOFF_NOTE = "(?i)^(play-?in( game)?|playoffs?|wild ?card|confchamp|super ?bowl)$"
@@ -45,19 +50,65 @@ def with_seasons(games: pl.DataFrame, league: League) -> pl.DataFrame:
         if games.select((a_year_early & pl.col("season").is_not_null()).any()).item():
             warn(f"{league.name} seasons are named by the year in which they end, so 2023-24 is season 2024.")
             games = games.with_columns(pl.col("season") + a_year_early)
-    if games["season"].has_nulls():
-        dated = league_season(league) if league.season_lengths else own_season(games["date"])
-        # A blank takes the name that the file gives to the other games of its season.
-        offset = (pl.col("season") - dated).forward_fill().backward_fill().fill_null(0)
-        games = games.with_columns(
-            pl.col("season").fill_null(dated if league.season_lengths else dated + offset)
+    if not games["season"].has_nulls():
+        return games
+    if league.season_lengths:
+        return games.with_columns(pl.col("season").fill_null(league_season(league)))
+    dated = own_season(games["date"])
+    # A blank takes the name that the file gives to the other games of its season.
+    offset = (pl.col("season") - dated).forward_fill().backward_fill().fill_null(0)
+    filled = games.with_columns(pl.col("season").fill_null(dated + offset))
+    return filled if games["season"].count() else _without_fragments(filled)
+
+
+def _without_fragments(games: pl.DataFrame) -> pl.DataFrame:
+    """Games after a pause that complete a double round robin belong to the season before it."""
+    season, teams = pl.col("season"), pl.col("home").append(pl.col("away")).n_unique()
+    if games["season"][0] == games["season"][-1]:
+        return games
+    sizes = games.group_by("season").agg(pl.len(), start=DATE.min()).sort("season")
+    for year, size, start in sizes[:-1].filter(pl.col("len") < MOST_IN_A_ROUND_ROBIN).iter_rows():
+        within = season.ge(year) & DATE.lt(start + LONGEST_SEASON)
+        listed, pairs, clubs = (
+            games.filter(within).select(pl.len(), pl.struct(SIDES).n_unique(), n=teams).row(0)
         )
+        if size < listed == pairs >= 0.9 * clubs * (clubs - 1):
+            games = games.with_columns(season=pl.when(within).then(year).otherwise(season))
+    sizes = games.group_by("season").len().sort("season")
+    usual = max(sizes["len"])
+    last = games.filter(season == season.max())
+    for year, size in sizes[1:].filter(pl.col("len") < usual / 5).iter_rows():
+        before = games.filter(season == season.filter(season < year).max())
+        if year != last["season"][0] or 2 * last.select(teams).item() <= before.select(teams).item():
+            start = games.filter(season == year)["date"][0]
+            warn(f"Season {year}, from {start}, has just {size} games. If wrong, add a season column.")
+    return games
+
+
+def in_season_order(games: pl.DataFrame) -> pl.DataFrame:
+    """The games, whose seasons follow each other. Competitions on other calendars take the largest one's."""
+    season = pl.col("season")
+    if games["season"].is_sorted():
+        return games
+    late = season < season.cum_max().over("competition")
+    early = season > season.cum_min(reverse=True).over("competition")
+    if games.select(early.sum() < late.sum()).item():
+        message = "this game of season {season} is dated {date}, before an earlier season ended."
+        refuse(games, early, f"{message} Mend its date or season.")
     refuse(
         games,
-        pl.col("season") < pl.col("season").cum_max(),
+        late,
         "this game of season {season} is dated {date}, after a later season began. Mend its date or season.",
     )
-    return games
+    largest = (
+        games.group_by("competition", maintain_order=True)
+        .len()
+        .sort("len", descending=True, maintain_order=True)[0, 0]
+    )
+    warn(f"Seasons overlap, so all competitions take those of {largest}. --competition reads one alone.")
+    return games.with_columns(
+        pl.when(pl.col("competition") == largest).then(season).forward_fill().backward_fill()
+    )
 
 
 def _by_calendar_year(games: pl.DataFrame) -> bool:

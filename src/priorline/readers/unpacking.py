@@ -1,20 +1,25 @@
-"""How large a packed file would be in memory, found without unpacking it there."""
+"""Packed files, within the limits of size: gzip, Parquet, workbooks and JSON."""
 
 import gzip
 import io
-import re
+import json
+import string
 import zipfile
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import polars as pl
 
 from priorline.errors import PriorlineError
-from priorline.readers.limits import MAX_BYTES, MAX_WORKBOOK_CELLS, check_limit
+from priorline.readers.limits import MAX_BYTES, MAX_CELLS, check_limit
 
-# The numbers of two fields in a Parquet footer.
-ROW_GROUPS, UNPACKED_BYTES = 4, 2
 UNREADABLE = (pl.exceptions.PolarsError, pl.exceptions.PanicException)  # what Polars raises for a bad file
+ELEMENTS_MEASURED = 5_000  # of a worksheet, whose first element states its extent
+# The lists in JSON that hold a row each. The headings from the last three say which they came from.
+_ROW_LISTS = ("data", "results", "rounds", "events", "games", "matches", "bookmakers", "markets", "outcomes")
 
 
 def contents(path: Path) -> bytes:
@@ -37,63 +42,59 @@ def check_workbook(path: Path, data: bytes) -> None:
             raise PriorlineError(f"{path} is not an Excel workbook. Unpack it, or save it as .xlsx or CSV.")
         check_limit(path, sum(part.file_size for part in archive.infolist()), MAX_BYTES, "bytes")
         cells = 0
-        for part in archive.infolist():
-            with archive.open(part) as stream:
-                xml = stream.read(part.file_size)
-            columns = set(re.findall(rb""" r=["']([A-Z]{1,9})\d""", xml))
-            rows = set(re.findall(rb""" r=["'][A-Z]+(\d{1,9})""", xml))
-            cells += max(map(_column_number, columns), default=0) * max(map(int, rows), default=0)
-        check_limit(path, cells, MAX_WORKBOOK_CELLS, "cells")
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                with archive.open(name) as part:
+                    tags = [tag for _, tag in islice(ElementTree.iterparse(part), ELEMENTS_MEASURED)]
+                corners = [tag.get("ref" if tag.tag.endswith("}dimension") else "r", "") for tag in tags]
+                rows, columns = zip(*map(_cell_position, corners), strict=True)
+                cells += max(rows) * max(columns)
+        check_limit(path, cells, MAX_CELLS, "cells")
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+def _cell_position(reference: str) -> tuple[int, int]:
+    """The row and column of a cell such as C7, or of the far corner of A1:C7."""
+    cell = reference.rpartition(":")[2]
+    letters = cell.rstrip(string.digits)
+    column = sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+    return (int(cell[len(letters) :] or 0), column) if letters else (0, 0)
 
 
 def scan_parquet(name: str, data: bytes, *, most_rows: int, most_bytes: int) -> pl.LazyFrame:
-    """The table, if it is within the limits both as stored and with each repeated text written out."""
+    """The table, if it is within the limits with each repeated text written out."""
     table = pl.scan_parquet(data)
     check_limit(name, table.select(pl.len()).collect().item(), most_rows, "rows")
-    check_limit(name, _unpacked_bytes(data), most_bytes, "bytes")
     texts = pl.selectors.string(include_categorical=True) | pl.selectors.enum() | pl.selectors.binary()
-    sizes = table.select(texts.cast(pl.Binary).bin.size().cast(pl.Int64).sum()).collect()
+    sizes = table.select(texts.cast(pl.Binary).bin.size().cast(pl.Int64).sum()).collect(engine="streaming")
     check_limit(name, sum(size.item() for size in sizes), most_bytes, "bytes")
     return table
 
 
-def _unpacked_bytes(parquet: bytes) -> int:
-    """Polars does not show the sizes in a footer, so this reads it: a struct in Thrift's compact protocol."""
-    footer = io.BytesIO(parquet[-8 - int.from_bytes(parquet[-8:-4], "little") : -8])
-    try:
-        return sum(group[UNPACKED_BYTES] for group in _struct(footer)[ROW_GROUPS])
-    except (TypeError, LookupError, RecursionError):
-        raise pl.exceptions.ComputeError("its footer is damaged") from None
+def json_table(name: str, text: str) -> pl.DataFrame:
+    """A row for each innermost record, with the values of the records that hold it."""
+    rows, headings = [], dict[str, None]()
+    for row in _rows(json.loads(text), "", {}):
+        rows.append(row)
+        headings |= dict.fromkeys(row)
+        check_limit(name, len(rows) * len(headings), MAX_CELLS, "cells")
+    return pl.DataFrame(pl.Series(key, [row.get(key) for row in rows], pl.String) for key in headings)
 
 
-def _struct(stream: io.BytesIO) -> dict[int, Any]:
-    fields, number = {}, 0
-    while head := ord(stream.read(1)):
-        step, kind = divmod(head, 16)
-        number = number + step if step else _varint(stream) // 2
-        fields[number] = kind == 1 if kind <= 2 else _value(stream, kind)
-    return fields
+def _rows(node: Any, prefix: str, outer: dict[str, str]) -> Iterator[dict[str, str]]:
+    for record in node if isinstance(node, list) else [node]:
+        if not isinstance(record, dict):
+            continue
+        inner = next((key for key in _ROW_LISTS if isinstance(record.get(key), list | dict)), None)
+        row = outer | dict(_cells({key: value for key, value in record.items() if key != inner}, prefix))
+        if inner:
+            yield from _rows(record[inner], f"{inner} " if inner in _ROW_LISTS[-3:] else "", row)
+        else:
+            yield row
 
 
-def _value(stream: io.BytesIO, kind: int) -> Any:
-    match kind:
-        case 4 | 5 | 6:  # a whole number, whose lowest bit is its sign
-            return _varint(stream) // 2
-        case 8:  # text
-            return stream.read(_varint(stream))
-        case 9:  # a list
-            length, kind = divmod(ord(stream.read(1)), 16)
-            return [_value(stream, kind) for _ in range(_varint(stream) if length == 15 else length)]
-        case 12:
-            return _struct(stream)
-        case _:  # a float, or one byte
-            return stream.read(8 if kind == 7 else 1)
-
-
-def _varint(stream: io.BytesIO) -> int:
-    byte = ord(stream.read(1))
-    return byte if byte < 128 else byte - 128 + 128 * _varint(stream)
+def _cells(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _cells(value, f"{prefix}{key} ")
+        elif value is not None:  # a list such as [2, 1] is a score
+            yield prefix + key, "-".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -9,9 +9,10 @@ import polars as pl
 
 from priorline.core.league import League, fold
 from priorline.readers.tables import Table
+from priorline.readers.vocabulary import VOCABULARY, by_spelling
 
-YES = "1 10 true t yes y x wahr vrai verdadero"  # 10 is 1.0, folded
-NO = "0 00 false f no falsch faux falso"
+YES = "1 10 true t yes y x wahr vrai verdadero ja oui si"  # 10 is 1.0, folded
+NO = "0 00 false f no n falsch faux falso nein non"
 _SIGNS = str.maketrans(
     {"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "\N{VULGAR FRACTION ONE HALF}": ".5", " ": "", "'": ""}
 )
@@ -39,7 +40,9 @@ def numbers(
 ) -> pl.Series:
     if field not in table:
         return table.nothing(field, pl.Float64)
-    plain = table.text(field).cast(pl.Float64, strict=False)
+    cells = table.cells[field]
+    exact = cells.dtype.is_integer() or cells.dtype == pl.Float64
+    plain = (cells if exact else table.text(field)).cast(pl.Float64, strict=False)
     if not (finite := plain.is_finite()).all():
         plain = plain.set(~finite, None)
     return table.parse(field, read, pl.Float64, plain=plain, strict=strict)
@@ -60,7 +63,7 @@ def counts(table: Table, field: str, most: int) -> pl.Series:
 
 def words(table: Table, field: str, meanings: Mapping[str, str], advice: str) -> pl.Series:
     """The meaning of each cell, where `meanings` lists the folded spellings of each."""
-    lookup = {spelling: meaning for meaning, spellings in meanings.items() for spelling in spellings.split()}
+    lookup = by_spelling(meanings)
 
     def read(text: str) -> str:
         if meaning := lookup.get(fold(text) or text):
@@ -71,13 +74,15 @@ def words(table: Table, field: str, meanings: Mapping[str, str], advice: str) ->
 
 
 def flags(table: Table, field: str, yes: str = "", no: str = "") -> pl.Series:
+    if field in table and table.cells[field].dtype == pl.Boolean:
+        return table.cells[field].fill_null(False)
     meanings = {"yes": f"{YES} {yes}", "no": f"{NO} {no}"}
     return words(table, field, meanings, "Write 1 or 0, or yes or no.").eq_missing("yes")
 
 
 def overtime(text: str) -> str | None:
     word = fold(text)
-    if word in f"{NO} n reg regulation ft".split():
+    if word in f"{NO} reg regulation ft".split():
         return None
     if re.fullmatch("f?so|shootout|pens?|penalties", word):
         return "SO"
@@ -99,6 +104,20 @@ def seasons(table: Table, league: League) -> pl.Series:
         raise ValueError("Write a year, as in 2024 or 2023-24, or leave the column out.")
 
     return table.parse("season", read, pl.Int64)
+
+
+def game_numbers(table: Table) -> pl.Series:
+    """Each game's number in its day, from its own column or from a date such as "Apr 18 (2)"."""
+    if "game_number" not in table:
+        dates = table.text("date") if table.layout.by_team else table.nothing("date", pl.String)
+        return dates.str.extract(r"\(([12])\)\s*$").cast(pl.Int64).alias("game_number")
+    return counts(table, "game_number", 9999).clip(lower_bound=1)
+
+
+def levels(table: Table, field: str) -> pl.Series:
+    """1 for the top division, and so on. Any other word, such as East, is no level."""
+    known = by_spelling(VOCABULARY["levels"])
+    return table.parse(field, lambda text: known.get(fold(text)), pl.String).cast(pl.Int64)
 
 
 def _full_year(two_digits: int) -> int:

@@ -6,12 +6,13 @@ from functools import partial
 import polars as pl
 
 from priorline.core.league import League, league_of
-from priorline.core.schema import ADJUSTMENTS, PRIORS, WIN_TOTALS, Views, conform
+from priorline.core.schema import ABSENCES, ADJUSTMENTS, PRIORS, WIN_TOTALS, Views, conform
 from priorline.core.teams import unknown_team
 from priorline.errors import PriorlineError, warn
-from priorline.readers import layouts, values
+from priorline.readers import values
 from priorline.readers.dates import dates
 from priorline.readers.faults import PLACE, refuse, skip
+from priorline.readers.layouts import Layout
 from priorline.readers.limits import MAX_SCORE
 from priorline.readers.lines import read_prices
 from priorline.readers.names import appearances, teams_among
@@ -20,6 +21,43 @@ from priorline.readers.tables import Table, read_tables
 from priorline.readers.values import bounded
 
 Reader = Callable[[Table, League], list[pl.Series]]
+
+_TEAM = {"team": "team teamname club name"}
+_PRIORS = Layout(
+    "team mean",
+    _TEAM
+    | {
+        "season": "season year",
+        "mean": "mean priormean winshare winpct winrate winpercentage winprobability winprob win prior",
+        "games": "games priorgames worth weight strength",
+    },
+    advice="Give each team a mean, which is a win share such as 0.6. Expected wins go to --win-totals",
+)
+_WIN_TOTALS = Layout(
+    "team line",
+    _TEAM
+    | {
+        "season": "season year",
+        "line": "line wintotal wintotalline totalline total wins projectedwins overunder ou",
+        "over_price": "overprice overodds over",
+        "under_price": "underprice underodds under",
+    },
+    advice="Give each team a line, which is a number of wins such as 9.5",
+)
+_ADJUSTMENTS = Layout(
+    "team|player start",
+    _TEAM
+    | {
+        "player": "player playername",
+        "start": "start from date startdate fromdate",
+        "end": "end until to enddate todate through expires",
+        "shift": "shift winshare",
+        "points": "points goals runs",
+        "widen": "widen sd",
+        "note": "note notes reason comment",
+    },
+    advice="Give each row a team, a start date, and a change as points or as a shift in win share",
+)
 
 
 def read_views(
@@ -32,23 +70,28 @@ def read_views(
 ) -> Views:
     """The user's views of the teams. One that names no season is about `season`, or else the latest."""
     season = games["season"][-1] if season is None else season
+    news = _read(games, adjust, _ADJUSTMENTS, _adjustments, pl.Schema(ADJUSTMENTS | ABSENCES))
+    of_a_player = pl.col("player").is_not_null()
     return Views(
-        priors=_read(games, priors, layouts.PRIORS, partial(_priors, season), PRIORS),
-        win_totals=_read(games, win_totals, layouts.WIN_TOTALS, partial(_win_totals, season), WIN_TOTALS),
-        adjustments=_read(games, adjust, layouts.ADJUSTMENTS, _adjustments, ADJUSTMENTS),
+        priors=_read(games, priors, _PRIORS, partial(_priors, season), PRIORS),
+        win_totals=_read(games, win_totals, _WIN_TOTALS, partial(_win_totals, season), WIN_TOTALS),
+        adjustments=conform(news.filter(~of_a_player), ADJUSTMENTS),
+        absences=conform(news.filter(of_a_player), ABSENCES),
     )
 
 
 def _read(
-    games: pl.DataFrame, source: Source | None, layout: layouts.Layout, reader: Reader, schema: pl.Schema
+    games: pl.DataFrame, source: Source | None, layout: Layout, reader: Reader, schema: pl.Schema
 ) -> pl.DataFrame:
     if source is None:
         return schema.to_frame()
     league, teams = league_of(games), appearances(games)
     parts = []
     for table in read_tables(source, [layout]):
-        team = teams_among(table.cells["team"], teams, league)
-        refuse(table.cells, team.is_null(), lambda row: unknown_team(row["team"] or "", teams, league))
+        spelled = table.parse("team", str, pl.String)
+        team = teams_among(spelled, teams, league)
+        unknown = team.is_null() & (spelled.is_not_null() | table.parse("player", str, pl.String).is_null())
+        refuse(table.cells, unknown, lambda row: unknown_team(row.get("team") or "", teams, league))
         table.warn_of_unused()
         parts.append(table.cells.select(*PLACE, team, *reader(table, league)))
     views = pl.concat(parts, how="diagonal")
@@ -60,7 +103,7 @@ def _read(
         if views.height and not views["season"].is_in(games["season"].unique().implode()).any():
             first, last = games["season"][0], games["season"][-1]
             warn(f"{table.sheet.name} has none of the games' seasons, which run from {first} to {last}.")
-    return conform(views.filter(pl.col("team").is_in(list(teams))), schema)
+    return conform(views.filter(pl.col("team").is_in(list(teams)).fill_null(True)), schema)
 
 
 def _priors(current: int, table: Table, league: League) -> list[pl.Series]:
@@ -85,12 +128,20 @@ def _win_totals(current: int, table: Table, league: League) -> list[pl.Series]:
 
 
 def _adjustments(table: Table, _: League) -> list[pl.Series]:
-    if not any(field in table for field in ("shift", "points", "widen")):
+    amounts, player = (
+        [field for field in ("shift", "points", "widen") if field in table],
+        table.parse("player", values.tidy, pl.String),
+    )
+    for field in amounts:
+        both = player.is_not_null() & (values.numbers(table, field) != 0)
+        table.complain(both, ["player", field], "A player's row means that he is out, so give it no amount.")
+    if not amounts and player.has_nulls():
         raise PriorlineError(f"{table.sheet.name} has no amounts. Add a column named shift, points or widen.")
     start, end = dates(table, "start", alongside="end"), dates(table, "end", alongside="start")
     table.complain(start.is_null(), ["start"], "Write the first day on which the news holds.")
     table.complain(end < start, ["start", "end"], "The end must not come before the start.")
     return [
+        player,
         start,
         end,
         bounded(table, "shift", -1, 1, "points in a points column, and here a win share").fill_null(0),
