@@ -5,7 +5,7 @@ strict: true
 theme:
   name: readthedocs
   highlightjs: false
-  navigation_depth: 2
+  navigation_depth: 3
 extra_css: [manual.css]
 
 nav:
@@ -49,6 +49,8 @@ markdown_extensions:
   - pymdownx.superfences
   - toc: {permalink: true, toc_depth: 3}
 
+hooks: [scripts/python_reference.py]
+
 plugins:
   - search
   - cyclopts
@@ -65,4 +67,8 @@ plugins:
             show_signature_annotations: true
             show_bases: false
             show_source: false
-            show_root_toc_entry: false
+            show_root_heading: true
+            show_root_full_path: false
+            heading_level: 3
+            inherited_members: true
+            extensions: ["scripts/python_reference.py:Examples"]
