@@ -91,7 +91,13 @@ class LedgerGames:
 
     def settle(self, legs: Sequence[Leg]) -> list[Leg]:
         on_games = iter(settled([leg for leg in legs if leg.home], self.games, self._score_table))
-        return [next(on_games) if leg.home else leg for leg in legs]
+        futures = [leg for leg in legs if leg.team]
+        if futures:
+            from priorline.api.ledger_futures import settled_futures
+
+            futures = settled_futures(futures, Snapshot.latest(self.games))
+        on_seasons = iter(futures)
+        return [next(on_games) if leg.home else next(on_seasons) if leg.team else leg for leg in legs]
 
     def _on_game(self, bet: GameBet, game: Game) -> Leg:
         return Leg(
@@ -106,14 +112,7 @@ class LedgerGames:
         terms = future._asdict()
         terms["leg_price"] = terms.pop("price")
         season = Snapshot.latest(self.games).before(day).season
-        return Leg(
-            **terms,
-            reason="Give its --result when it is decided.",
-            date=day,
-            season=season,
-            league=self.code,
-            source=self.recipe,
-        )
+        return Leg(**terms, date=day, season=season, league=self.code, source=self.recipe)
 
     def _score_table(self, season: int) -> ScoreTable:
         from priorline.strength.parameter_files import shipped_fit
@@ -139,7 +138,7 @@ def settle_entries(entries: Iterable[Entry], *, offline: bool, given: LedgerGame
     by_recipe: dict[str | None, list[tuple[Entry, int, Leg]]] = {}
     for entry in entries:
         for position, leg in enumerate(entry.legs):
-            if given.holds(leg) if given else leg.source and leg.home:
+            if given.holds(leg) if given else leg.source and (leg.home or leg.team):
                 by_recipe.setdefault(None if given else leg.source, []).append((entry, position, leg))
     for recipe, placed in by_recipe.items():
         waiting = any(not (leg.result or entry.ruling or entry.payout) for entry, _, leg in placed)

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 import polars as pl
 from cyclopts import App, Parameter
 
+import priorline
 from priorline import Ledger
-from priorline.cli.options import Format, Shared, for_people, one_or_many
+from priorline.cli.options import Format, Plot, Shared, for_people, one_or_many
 from priorline.cli.output import Column, show
 from priorline.cli.prices import price_column
 from priorline.cli.wagers import Commission, Fee, Price, SourceAndBets, split_source
@@ -147,6 +148,7 @@ def summary(
     by: Literal["league", "market", "book", "month"] = "league",
     since: Since = None,
     until: Until = None,
+    plot: Plot = None,
     offline: Offline = False,
     format: Format = "table",
 ) -> None:
@@ -158,6 +160,8 @@ def summary(
         f"It is known for {sums['clv_bets'][-1]:,} of these {sums['bets'][-1]:,} bets."
     )
     show(sums, format, [Column(by, by.title()), *TOTALS], notes=[note])
+    if plot:
+        priorline.save_chart(Ledger(offline=True).chart(since=since, until=until), plot)
 
 
 @app.command

@@ -43,6 +43,8 @@ SIDES: dict[GameMarket, tuple[Side, ...]] = {
     "correct_score": ("home", "away"),
     "both_score": ("yes", "no"),
 }
+# The column of a season's odds that holds a future's chance, where that is not the market's own name.
+ODDS_COLUMNS: dict[str, str] = {"conference": "final"}
 _OTHER_SIDE: dict[Side, Side] = {"home": "away", "away": "home"}
 _OTHER_MARKET: dict[GameMarket, GameMarket] = {"home_total": "away_total", "away_total": "home_total"}
 

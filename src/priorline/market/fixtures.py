@@ -70,17 +70,19 @@ class Fixtures:
 
     def of_legs(self, legs: Sequence[GameBet], day: datetime.date, *, unplayed: bool = True) -> list[Game]:
         """Each leg's game. A leg that names only a team is on the game of a leg that says more about it."""
-        named = {
-            index: self.of_bet(leg, day, unplayed=unplayed)
-            for index, leg in enumerate(legs)
+        subjects = [(leg.team, leg.opponent, leg.venue, leg.date, leg.game_number) for leg in legs]
+        distinct = dict(zip(subjects, legs, strict=True))
+        games = {
+            subject: self.of_bet(leg, day, unplayed=unplayed)
+            for subject, leg in distinct.items()
             if leg.date or leg.game_number or leg.opponent
         }
-
-        def game_of(leg: GameBet) -> Game:
-            shared = {game for game in named.values() if _fits(leg, game)}
-            return shared.pop() if len(shared) == 1 else self.of_bet(leg, day, unplayed=unplayed)
-
-        return [named.get(index) or game_of(leg) for index, leg in enumerate(legs)]
+        named = set(games.values())
+        for subject, leg in distinct.items():
+            if subject not in games:
+                shared = [game for game in named if _fits(leg, game)]
+                games[subject] = shared[0] if len(shared) == 1 else self.of_bet(leg, day, unplayed=unplayed)
+        return [games[subject] for subject in subjects]
 
     def of_bet(self, bet: GameBet, day: datetime.date, *, unplayed: bool = True) -> Game:
         """The game on the bet's own date, or else the first from `day` on that fits it."""

@@ -19,16 +19,9 @@ LONGEST_NAME = 8  # words
 MOST_TEASER_POINTS = 21  # books go to 13 or 14 on "sweetheart" teasers
 
 _SIGNS = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2014": "-", "½": ".5", "¼": ".25", "¾": ".75"})
-_JOINS = {
-    "at": True,
-    "@": True,
-    "v": False,
-    "v.": False,
-    "vs": False,
-    "vs.": False,
-    "/": False,
-}  # names the host
-_SIGNED_NUMBER = re.compile(r"[+-][\d.]")
+# Whether a word between two teams says that the second is the host.
+_JOINS = {"at": True, "@": True, "v": False, "v.": False, "vs": False, "vs.": False, "/": False}
+_LINE = re.compile(r"[+-][\d.]|\d*\.\d")
 _SLASH_BETWEEN_NAMES = re.compile(r"(?<=[^\W\d])/(?=\w)")
 _BETWEEN_LEGS = re.compile(r"\s\+\s(?![\d.]+(?:\s|$))|\s*[;\n]\s*")
 _TEASER = re.compile(r"(\d{1,2}(?:\.5)?)[ -]?(?:points?|pts?) teaser:?\s", re.IGNORECASE)
@@ -53,23 +46,27 @@ class BetParser:
         texts, points = split_ticket(text)
         return make_ticket([self.bet(leg) for leg in texts], points)
 
-    def bet(self, text: str) -> GameBet | Future:
-        """One bet. It may end with "on 2025-10-12", "game 2" or its price, as in "@ -110"."""
+    def bet(self, text: str, *, or_game: bool = False) -> GameBet | Future:
+        """One bet. It may end with "on 2025-10-12", "game 2" or its price, as in "@ -110".
+
+        With `or_game`, a game that is named with no side stands for a bet on its first team.
+        """
         _check_length(text)
         words, details = " ".join((text if text.isascii() else text.translate(_SIGNS)).split()), {}
         while detail := _DETAIL.search(words):
             words, details[detail.lastgroup] = words[: detail.start()], detail[detail.lastgroup or 0]
         try:
-            bet = self._read((_SLASH_BETWEEN_NAMES.sub(" / ", words) if "/" in words else words).split())
+            spaced = _SLASH_BETWEEN_NAMES.sub(" / ", words) if "/" in words else words
+            bet = self._read(spaced.split(), or_game)
             return _with_details(bet, details) if details else bet
         except TermsError as error:
             raise PriorlineError(f"Cannot read the bet {text!r:.80}. {error}") from None
 
-    def _read(self, words: list[str]) -> GameBet | Future:
+    def _read(self, words: list[str], or_game: bool) -> GameBet | Future:
         first_error = None
         for team, opponent, host, terms in self._subjects(words):
             try:
-                return self._with_terms(team, opponent, host, terms)
+                return self._with_terms(team, opponent, host, terms, not opponent or (or_game and not terms))
             except TermsError as error:
                 first_error = first_error or error
         raise first_error or self._no_team(words)
@@ -89,9 +86,8 @@ class BetParser:
                 yield team, opponent, opponent if _JOINS[rest[0].lower()] else None, terms
 
     def _with_terms(
-        self, team: str, opponent: str | None, host: str | None, words: list[str]
+        self, team: str, opponent: str | None, host: str | None, words: list[str], backs_team: bool
     ) -> GameBet | Future:
-        backs_team = opponent is None
         if opponent:  # as in "Lions at Chiefs: Chiefs -3"
             for backed, rest in self._leading_teams(words):
                 if backed in (team, opponent):
@@ -116,7 +112,7 @@ class BetParser:
 
     def _leading_teams(self, words: list[str]) -> Iterator[tuple[str, list[str]]]:
         """The teams that the first words name, longest name first, each with the words that follow."""
-        for length in range(min(len(words), LONGEST_NAME), 0, -1):
+        for length in range(_longest_name(words), 0, -1):
             name = " ".join(words[:length])
             if name not in self._known:
                 self._known[name] = self._team(name)
@@ -125,8 +121,8 @@ class BetParser:
 
     def _team(self, name: str) -> str | None:
         last = name.rpartition(" ")[2]
-        if last != name and (_SIGNED_NUMBER.match(last) or not any(map(str.isalnum, last))):
-            return None  # names are compared without punctuation, but "Team -1" is not "Team 1"
+        if last != name and not any(map(str.isalnum, last)):
+            return None
         code = self._league.team_code(name)
         return self._teams.get(team_key(code or name.rstrip(":,")))
 
@@ -169,6 +165,14 @@ def make_ticket(legs: Iterable[GameBet | Future], teaser: float | None = None) -
             'such as "Chiefs -8" and "Bills +2".'
         )
     return Ticket(tuple(teased), teaser)
+
+
+def _longest_name(words: list[str]) -> int:
+    """A name ends before a line. Names are compared without punctuation, but "Team -1" is not "Team 1"."""
+    for index, word in enumerate(words[1:LONGEST_NAME], 1):
+        if _LINE.match(word):
+            return index
+    return min(len(words), LONGEST_NAME)
 
 
 def _check_length(text: str) -> None:
