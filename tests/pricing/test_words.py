@@ -105,6 +105,7 @@ def test_a_ticket_splits_into_legs_and_a_teaser_moves_their_lines():
         ("Chiefs series 2-4", "series 4-2"),
         ("Chiefs first half -3", '"Chiefs -6.5"'),
         ("Chiefs on 2025-02-30", "does not exist"),
+        ("Chiefs @ -110 @ +120", "price twice"),
         ("6-point teaser: Chiefs + Bills -3", "each a spread or a total"),
         ("Chiefs " * 1000, "longer than"),
     ],

@@ -14,7 +14,6 @@ from priorline.core.bets import GameBet, Selection, ticket_name
 from priorline.core.schema import GAME_KEY, PLAYED
 from priorline.errors import PriorlineError, warn
 from priorline.market.book_offers import with_book_chances
-from priorline.market.closing import EVEN_SPREADS_SD
 from priorline.market.fixtures import Fixtures, is_three_way
 from priorline.market.history import own_offers
 from priorline.market.pricing import Pick, Pricer
@@ -81,7 +80,7 @@ class TypedLines(NamedTuple):
                     f"{line:g} is not a {name} of this league. Give the market's line, such as "
                     f"{round(usual or -sd / 4) + 0.5:g}."
                 )
-        is_handicap = table.margin_sd < EVEN_SPREADS_SD and abs(self.spread or 0) == 1.5
+        is_handicap = table.is_low_scoring and abs(self.spread or 0) == 1.5
         if is_handicap and self.spread_prices is None:
             raise PriorlineError(
                 "A handicap of 1.5 is seldom an even bet. Add its prices, as in --spread-prices +150,-170, "
@@ -142,7 +141,7 @@ class PricedGames:
             Pick(numbers[game.row], bet.on_game(game.home)) for bet, game in zip(bets, found, strict=True)
         ]
         for selection in {pick.selection for pick in picks}:
-            _check_priceable(selection, table.scored, sudden_death=snapshot.league.unit == "goals")
+            check_priceable(selection, table.scored, sudden_death=snapshot.league.unit == "goals")
         games = coming[list(numbers)]
         return cls(model, model._pricer(games, _offers(model, games, odds, max_age, typed)), picks)
 
@@ -197,7 +196,7 @@ def _offers(
     return pl.concat(parts, how="diagonal")
 
 
-def _check_priceable(selection: Selection, scored: bool, *, sudden_death: bool) -> None:
+def check_priceable(selection: Selection, scored: bool, *, sudden_death: bool) -> None:
     if not scored and not selection.market.startswith("moneyline"):
         raise PriorlineError(
             "This model forecasts only winners. Name a team alone, or use games with scores."

@@ -14,9 +14,6 @@ from priorline.scores.distribution import Centre, ScoreDistribution
 from priorline.scores.implied import MarketChances, implied_centre
 from priorline.scores.table import ScoreTable
 
-# Where margins scatter less, as in hockey and baseball, a spread is a fixed handicap and not an even bet.
-EVEN_SPREADS_SD = 6.0
-
 
 def market_chances(games: pl.DataFrame) -> MarketChances:
     """The margin-free chances in each row's prices. A line without both of its prices has none."""
@@ -38,7 +35,7 @@ def market_chances(games: pl.DataFrame) -> MarketChances:
 
 def with_even_lines(market: MarketChances, table: ScoreTable) -> MarketChances:
     """The same chances, with a line that has no prices taken as an even bet where books set it so."""
-    p_cover = np.nan_to_num(market.p_cover, nan=0.5) if table.margin_sd > EVEN_SPREADS_SD else market.p_cover
+    p_cover = market.p_cover if table.is_low_scoring else np.nan_to_num(market.p_cover, nan=0.5)
     return market._replace(p_cover=p_cover, p_over=np.nan_to_num(market.p_over, nan=0.5))
 
 

@@ -52,10 +52,14 @@ class BetParser:
         With `or_game`, a game that is named with no side stands for a bet on its first team.
         """
         _check_length(text)
-        words, details = " ".join((text if text.isascii() else text.translate(_SIGNS)).split()), {}
-        while detail := _DETAIL.search(words):
-            words, details[detail.lastgroup] = words[: detail.start()], detail[detail.lastgroup or 0]
+        words = " ".join((text if text.isascii() else text.translate(_SIGNS)).split())
+        details: dict[str | None, str] = {}
         try:
+            while detail := _DETAIL.search(words):
+                kind = "price" if detail.lastgroup in ("at", "bracketed") else detail.lastgroup
+                if kind in details:
+                    raise TermsError(f"It gives its {kind} twice. Leave one out.")
+                words, details[kind] = words[: detail.start()], detail[detail.lastgroup or 0]
             spaced = _SLASH_BETWEEN_NAMES.sub(" / ", words) if "/" in words else words
             bet = self._read(spaced.split(), or_game)
             return _with_details(bet, details) if details else bet
@@ -181,7 +185,7 @@ def _check_length(text: str) -> None:
 
 
 def _with_details(bet: GameBet | Future, details: dict[str | None, str]) -> GameBet | Future:
-    if price := details.get("at") or details.get("bracketed"):
+    if price := details.get("price"):
         bet = bet._replace(price=parse_price(price))
     if isinstance(bet, Future):
         if details.keys() & {"date", "game"}:

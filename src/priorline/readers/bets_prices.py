@@ -31,7 +31,7 @@ def read_futures(source: Source, parser: BetParser) -> list[tuple[str | None, Fu
     for table in read_fields(source, HEADINGS, needs="bet price", advice=ADVICE):
         table.warn_of_unused()
         words = pl.concat_str(table.text("bet"), table.text("market"), separator=" ", ignore_nulls=True)
-        price = _american(table)
+        price = american_prices(table)
         table.complain(price.is_null(), ["price"], "Every bet needs a price.")
         for row in table.cells.select(*PLACE, bet=words, price=price, book=table.text("book")).rows(
             named=True
@@ -50,7 +50,7 @@ def read_futures(source: Source, parser: BetParser) -> list[tuple[str | None, Fu
     return futures
 
 
-def _american(table: Table) -> pl.Series:
+def american_prices(table: Table) -> pl.Series:
     """In a list of decimal prices, 151 is a long shot and not +151."""
     (prices,) = read_prices(table, ["price"], strict=True)
     quoted = pl.DataFrame({"book": table.text("book"), "text": table.text("price"), "american": prices})

@@ -13,7 +13,6 @@ ROUNDS = 3
 MARGIN_BINS, TOTAL_BINS = 16, 6  # games with like forecasts are tilted as one
 TREND_BANDWIDTH = 0.3  # in standard deviations
 TREND_PRIOR_GAMES = 10.0  # at a weight of 1, added to each stretch of numbers
-MOST_FINAL_SD = 6.0  # where margins scatter more, single final scores are too rare to learn
 PREMIUM_RANGE, PREMIUM_NUDGE = (0.0, 1.0), 0.1
 PREMIUM_PRIOR_PRECISION = 0.1  # about what a few dozen games tell
 SMALLEST_CHANGE = 0.005  # a weight nearer to 1 than this, or a share nearer to 0, is dropped
@@ -43,10 +42,12 @@ def learn_table(smooth: ScoreTable, games: PastGames) -> ScoreTable:
         return table
     observed = _observed(grid, games)
     updates = [_with_margin_weights, _with_total_weights, _with_side_weights]
-    if table.margin_sd < MOST_FINAL_SD:
+    # Goals and runs are near enough to counts, which need no premium. Their final scores recur often.
+    if table.is_low_scoring:
         updates.append(_with_final_weights)
     for _ in range(ROUNDS):
-        table = _with_premium(table, typical)
+        if not table.is_low_scoring:
+            table = _with_premium(table, typical)
         for update in updates:
             expected = _expected(table, typical)
             table = update(table, grid, observed, expected * observed.sum() / expected.sum())

@@ -14,6 +14,7 @@ from priorline.arrays import Floats, Integers
 # A grid reaches this many standard deviations past its games' means. Totals have a long upper tail.
 MARGIN_REACH, TOTAL_REACH_DOWN, TOTAL_REACH_UP = 6, 6, 8
 LEAST_TOTAL = 0.9  # in sds of the margin, whose mean size is 0.8 of one
+LOW_SCORING_SD = 6.0  # of margins: above that of baseball, and below that of football
 WIDEST_SD = 30  # in grid steps; where scores scatter more, a step is several points
 
 
@@ -67,6 +68,11 @@ class ScoreTable:
     # What the win itself says of a side's edge, in sds of the margin. Better teams win the close games too.
     win_premium: float = 0.0
     scored: bool = True  # otherwise only winners are known, and a game ends 1-0, 0-1 or 0-0
+
+    @property
+    def is_low_scoring(self) -> bool:
+        """Whether games turn on a few goals or runs. A spread is then a handicap, and seldom an even bet."""
+        return self.margin_sd < LOW_SCORING_SD
 
     def grid(self, margin: Floats, total: Floats) -> Grid:
         """A grid that holds games with about these mean margins and totals."""
