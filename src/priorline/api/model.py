@@ -8,6 +8,7 @@ from priorline.api.base import open_model
 from priorline.api.bets import BettingQuestions
 from priorline.api.forecasts import ForecastQuestions
 from priorline.api.inputs import Day, ModelName, Options, Parameters, warn_if_stale
+from priorline.api.price import PriceQuestions
 from priorline.api.report import ReportQuestions
 from priorline.api.results import public
 from priorline.api.season import SeasonQuestions
@@ -16,7 +17,9 @@ from priorline.core.snapshot import InputSet
 from priorline.readers.read import Source
 
 
-class Model(ForecastQuestions, SeasonQuestions, BettingQuestions, BacktestQuestions, ReportQuestions):
+class Model(
+    ForecastQuestions, SeasonQuestions, BettingQuestions, PriceQuestions, BacktestQuestions, ReportQuestions
+):
     """A league as it stands on one morning. `fit` makes one, and each answer is worked out when asked for.
 
     >>> model = priorline.fit("nfl", as_of="2025-10-09")

@@ -21,6 +21,7 @@ COMMANDS = {
     "bets": ("bets:bets", "Which prices are worth taking, and for how much?"),
     "today": ("today:today", "Today's games and bets in every league, on one board."),
     "take": ("today:take", "Record an advised bet in the ledger."),
+    "price": ("price:price", "What is this bet worth?"),
     "ledger": ("ledger:app", "How are my own bets doing?"),
     "settings": ("settings:settings", "Your bankroll, books and other saved choices."),
     "standings": ("season:standings", "Places and seeds, with the step that broke each tie."),

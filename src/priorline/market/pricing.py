@@ -111,5 +111,6 @@ def _kelly_share(parlay: Parlay, decimal: float, rules: Rules) -> float:
     payouts, outcome = np.unique(np.append(parlay.payouts(decimal), 0), return_inverse=True)
     p = np.bincount(outcome, np.append(parlay.p, 1 - parlay.p.sum())).astype(np.float64)
     gamble = Gamble(p, payouts[None] - 1)
-    limits = {"fraction": rules.kelly, "bet_cap": rules.bet_cap, "total_cap": rules.day_cap}
-    return float(kelly_stakes([gamble], **limits)[0])
+    return float(
+        kelly_stakes([gamble], fraction=rules.kelly, bet_cap=rules.bet_cap, total_cap=rules.day_cap)[0]
+    )
