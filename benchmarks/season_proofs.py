@@ -3,6 +3,8 @@
 import datetime
 import sys
 from collections.abc import Iterator
+from collections import Counter
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -69,6 +71,7 @@ def against_brute_force() -> Row:
         if season not in BRUTE_FORCE_SEASONS:
             continue
         schedule = season_schedule(model.snapshot.before(last - datetime.timedelta(3)), season)
+        schedule = replace(schedule, unlisted=Counter())  # the game that was cancelled in 2022 stays so
         prover, format, games = Prover(schedule), schedule.format, schedule.fixtures.height
         outcomes = np.vstack(
             [list(product((0, 2), repeat=games)), random.integers(3, size=(WITH_TIES, games))]

@@ -27,6 +27,14 @@ def test_the_marks_are_complete_before_the_last_nfl_week(shared):
     assert (32 - marks.count(None) - marks.count("eliminated"), marks.count("eliminated")) == (12, 16)
 
 
+@pytest.mark.parametrize(
+    ("day", "team", "mark"),
+    [("2025-12-16", "KC", "eliminated"), ("2025-12-16", "LA", "playoffs"), ("2024-12-03", "BUF", "division")],
+)
+def test_a_mark_that_rests_on_a_tiebreak_comes_when_the_nfl_announced_it(shared, day, team, mark):
+    assert column(model(shared, "nfl", day).standings(), "clinched")[team] == mark
+
+
 @pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
 @pytest.mark.parametrize(("league", "season"), [("nfl", 2023), ("nba", 2024), ("nhl", 2024), ("mlb", 2018)])
 def test_no_mark_is_contradicted(shared, league, season):

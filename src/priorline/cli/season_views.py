@@ -5,8 +5,7 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
-from priorline import League, Simulation, Snapshot
-from priorline.api.standings import Standings
+from priorline import League, Simulation, Snapshot, Standings
 from priorline.cli.output import Column, chance
 from priorline.errors import PriorlineError
 

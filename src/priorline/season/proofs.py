@@ -4,14 +4,15 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from priorline.core.races import Goal
+from priorline.core.races import DIVISION_TITLE, Goal
 from priorline.season.open_games import Allowed, OpenGames, places_of
 from priorline.season.ranking import rank_results, rank_runs
 from priorline.season.schedule import Schedule
-from priorline.season.search import Search, SearchTooLongError
+from priorline.season.search import MOST_STEPS, Search, SearchTooLongError
 from priorline.season.table import Records
 
 MOST_OPEN_GAMES = 160  # with more left, bounds alone are used
+SPARE_STEPS = 40_000  # shared by the hardest proofs of one table: about a second
 EXAMPLES = 300  # made-up ends of the season, which disprove most claims with no search
 
 
@@ -20,7 +21,21 @@ class Prover(OpenGames):
 
     def __init__(self, schedule: Schedule) -> None:
         super().__init__(schedule)
-        self.certainty = cache(self._certainty)
+        self._proved = cache(self._prove)
+        self._spare_steps = SPARE_STEPS
+
+    def certainty(self, team: int, goal: Goal) -> bool | None:
+        """True if the team must reach the goal, False if it cannot, and None if neither is proved."""
+        format = self.format
+        if not format.division_berths:
+            return self._proved(team, goal)
+        # A division's winner has a berth, and a team that can get none wins nothing.
+        if goal.division_places and self._proved(team, DIVISION_TITLE):
+            return True
+        verdict = self._proved(team, goal)
+        if verdict is None and self._proved(team, format.top_seeds(format.entrants)) is False:
+            return False
+        return verdict
 
     def counterexample(self, team: int, goal: Goal, claim: bool, allowed: Allowed) -> Allowed | None:
         """Results among those allowed that leave the claim, that the goal is reached or missed, unproved."""
@@ -34,8 +49,7 @@ class Prover(OpenGames):
     def can_search(self) -> bool:
         return len(self.sides) <= MOST_OPEN_GAMES
 
-    def _certainty(self, team: int, goal: Goal) -> bool | None:
-        """True if the team must reach the goal, False if it cannot, and None if neither is proved."""
+    def _prove(self, team: int, goal: Goal) -> bool | None:
         if self.schedule.may_go_on:
             return None
         if self.schedule.playoffs_begun:
@@ -45,11 +59,16 @@ class Prover(OpenGames):
             return verdict
         reached = self.is_reached(goal, self._examples[:, team])
         claim = bool(reached[0])
+        if (reached != claim).any():
+            return None
+        search = Search(self, team, goal, self.allowed, wanted=not claim, in_doubt=not claim)
+        most_steps = MOST_STEPS + self._spare_steps // 2
         try:
-            holds = (reached == claim).all() and self.counterexample(team, goal, claim, self.allowed) is None
+            return claim if search.run(most_steps) is None else None
         except SearchTooLongError:
             return None
-        return claim if holds else None
+        finally:
+            self._spare_steps -= max(most_steps - MOST_STEPS - search.steps_left, 0)
 
     @cached_property
     def _examples(self) -> Records:

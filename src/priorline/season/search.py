@@ -18,6 +18,7 @@ from priorline.season.steps import Stat, Step
 from priorline.season.table import Records
 
 MOST_STEPS = 3000  # of one search; the last week of every NFL season since 2002 needs fewer
+RANKING_STEPS = 5  # take about as long as one call of the ranking code
 MOST_DRAWING_LOTS = 6  # teams whose every order is tried
 
 
@@ -35,7 +36,7 @@ class Search:
         self, games: OpenGames, team: int, goal: Goal, allowed: Allowed, *, wanted: bool, in_doubt: bool
     ) -> None:
         self.games, self.team, self.goal, self.wanted, self.in_doubt = games, team, goal, wanted, in_doubt
-        self.allowed, self.steps = list(allowed), 0
+        self.allowed = list(allowed)
         self.rivals = games.format.race.rivals(team, goal)
         # More points never hurt a team, so its own games need only its best results, or its worst.
         for game, side, _ in games.games_of[team]:
@@ -43,7 +44,8 @@ class Search:
             self.allowed[game] &= bits_of(games.points[:, side] == points)
         self.low, self.high = games.point_bounds(self.allowed)
 
-    def run(self) -> Allowed | None:
+    def run(self, most_steps: int = MOST_STEPS) -> Allowed | None:
+        self.steps_left = most_steps
         return self.allowed if self._by_records() else None
 
     def _by_records(self) -> bool:
@@ -53,8 +55,8 @@ class Search:
             return verdict == self.wanted
         worst, best = self.low / games.available, self.high / games.available
         close = np.flatnonzero(self.rivals & (best >= worst[team]) & (worst <= best[team]))
-        # First the rivals that are nearest to finishing on the wanted side of the team.
-        level = close[np.argsort(best[close] if self.wanted else -worst[close], kind="stable")].tolist()
+        # First the rivals with the least room to finish on the wanted side, so that a dead end shows early.
+        level = close[np.argsort(-worst[close] if self.wanted else best[close], kind="stable")].tolist()
         for splits in games.splits:
             for rival in (*level, team):
                 choices = [
@@ -76,8 +78,8 @@ class Search:
         """Whether the search succeeds with one of these sets of results of the game, which then stays."""
         whole = self.allowed[game]
         for part in parts:
-            self.steps += 1
-            if self.steps > MOST_STEPS:
+            self.steps_left -= 1
+            if self.steps_left < 0:
                 raise SearchTooLongError
             self._allow(game, part)
             if search():
@@ -117,7 +119,7 @@ class Search:
         lots: Floats = np.tile(-1.0 - np.arange(len(self.low)), (len(orders), 1))
         lots[:, level] = orders
         results = np.array([places_of(bits)[0] for bits in self.allowed], np.uint16)
-        self.steps += len(orders) // 10
+        self.steps_left -= RANKING_STEPS + len(orders) // 10
         return rank_runs(self.games.table, results[:, None].repeat(len(orders), axis=1), lots).placings
 
     def _lead_weights(self, step: Step, team: int, rival: int) -> Integers:
