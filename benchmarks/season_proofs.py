@@ -1,9 +1,8 @@
 """Marks against the final standings, and scenarios against every outcome of an NFL last week."""
 
 import datetime
-import sys
-from collections.abc import Iterator
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
@@ -93,17 +92,6 @@ def against_brute_force() -> Row:
                 cases, cut_short = cases + 1, cut_short + (not complete)
                 wrong += bool((covered & ~settled).any())
                 missed += bool((settled & ~covered).any())
-                if (covered != settled).any() or not complete:
-                    print(
-                        season,
-                        format.teams[team],
-                        goal,
-                        claim,
-                        complete,
-                        (covered & ~settled).sum(),
-                        (settled & ~covered).sum(),
-                        file=sys.stderr,
-                    )
     measured = f"{wrong} with a wrong path, {missed} with one missing and {cut_short} cut short, of {cases:,}"
     return Row(
         "NFL last weeks' scenarios against brute force", measured, "0 wrong or missing", not wrong + missed

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import polars as pl
 import pytest
-from season.made_up import decided, full_season, knowing, table_of
+from season.made_up import column, decided, full_season, knowing, table_of
 
 import priorline
 from priorline.core.races import FIRST_SEED

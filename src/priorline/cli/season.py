@@ -215,4 +215,4 @@ def _show_series(series: pl.DataFrame, league: League, format: Format) -> None:
 
 
 def _name(league: League, season: int) -> str:
-    return f"{league.name or 'Season'} {season}"
+    return f"{league.name or 'Season'} {league.season_name(season)}"
