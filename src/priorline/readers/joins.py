@@ -24,7 +24,7 @@ from priorline.readers.undated import with_full_dates
 from priorline.readers.values import bounded, game_numbers, tidy
 
 _GAME = "{away} at {home} on {date}"
-_FORECAST_LAYOUTS = [Layout(sides=SIDES)]
+FORECAST_LAYOUTS = [Layout(sides=SIDES)]
 
 
 def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
@@ -73,7 +73,7 @@ def _quotes(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
 
 def read_forecasts(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     """GAME_KEY, and a column of home win chances for each forecaster in the files."""
-    tables = [table.with_unused() for table in read_tables(source, _FORECAST_LAYOUTS)]
+    tables = [table.with_unused() for table in read_tables(source, FORECAST_LAYOUTS)]
     parts = [matched(games, table, chance_columns(table)).drop("start_time", "seen_at") for table in tables]
     forecasts = pl.concat(parts, how="diagonal")
     names = forecasts.drop(*PLACE, *GAME_KEY).columns

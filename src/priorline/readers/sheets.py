@@ -7,6 +7,7 @@ import os
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,11 +73,16 @@ class Sheet:
             refuse(cells, pl.col("overflow").str.strip_chars() != "", message)
         return cells.select(*PLACE, *numbers)
 
+    def sample(self, column: int) -> list[str]:
+        """The column's first cells that are filled."""
+        cells = (str(cell).strip() for cell in self._sample[str(column)].drop_nulls())
+        return [cell for cell in cells if cell not in ("", "NA")]
+
     def share(self, column: int, pattern: str) -> float:
-        """How many of the column's first cells, of those that are filled, have the pattern."""
-        cells = (str(cell).strip().lower() for cell in self._sample[str(column)].drop_nulls())
-        fits = [bool(re.search(pattern, cell[:200])) for cell in cells if cell not in ("", "na")]
-        return sum(fits) / max(len(fits), 1)
+        """How many of the column's first cells have the pattern."""
+        cells = Counter(self.sample(column))
+        fits = sum(count for cell, count in cells.items() if re.search(pattern, cell[:200].lower()))
+        return fits / max(cells.total(), 1)
 
     @cached_property
     def _sample(self) -> pl.DataFrame:
