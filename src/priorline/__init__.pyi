@@ -9,6 +9,8 @@ from .api.charts import chart as chart
 from .api.charts import save_chart as save_chart
 from .api.demo import demo as demo
 from .api.inputs import load as load
+from .api.inspect import Inspection as Inspection
+from .api.inspect import inspect as inspect
 from .api.ledger import Ledger as Ledger
 from .api.model import Model as Model
 from .api.model import fit as fit

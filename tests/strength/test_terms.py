@@ -91,7 +91,6 @@ def test_a_promoted_club_starts_where_promoted_clubs_have_been():
     assert game["margin"][0] == pytest.approx(-8, abs=3)
 
 
-@pytest.mark.xfail(reason="files do not yet give conferences")
 def test_a_college_not_yet_seen_starts_at_its_conferences_level():
     fixtures = pairings([*named("East", 10), *named("West", 10)], 40)
     east = fixtures.select(pl.col("home", "away").str.starts_with("East")).to_numpy()

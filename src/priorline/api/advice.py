@@ -19,6 +19,9 @@ def number_bets(
     *,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
 ) -> Result:
     """Give each bet from `bets` or `today` a `number`, and remember it for `take` until the next call.
 

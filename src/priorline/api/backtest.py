@@ -111,6 +111,9 @@ def walk_forward(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Backtest:
     """`Model.walk_forward` in one call. The other keywords are those of `fit`.
@@ -140,6 +143,9 @@ def backtest(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """`Model.backtest` in one call. The other keywords are those of `fit`.

@@ -25,6 +25,9 @@ FIRST_YEAR, LAST_YEAR = 1800, 2200
 class LoadOptions(TypedDict, total=False):
     league: str | None
     columns: Mapping[str, str] | None
+    competition: str | None
+    aliases: Mapping[str, str] | None
+    year: int | None
     lines: Source | None
     offline: bool
 
@@ -57,6 +60,9 @@ def load(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """The validated games table of a league, of one or more files, or of a Polars or pandas frame.
@@ -68,11 +74,14 @@ def load(
     if code := stored_league(source):
         from priorline.sources.current import current_games
 
-        if columns or (league and league.lower() != code):
-            raise PriorlineError(f"league and columns describe files, and {source} is a stored league.")
+        if columns or competition or aliases or year or (league and league.lower() != code):
+            options = "league, columns, competition, aliases and year"
+            raise PriorlineError(f"{options} describe files, and {source} is a stored league.")
         games = current_games(get_league(code), offline=offline)
     else:
-        games = read_games(source, league=league, columns=columns)
+        games = read_games(
+            source, league=league, columns=columns, competition=competition, aliases=aliases, year=year
+        )
     return Result.of(games if lines is None else join_lines(games, lines), league_of(games))
 
 

@@ -46,6 +46,9 @@ def fit(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
     win_points: int | None = None,
     draw_points: int | None = None,
@@ -80,6 +83,12 @@ def fit(
         The league of the files, if their teams do not show it, or "other".
     columns
         Your file's names for our columns, as in {"home": "Host"}.
+    competition
+        The one competition to read, of a file that has several.
+    aliases
+        Other spellings of teams, as in {"Man Utd": "Manchester United"}.
+    year
+        The year of the first game, for dates that have none.
     offline
         Use what is stored, and make no request.
     win_points, draw_points, round_robin, deductions, tiebreaks, zones, playoff_teams, best_of

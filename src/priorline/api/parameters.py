@@ -26,6 +26,9 @@ def fit_parameters(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """The strength model's parameters, fitted to all known results, to pass as `params`.

@@ -30,6 +30,9 @@ def track(
     adjust: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """Each team's record and estimate before a season and after every game. By default, the latest played.

@@ -53,6 +53,9 @@ def backtest_bets(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """What the bets of past seasons claimed and paid, `by` season, part, market or book, with the total last.

@@ -78,6 +78,9 @@ def scenarios(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """`Model.scenarios` in one call. The other keywords are those of `fit`.

@@ -103,6 +103,9 @@ def simulate(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """`Model.simulate` in one call. The other keywords are those of `fit`.
@@ -140,6 +143,9 @@ def simulation(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Simulation:
     """`Model.simulation` in one call. The other keywords are those of `fit`.

@@ -76,6 +76,9 @@ def standings(
     as_of: Day | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Standings:
     """`Model.standings` in one call. The other keywords are those of `fit`.

@@ -28,6 +28,9 @@ def study_prior(
     as_of: Day | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """How many games of .500 the league's prior is worth, with a bootstrap interval.
@@ -48,6 +51,9 @@ def study_starts(
     as_of: Day | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """What became of each start of `after` games.
@@ -73,6 +79,9 @@ def study_misses(
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
 ) -> Result:
     """Which estimate, made after `after` games, best predicts the rest of a season.

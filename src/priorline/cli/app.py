@@ -30,6 +30,7 @@ COMMANDS = {
     "bracket": ("bracket:bracket", "Exact odds of a knockout, and picks for a pool."),
     "report": ("report:report", "All of it as one web page."),
     "demo": ("report:demo", "The whole product on a simulated league, with no network."),
+    "inspect": ("inspect:inspect", "How was this file read?"),
     "sync": ("sync:sync", "Update the local store now."),
 }
 

@@ -33,6 +33,12 @@ class Shared:
     """The league of the files, if their teams do not show it: a code such as nfl, or other."""
     columns: str | None = None
     """Your file's names for our columns, as in home=Host,away=Guest."""
+    competition: str | None = None
+    """The one competition to read, of a file that has several."""
+    aliases: str | None = None
+    """Other spellings of teams, as in "Man Utd=Manchester United,Spurs=Tottenham"."""
+    year: int | None = None
+    """The year of the first game, for dates that have none."""
     params: str | None = None
     """Parameters saved by `priorline fit`."""
     priors: str | None = None
@@ -52,10 +58,11 @@ class Shared:
         """Those that were given, as keywords of the Python API, which refuses any that do not apply."""
         given = {name: value for name, value in asdict(self).items() if value != getattr(DEFAULTS, name)}
         options = {name: value for name, value in given.items() if name not in ("format", "seed")}
-        return options | ({"columns": _column_map(self.columns)} if self.columns else {})
+        return options | {name: _pairs(name, given[name]) for name in PAIRS if given.get(name)}
 
 
 DEFAULTS = Shared()
+PAIRS = {"columns": "home=Host,away=Guest", "aliases": '"Man Utd=Manchester United,Spurs=Tottenham"'}
 
 
 def for_people(format: Format) -> bool:
@@ -67,8 +74,8 @@ def one_or_many(sources: list[str]) -> str | list[str]:
     return sources[0] if len(sources) == 1 else sources
 
 
-def _column_map(text: str) -> dict[str, str]:
+def _pairs(option: str, text: str) -> dict[str, str]:
     pairs = [pair.partition("=") for pair in text.split(",")]
     if not all(ours.strip() and theirs.strip() for ours, _, theirs in pairs):
-        raise PriorlineError(f"Cannot read --columns {text!r}. Write it as home=Host,away=Guest.")
+        raise PriorlineError(f"Cannot read --{option} {text!r}. Write it as {PAIRS[option]}.")
     return {ours.strip(): theirs.strip() for ours, _, theirs in pairs}
