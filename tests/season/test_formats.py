@@ -3,6 +3,7 @@
 import datetime
 from dataclasses import replace
 from itertools import permutations
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -114,3 +115,12 @@ def test_the_wnbas_playoffs_give_its_real_champions(shared):
         for season in range(2023, 2026)
     ]
     assert finals == [("LV", "NY", 3, 1), ("NY", "MIN", 3, 2), ("LV", "PHX", 4, 0)]
+
+
+def test_groups_that_never_meet_have_a_table_each():
+    path = Path(__file__).parents[1] / "readers" / "cases" / "two_divisions.csv"
+    table = priorline.standings(path)
+    assert table["conference_rank"].to_list() == [1, 2, 3, 1, 2, 3]
+    assert (table["team"][0], table["competition"].n_unique()) == ("Ash", 2)
+    with pytest.raises(priorline.PriorlineError, match="Choose one with --competition"):
+        priorline.simulate(path)

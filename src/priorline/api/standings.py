@@ -1,6 +1,7 @@
 """The real standings."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import polars as pl
 
@@ -8,9 +9,10 @@ from priorline.api.base import ask
 from priorline.api.inputs import Day
 from priorline.api.results import Result, public
 from priorline.api.series import SeriesQuestions
+from priorline.api.table_rules import table_options
 from priorline.readers.read import Source
 from priorline.season import standings as real
-from priorline.season.schedule import Schedule
+from priorline.season.schedule import Schedule, competitions_of, season_schedule
 from priorline.season.series import with_latest_series
 
 
@@ -21,7 +23,10 @@ class Standings(Result):
     """
 
     schedule: Schedule
-    """The season's `format`, its games `played`, and the `fixtures` still to come."""
+    """The season's `format`, its games `played`, and the `fixtures` still to come.
+
+    Where the games are of several competitions, it is that of the one with the latest result.
+    """
     series: pl.DataFrame
     """As `Model.series`, with odds only while a series is open. It is empty before the playoffs."""
 
@@ -50,12 +55,21 @@ class StandingsQuestions(SeriesQuestions):
 
         >>> priorline.fit("nfl").standings(season=2023)
         """
-        if season is None and self.snapshot.results.height:
-            season = self.snapshot.results["season"][-1]
-        schedule = self._schedule(locals(), season)
+        snapshot, rules = self.snapshot, table_options(self.options) | table_options(locals())
+        if season is None:
+            season = snapshot.results["season"][-1] if snapshot.results.height else snapshot.season
+        # Deductions and playoffs are those of one competition, so with them it has to be chosen.
+        names = [] if rules.keys() & {"deductions", "playoff_teams"} else competitions_of(snapshot, season)
+        parts = [replace(snapshot, games=snapshot.games.filter(competition=name)) for name in names]
+        schedules = [season_schedule(part, season, **rules) for part in parts or [snapshot]]
+        tables = [real.standings(schedule.with_conference_playoffs()) for schedule in schedules]
+        if names:
+            tables = [
+                it.with_columns(competition=pl.lit(name)) for it, name in zip(tables, names, strict=True)
+            ]
+        schedule = max(schedules, key=lambda it: it.played["date"][-1])
         series = self._known_series(schedule)
-        table = with_latest_series(real.standings(schedule.with_conference_playoffs()), series)
-        answer = Standings.of(table, self.snapshot.league)
+        answer = Standings.of(with_latest_series(pl.concat(tables), series), snapshot.league)
         answer.schedule, answer.series = schedule, series
         return answer
 

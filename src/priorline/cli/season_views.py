@@ -37,6 +37,7 @@ def standings(frame: Standings) -> View:
     step_name = (lambda step: IN_GOALS.get(step, step)) if league.unit == "goals" else str
     is_late = format.magic_numbers and 0 < schedule.fixtures.height < LATE * schedule.games.height
     columns = [
+        Column("competition", "Competition"),
         Column("conference", "Conf."),
         Column("seed", "Seed") if has_playoffs else Column("conference_rank", "Place"),
         _team(league),

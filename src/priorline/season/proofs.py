@@ -12,7 +12,7 @@ from priorline.season.search import MOST_STEPS, Search, SearchTooLongError
 from priorline.season.table import Records
 
 MOST_OPEN_GAMES = 160  # with more left, bounds alone are used
-SPARE_STEPS = 40_000  # shared by the hardest proofs of one table: about a second
+SPARE_STEPS = 100_000  # shared by the hardest proofs of one table: a second or two
 EXAMPLES = 300  # made-up ends of the season, which disprove most claims with no search
 
 

@@ -11,6 +11,7 @@ import polars as pl
 
 from priorline.core.schema import GAMES, MARGIN, PLAYED
 from priorline.core.snapshot import Snapshot
+from priorline.core.teams import team_competitions
 from priorline.errors import PriorlineError
 from priorline.season.formats import SeasonFormat, league_format
 from priorline.season.table_rules import TableOptions, with_rules
@@ -97,6 +98,11 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
         raise PriorlineError(
             f"There is no regular season of {season}. The games run from {seasons[0]} to {seasons[-1]}."
         )
+    if names := competitions_of(snapshot, season):
+        raise PriorlineError(
+            f"The games of {season} are of several competitions: {', '.join(names[:MOST_NAMED])}. "
+            "Choose one with --competition."
+        )
     league, results = snapshot.league, snapshot.results
     format = with_rules(league_format(league, season, regular), table, league, season, snapshot.day)
     is_extra = _is_conference_playoff(format.conference_playoff_days)
@@ -123,6 +129,13 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
     if length := league.season_length(season):
         return _against_full_season(schedule, length)
     return schedule if is_closed or "round_robin" in table else _against_last_season(schedule, snapshot)
+
+
+def competitions_of(snapshot: Snapshot, season: int) -> list[str]:
+    """The groups of a user's teams that never meet, if there are several. Each has a table of its own."""
+    if snapshot.league.format_document:
+        return []
+    return team_competitions(snapshot.games, season)["competition"].unique().sort().to_list()
 
 
 def _is_conference_playoff(days: int) -> pl.Expr:
