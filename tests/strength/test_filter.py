@@ -9,7 +9,7 @@ import pytest
 from scipy.special import ndtr
 
 import priorline
-from priorline.strength.filter import Dynamics, Rows, filter_rows, initial_state
+from priorline.strength.filter import NO_ANCHOR, Dynamics, Rows, filter_rows, initial_state, no_rows
 from priorline.strength.likelihood import Noise, pseudo_observation
 from priorline.strength.observations import blank
 from priorline.strength.synthetic import simulated_league
@@ -19,11 +19,20 @@ GAUSSIAN = Noise(*np.zeros(len(Noise._fields)))._replace(game_sd=50.0, damping=1
 
 def run_filter(matrix, days, scores, variance, decay, dense):
     game, column = np.nonzero(matrix)
-    rows = Rows(days, np.searchsorted(game, np.arange(len(days) + 1)), column.copy(), matrix[game, column])
+    rows = Rows(
+        days,
+        np.searchsorted(game, np.arange(len(days) + 1)),
+        column.copy(),
+        matrix[game, column],
+        matrix[game, column],
+        np.full(len(game), NO_ANCHOR),
+    )
     size = matrix.shape[1]
-    dynamics = Dynamics(decay, variance, variance, np.ones(size), np.zeros(size), np.zeros(size))
+    dynamics = Dynamics(decay, variance, variance, np.ones(size), *np.zeros((3, size)))
     evidence = blank(len(days))._replace(score=scores)
-    return filter_rows(initial_state(np.zeros(size), dense), dynamics, rows, evidence, GAUSSIAN, 0, len(days))
+    return filter_rows(
+        initial_state(np.zeros(size), dense), dynamics, rows, no_rows(days), evidence, GAUSSIAN, 0, len(days)
+    )
 
 
 def conditioned(covariance, known, values, noise_variance, wanted):

@@ -9,6 +9,7 @@ import polars as pl
 from priorline.api.base import ModelBase, ask
 from priorline.api.inputs import Day, ModelName, Parameters
 from priorline.api.results import Result, public
+from priorline.core.reports import Known
 from priorline.core.schema import CLOSING_LINES, GAME_KEY, GAMES
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError
@@ -108,6 +109,8 @@ def walk_forward(
     priors: Source | None = None,
     win_totals: Source | None = None,
     adjust: Source | None = None,
+    players: Source | None = None,
+    known: Known | None = None,
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
@@ -140,6 +143,8 @@ def backtest(
     priors: Source | None = None,
     win_totals: Source | None = None,
     adjust: Source | None = None,
+    players: Source | None = None,
+    known: Known | None = None,
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,

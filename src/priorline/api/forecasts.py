@@ -5,7 +5,7 @@ import datetime
 import polars as pl
 
 from priorline.api import fixtures
-from priorline.api.base import ModelBase
+from priorline.api.players import PlayerQuestions
 from priorline.api.results import Result, public
 from priorline.core import clock
 from priorline.core.schema import GAME_KEY
@@ -29,10 +29,11 @@ FORECAST_COLUMNS = (
         "p_total_push",
     ),
     *("neutral", "home_starter", "away_starter", "start_time", "season", "stage", "week", "closing_prices"),
+    *("home_absences", "away_absences", "lineup_sd", "player_news"),
 )
 
 
-class ForecastQuestions(ModelBase):
+class ForecastQuestions(PlayerQuestions):
     @property
     def unit(self) -> str:
         """What a rating counts."""
@@ -44,7 +45,8 @@ class ForecastQuestions(ModelBase):
     def ratings(self, *, level: float = 0.9) -> Result:
         """Each team's strength against an average team, with its credible interval and record, best first.
 
-        `change` and `rank_change` are over the last seven days. A rise is positive.
+        `change` and `rank_change` are over the last seven days. A rise is positive. With players, `rating`
+        is the team as it is today, and `full_strength` the team with everyone fit.
 
         >>> priorline.fit("nfl", as_of="2025-10-09").ratings(level=0.8)
         """
@@ -86,6 +88,7 @@ class ForecastQuestions(ModelBase):
             first = today  # whose games are all over
         forecasts = self._forecasts(snapshot.with_later_prices(fixtures.coming(snapshot, first, days)))
         freeze(self.source, forecasts, self.options)
+        forecasts = self._with_absences(forecasts)
         return self._result(
             _shown(forecasts.join(fixtures.weeks(snapshot), GAME_KEY, "left", maintain_order="left"))
         )
@@ -123,7 +126,7 @@ class ForecastQuestions(ModelBase):
             if spread is not None or total is not None:
                 raise PriorlineError("A spread or a total changes no final score. Ask for one or the other.")
             return self._result(self._final_scores(forecast))
-        shown = _shown(forecast).with_columns(fixture["scheduled"])
+        shown = _shown(self._with_absences(forecast)).with_columns(fixture["scheduled"])
         if self.options.get("model") == "record":
             return self._result(shown)
         model = self._strength("Explaining a margin")

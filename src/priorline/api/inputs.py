@@ -8,8 +8,10 @@ from typing import Any, Literal, TypeAlias, TypedDict, cast
 
 import polars as pl
 
+from priorline.api.players_input import with_players
 from priorline.api.results import Result, public
 from priorline.core.league import LEAGUE_CODES, get_league, league_of
+from priorline.core.reports import Known
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, warn
 from priorline.readers.read import Source, join_lines, read_games
@@ -43,6 +45,10 @@ class Options(LoadOptions, total=False):
     priors: Source | None
     win_totals: Source | None
     adjust: Source | None
+    players: Source | None
+    out: str | Sequence[str]
+    playing: str | Sequence[str]
+    known: Known | None
     win_points: int | None
     draw_points: int | None
     round_robin: bool | None
@@ -105,6 +111,7 @@ def gather(source: Source, options: Options) -> Snapshot:
     if any(file is not None for file in files.values()):
         season = (latest if day is None else latest.before(day)).season
         latest = replace(latest, views=read_views(games, season=season, **cast(dict[str, Source], files)))
+    latest = with_players(latest, options, day, stored=stored_league(source) is not None)
     if day is None:
         return latest
     for team, start in latest.views.adjustments.filter(pl.col("start") > day).select("team", "start").rows():

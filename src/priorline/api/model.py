@@ -13,6 +13,7 @@ from priorline.api.report import ReportQuestions
 from priorline.api.results import public
 from priorline.api.season import SeasonQuestions
 from priorline.api.table_rules import check_table_options
+from priorline.core.reports import Known
 from priorline.core.snapshot import InputSet
 from priorline.readers.read import Source
 
@@ -43,6 +44,10 @@ def fit(
     priors: Source | None = None,
     win_totals: Source | None = None,
     adjust: Source | None = None,
+    players: Source | None = None,
+    out: str | Sequence[str] = (),
+    playing: str | Sequence[str] = (),
+    known: Known | None = None,
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
@@ -77,6 +82,13 @@ def fit(
         Fit each season's parameters on the source's earlier seasons, in place of the shipped ones.
     priors, win_totals, adjust
         Your preseason views, a book's win totals, and dated news, each as a file or a frame.
+    players
+        Box scores, line-ups and injury reports, in files, folders or frames. A stored league has its own.
+    out, playing
+        What if these players sit, or play?
+    known
+        What a look back knows of each game's players: the reports by 07:00 Eastern ("morning"), those of
+        an hour before it ("start", the default), or also who took part ("lineups").
     lines
         Past lines to join to the games.
     league

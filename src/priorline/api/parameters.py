@@ -13,7 +13,7 @@ from priorline.core.writing import write_whole
 from priorline.errors import PriorlineError
 from priorline.readers.read import Source
 from priorline.strength.parameter_files import holds_parameters, to_toml
-from priorline.strength.parameter_source import fit_all, fit_by_season
+from priorline.strength.parameter_tables import fit_all, fit_by_season
 
 
 @public
@@ -24,6 +24,7 @@ def fit_parameters(
     as_of: Day | None = None,
     inputs: InputSet = "all",
     lines: Source | None = None,
+    players: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,
     competition: str | None = None,

@@ -13,6 +13,7 @@ COMMANDS = {
     "ratings": ("forecasts:ratings", "How good is each team?"),
     "forecast": ("forecasts:forecast", "What happens in the next games?"),
     "matchup": ("forecasts:matchup", "What happens in any pairing, and why?"),
+    "players": ("players:players", "What is each player worth, and is he playing?"),
     "fit": ("forecasts:fit", "Fit parameters to this data, to save and pass as --params."),
     "backtest": ("backtest:backtest", "How good were the forecasts, and would the bets have paid?"),
     "shrink": ("shrink:shrink", "What does a record such as 4-1 mean?"),

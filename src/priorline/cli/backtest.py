@@ -1,7 +1,7 @@
 """The `backtest` command."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 import polars as pl
 from cyclopts import Parameter
@@ -15,6 +15,12 @@ from priorline.cli.plots import draw
 from priorline.errors import PriorlineError
 
 REPLAY = Replay()
+
+KNOWLEDGE = {
+    "morning": "with the players' news of 07:00 Eastern",
+    "start": "with the players' news of an hour before the start",
+    "lineups": "knowing who took part",
+}
 
 PERIOD = Column("period", "Period")
 OWN = (
@@ -65,6 +71,7 @@ def backtest(
     calibration: bool = False,
     against: str | None = None,
     refit: bool = False,
+    known: Literal["morning", "start", "lineups"] | None = None,
     bets: bool = False,
     plot: Plot = None,
     betting: Replay = REPLAY,
@@ -86,13 +93,16 @@ def backtest(
         A file of other forecasts to compare: date, home, away and a column of home win chances for each.
     refit
         Fit each season's parameters on the source's earlier seasons, in place of the shipped ones.
+    known
+        What each forecast knows of players: the reports by 07:00 Eastern, those of an hour before the start
+        with goalies and batting orders (the default), or also who took part.
     bets
         Replay the betting decisions.
     """
     if bets:
-        if calibration or against or refit:
+        if calibration or against or refit or known:
             raise PriorlineError(
-                "--calibration, --against and --refit do not go with --bets. Leave them out."
+                "--calibration, --against, --refit and --known do not go with --bets. Leave them out."
             )
         show_bet_backtest(
             one_or_many(source), first=first, last=last, games=games, replay=betting, shared=shared, plot=plot
@@ -103,16 +113,28 @@ def backtest(
     if games and calibration:
         raise PriorlineError("Games and calibration are separate tables. Ask for one at a time.")
     result = priorline.walk_forward(
-        one_or_many(source), first=first, last=last, against=against, refit=refit, **shared.options()
+        one_or_many(source),
+        first=first,
+        last=last,
+        against=against,
+        refit=refit,
+        known=known,
+        **shared.options(),
     )
     frame = result.games() if games else result.calibration() if calibration else result.summary()
-    title = f"Forecasts of the {shared.model} model, each as it stood on the morning of the game"
+    title = f"Forecasts of the {shared.model} model, each {_moment(result)}"
     draw(result.calibration() if games else frame, plot, title)
     if games or calibration or not for_people(shared.format):
         show(frame, shared.format, _game_columns(result) if games else BINS, title=title)
     else:
         own = frame.unique("period", keep="first", maintain_order=True)
         show(own, shared.format, OWN, title=title, notes=_comparisons(result, frame, shared.format))
+
+
+def _moment(result: Backtest) -> str:
+    if result.snapshot.players.appearances.is_empty():
+        return "as it stood on the morning of the game"
+    return KNOWLEDGE[result.snapshot.known or "start"]
 
 
 def _game_columns(result: Backtest) -> list[Column]:

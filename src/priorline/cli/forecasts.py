@@ -63,6 +63,7 @@ def ratings(
             Column("date", "Morning") if history else team,
             Column("won_lost", "Record"),
             *estimate,
+            Column("full_strength", "Full strength", style),
             beats,
             Column("change", "Past week", style if style.startswith("+") else f"+z{style}"),
         ]
@@ -84,7 +85,9 @@ def forecast(
     model = priorline.fit(one_or_many(source), **shared.options())
     frame = model.forecast(days=days)
     notes = (
-        _forecast_notes(frame) if frame.height else ["No games are scheduled. Try `matchup` for any pairing."]
+        _forecast_notes(frame, model)
+        if frame.height
+        else ["No games are scheduled. Try `matchup` for any pairing."]
     )
     title = _title("forecast", model)
     draw(frame, plot, title, model.snapshot.league)
@@ -207,12 +210,28 @@ def _forecast_columns(model: Model) -> list[Column]:
     ]
 
 
-def _forecast_notes(frame: pl.DataFrame) -> list[str]:
+def _forecast_notes(frame: pl.DataFrame, model: Model) -> list[str]:
     notes = ["Margin is home minus away. Fair home is the home side's price with no bookmaker's margin."]
     if frame["p_market"].is_not_null().any():
         notes.append("Market is the home side's chance by its moneyline. Only Blend uses that line.")
     if frame["closing_prices"].any():
         notes.append("Later days' lines are closing prices, which came after that morning.")
+    return notes + _absence_notes(frame, model)
+
+
+def _absence_notes(frame: pl.DataFrame, model: Model) -> list[str]:
+    """Each team's absences in the first of its games."""
+    if "home_absences" not in frame:
+        return []
+    absent: dict[str, str | None] = {}
+    for game in frame.iter_rows(named=True):
+        for side in ("away", "home"):
+            absent.setdefault(game[side], game[f"{side}_absences"])
+    notes = [f"  {model.snapshot.team_name(team)}: {text}" for team, text in absent.items() if text]
+    notes = ["", f"Absences, with each player's worth in {model.unit}:", *notes] if notes else []
+    if unreported := frame.height - frame["player_news"].sum():
+        games = "This game has" if frame.height == 1 else f"{unreported} of these games have"
+        notes += ["", f"{games} no current injury list, so who plays is judged from recent games."]
     return notes
 
 
@@ -228,6 +247,7 @@ def _story(frame: pl.DataFrame, model: Model) -> list[str]:
         for side in ("away", "home")
         if game[f"{side}_starter"] and model.snapshot.inputs == "all"
     ]
+    lines += _absence_notes(frame, model)
     if parts := {name.removeprefix("from_"): game[name] for name in game if name.startswith("from_")}:
         lines += ["", f"The home side's edge, in {model.unit}:"]
         lines += [f"  {heading:<12}{value:+7.2f}" for heading, value in parts.items() if abs(value) >= 0.005]

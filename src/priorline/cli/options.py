@@ -47,6 +47,12 @@ class Shared:
     """A file of sportsbook win totals."""
     adjust: str | None = None
     """A file of dated news."""
+    players: list[str] | None = None
+    """Box scores, line-ups and injury reports: a file or a folder. May be repeated."""
+    out: list[str] | None = None
+    """What if this player sits? May be repeated."""
+    playing: Annotated[list[str] | None, Parameter(name="--in")] = None
+    """What if this player plays? May be repeated."""
     lines: str | None = None
     """A file of past lines to join to the games."""
     offline: bool = False

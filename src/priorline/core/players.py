@@ -10,6 +10,8 @@ import polars as pl
 
 from priorline.core.league import League
 
+SIDE = ("date", "game_number", "team")  # one team in one game
+
 # An id is written "issuer:id", as in "espn:1966", and may be null. Rows whose ids have different issuers
 # are linked by name and team.
 PLAYER = {"player_id": pl.String(), "player": pl.String(), "position": pl.String()}
@@ -83,3 +85,18 @@ def player_rules(league: League) -> dict[str, Any]:
 
 def appearance_schema(league: League) -> pl.Schema:
     return pl.Schema(APPEARANCES | dict.fromkeys(player_rules(league).get("measures", {}), pl.Float64()))
+
+
+def sides_of(games: pl.DataFrame) -> pl.DataFrame:
+    """Two rows for each game. `side` is twice the game's number, plus 1 for the away side."""
+    return pl.concat(
+        games.select(
+            "date",
+            "game_number",
+            "start_time",
+            side=2 * pl.int_range(pl.len()) + place,
+            team=side,
+            starter=f"{side}_starter",
+        )
+        for place, side in enumerate(("home", "away"))
+    ).sort("side")

@@ -7,20 +7,28 @@ from typing import Literal, Self, TypeAlias
 
 import polars as pl
 
-from priorline.core.clock import today
+from priorline.core.clock import EASTERN, today
 from priorline.core.hindsight import without_unsettled_playoffs
 from priorline.core.league import League, league_of
-from priorline.core.schema import GAME_KEY, GAMES, LINES, PLAYED, Views
+from priorline.core.players import PlayerData
+from priorline.core.reports import FRESH, Known, in_force
+from priorline.core.schema import GAME_KEY, GAMES, LINES, PLAYED, REGULAR, Views
 from priorline.core.teams import resolve_team
 
 InputSet: TypeAlias = Literal["scores", "all"]
 
 KNOWN_NEXT_MORNING = ("home_score", "away_score", "overtime")
 KNOWN_ON_THE_DAY = ("home_starter", "away_starter", *LINES)
+MORNING = datetime.time(7)  # Eastern
+BEFORE_THE_START = datetime.timedelta(hours=1)
 WEEK = datetime.timedelta(days=7)
 PLAYOFF_PAUSE = datetime.timedelta(days=21)  # the longest wait for a playoff game to reach the schedule
 OFF_SEASON = datetime.timedelta(days=30)  # a next game further off than this is another season's
 LONGEST_OFF_SEASON_DAYS = 270
+
+
+def morning_of(day: datetime.date) -> datetime.datetime:
+    return datetime.datetime.combine(day, MORNING, EASTERN).astimezone(datetime.UTC)
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,12 @@ class Snapshot:
     inputs: InputSet = "all"
     # In a look back: the prices at which later games went on to close. No forecast or simulation reads them.
     later_prices: pl.DataFrame = field(default_factory=lambda: GAMES.to_frame().select(*GAME_KEY, *LINES))
+    players: PlayerData = field(default_factory=PlayerData)
+    known: Known | None = (
+        None  # what a look back knows of a game's players. None: all that is reported by now
+    )
+    sitting: tuple[str, ...] = ()  # the user's what-ifs, by name
+    playing: tuple[str, ...] = ()
 
     @classmethod
     def latest(cls, games: pl.DataFrame, inputs: InputSet = "all") -> Self:
@@ -64,11 +78,46 @@ class Snapshot:
                 pl.when(date <= day).then(pl.col(KNOWN_ON_THE_DAY)),
             ),
             day=day,
+            players=self.players.before(day),
+            known=self.known or "start",
             views=replace(self.views, adjustments=self.views.adjustments.filter(pl.col("start") <= day)),
             later_prices=pl.concat([self.later_prices, later]).filter(
                 pl.any_horizontal(pl.col(LINES).is_not_null())
             ),
         )
+
+    def reports_on(self, sides: pl.DataFrame) -> pl.DataFrame:
+        """The reports in force for sides with the columns side, team, date, game_number and start_time."""
+        stated = self.players.reports.group_by("team", "date").agg(stated=pl.min("start_time"))
+        start, today = pl.coalesce("start_time", "stated"), pl.min_horizontal("date", pl.lit(self.day))
+        morning = today.dt.combine(MORNING).dt.replace_time_zone(str(EASTERN)).dt.convert_time_zone("UTC")
+        if self.known is None:
+            now = datetime.datetime.now(datetime.UTC)
+            cutoff = pl.min_horizontal(start, pl.lit(now), morning + datetime.timedelta(days=1))
+        else:
+            early = pl.min_horizontal(start - BEFORE_THE_START, morning)
+            late = pl.when(pl.col("date") <= self.day).then(start - BEFORE_THE_START).fill_null(morning)
+            cutoff = early if self.known == "morning" else late
+        timed = sides.join(stated, ["team", "date"], "left").select(
+            "side", "team", "date", "game_number", cutoff=cutoff, today=today
+        )
+        return in_force(self.players, timed, self.league, self.known)
+
+    @cached_property
+    def box_score_lag(self) -> int | None:
+        """On how many days regular games were played since the last box score. None with no box score."""
+        dates = self.players.appearances["date"]
+        last = dates.filter(dates < self.day).max()
+        return (
+            None if last is None else self.results.filter(REGULAR, pl.col("date") > last)["date"].n_unique()
+        )
+
+    @property
+    def stale_injury_list(self) -> datetime.date | None:
+        """The day of the latest standing injury list, if that is too old to show who is fit."""
+        lists = self.players.reports.filter(pl.col("date").is_null())
+        seen: datetime.datetime | None = lists.select(pl.max("known_at")).item()
+        return seen.astimezone(EASTERN).date() if seen and seen < morning_of(self.day) - FRESH else None
 
     def with_later_prices(self, games: pl.DataFrame) -> pl.DataFrame:
         """Rows of the games table with their prices for show. `closing_prices` marks those not yet known."""

@@ -5,6 +5,10 @@ first entries share a dense covariance. The rest are independent, and updated by
 
 All of a day's games are forecast from the morning's state, and their evidence is made Gaussian about those
 same forecasts. The updates then commute, so the order of games within a day changes nothing.
+
+Lines pin down a team with its usual line-up far better than any one player. So it is that sum, and not the
+team alone, whose error is taken as independent of each player's (Friedland's two-stage filter). A game then
+tells of a player by how his share differs from the usual, and what he gains his team gives back.
 """
 
 import math
@@ -17,6 +21,7 @@ from priorline.compiled import compiled, inlined
 from priorline.strength.likelihood import Evidence, Noise, pseudo_observation
 
 NEVER = np.iinfo(np.int64).min
+NO_ANCHOR = -1
 
 
 class FilterState(NamedTuple):
@@ -35,15 +40,21 @@ class Dynamics(NamedTuple):
     carry: Floats  # the share that survives a change of season
     hidden: Floats  # the variance that betting lines cannot remove, as the market does not know it either
     scoring: Floats  # positive if high totals speak well of it, and negative if ill
+    turnover: Floats  # the share of a player's variance that an unusual share of play adds to his team's
 
 
 class Rows(NamedTuple):
-    """A sparse matrix, by rows in order of day. Row r has the entries from start[r] to start[r + 1]."""
+    """A sparse matrix, by rows in order of day. Row r has the entries from start[r] to start[r + 1].
+
+    A row's dense entries come first.
+    """
 
     day: Integers
     start: Integers
     column: Integers
     weight: Floats
+    contrast: Floats  # the weight less the usual one, which only a player has
+    anchor: Integers  # the column of a player's team
 
 
 class Moments(NamedTuple):
@@ -53,6 +64,17 @@ class Moments(NamedTuple):
 
 def initial_state(mean: Floats, dense: int) -> FilterState:
     return FilterState(mean, np.zeros(len(mean)), np.zeros((dense, dense)), np.full(len(mean), NEVER))
+
+
+def no_rows(day: Integers) -> Rows:
+    """Rows without entries."""
+    none = np.zeros(0, np.int64)
+    return Rows(day, np.zeros(len(day) + 1, np.int64), none, np.zeros(0), np.zeros(0), none)
+
+
+def placed(rows: Rows, places: Integers, day: Integers) -> Rows:
+    """The rows at these places, in ascending order, among rows without entries."""
+    return rows._replace(day=day, start=rows.start[np.searchsorted(places, np.arange(len(day) + 1))])
 
 
 def copy_state(state: FilterState) -> FilterState:
@@ -74,15 +96,20 @@ def filter_rows(
     state: FilterState,
     dynamics: Dynamics,
     rows: Rows,
+    expected: Rows,
     evidence: Evidence,
     noise: Noise,
     first: int,
     stop: int,
 ) -> Moments:
-    """Forecast the rows from `first` to `stop`, and update the state with each day's evidence."""
+    """Forecast the rows from `first` to `stop`, and update the state with each day's evidence.
+
+    A game that has entries in `expected` is forecast from those: the line-ups as they were known before it.
+    """
     forecasts = Moments(np.empty(stop - first), np.empty(stop - first))
     offset = rows.start[first]
     morning = Moments(np.empty(rows.start[stop] - offset), np.empty(rows.start[stop] - offset))
+    answers, moves = Moments(np.empty(stop - first), np.empty(stop - first)), np.zeros(len(morning.mean))
     scaled_innovations = np.zeros(stop - first)
     gains, slot = np.zeros((4, len(state.covariance))), 0
     day_start = first
@@ -97,17 +124,25 @@ def filter_rows(
             morning.variance[entry - offset] = state.variance[column]
         for row in range(day_start, day_stop):
             forecasts.mean[row - first], forecasts.variance[row - first] = _project(state, rows, row)
+            mean, variance = forecasts.mean[row - first], forecasts.variance[row - first]
+            if expected.start[row] < expected.start[row + 1]:
+                for entry in range(expected.start[row], expected.start[row + 1]):
+                    _advance(state, dynamics, expected.column[entry], rows.day[day_start])
+                mean, variance = _project(state, expected, row)
+            answers.mean[row - first], answers.variance[row - first] = mean, variance
         for row in range(day_start, day_stop):
             mean, variance = forecasts.mean[row - first], forecasts.variance[row - first]
             value, noise_variance, scaled_innovations[row - first] = pseudo_observation(
                 evidence, noise, row, mean, variance
             )
             if math.isfinite(noise_variance):
-                _update_scalars(state, rows, row, morning, offset, value - mean, variance + noise_variance)
+                _update_scalars(
+                    state, rows, row, morning, moves, offset, value - mean, variance + noise_variance
+                )
                 for entry in range(rows.start[row], rows.start[row + 1]):
                     if rows.column[entry] >= len(state.covariance):
                         value -= rows.weight[entry] * morning.mean[entry - offset]
-                        noise_variance += rows.weight[entry] ** 2 * morning.variance[entry - offset]
+                        noise_variance += rows.contrast[entry] ** 2 * morning.variance[entry - offset]
                 _update_dense(state, rows, row, gains, slot, value, noise_variance)
                 slot += 1
             if slot == len(gains) or (slot > 0 and row == day_stop - 1):
@@ -122,8 +157,14 @@ def filter_rows(
                 # A starter plays only in attack or only in defence, so the total tells of him too.
                 prior_variance = dynamics.hidden[column] + morning.variance[entry - offset]
                 state.mean[column] += dynamics.scoring[column] * prior_variance * abs(weight) * excess
+                anchor = rows.anchor[entry]
+                if anchor != NO_ANCHOR and moves[entry - offset] != 0:
+                    contrast = rows.contrast[entry]
+                    state.mean[anchor] -= abs(weight - contrast) * moves[entry - offset]
+                    unsettled = dynamics.turnover[column] * contrast**2 * state.variance[column]
+                    state.covariance[anchor, anchor] += unsettled
         day_start = day_stop
-    return forecasts
+    return answers
 
 
 @inlined
@@ -157,11 +198,11 @@ def _project(state: FilterState, rows: Rows, row: int) -> tuple[float, float]:
         column, weight = rows.column[entry], rows.weight[entry]
         mean += weight * state.mean[column]
         if column >= dense:
-            variance += weight**2 * state.variance[column]
+            variance += rows.contrast[entry] ** 2 * state.variance[column]
             continue
-        for other in range(rows.start[row], rows.start[row + 1]):
-            if rows.column[other] < dense:
-                variance += weight * rows.weight[other] * state.covariance[column, rows.column[other]]
+        variance += weight**2 * state.covariance[column, column]
+        for other in range(rows.start[row], entry):
+            variance += 2 * weight * rows.weight[other] * state.covariance[column, rows.column[other]]
     return mean, variance
 
 
@@ -171,18 +212,20 @@ def _update_scalars(
     rows: Rows,
     row: int,
     morning: Moments,
+    moves: Floats,
     offset: int,
     innovation: float,
     innovation_variance: float,
 ) -> None:
     """Update each independent entry of a row, with all the others held at their morning's distribution."""
     for entry in range(rows.start[row], rows.start[row + 1]):
-        column, weight = rows.column[entry], rows.weight[entry]
+        column, weight = rows.column[entry], rows.contrast[entry]
         if column >= len(state.covariance):
             moved = weight * (state.mean[column] - morning.mean[entry - offset])
             learned = weight**2 * (morning.variance[entry - offset] - state.variance[column])
             gain = weight * state.variance[column] / (innovation_variance - learned)
-            state.mean[column] += gain * (innovation - moved)
+            moves[entry - offset] = gain * (innovation - moved)
+            state.mean[column] += moves[entry - offset]
             state.variance[column] *= 1 - gain * weight
 
 
@@ -215,8 +258,9 @@ def _update_dense(
 def _along_row(gains: Floats, slot: int, rows: Rows, row: int) -> float:
     total = 0.0
     for entry in range(rows.start[row], rows.start[row + 1]):
-        if rows.column[entry] < gains.shape[1]:
-            total += rows.weight[entry] * gains[slot, rows.column[entry]]
+        if rows.column[entry] >= gains.shape[1]:
+            break
+        total += rows.weight[entry] * gains[slot, rows.column[entry]]
     return total
 
 

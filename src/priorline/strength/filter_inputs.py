@@ -5,14 +5,18 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
+import polars as pl
 
 from priorline.arrays import Flags, Integers
+from priorline.core.players import PlayerData
+from priorline.core.snapshot import Snapshot
 from priorline.strength.design import Design, StateLayout
 from priorline.strength.filter import Rows
 from priorline.strength.history import NOBODY, Fixtures, History
 from priorline.strength.likelihood import Evidence
 from priorline.strength.observations import blank, excess_scoring, observe
 from priorline.strength.parameters import FittedParameters
+from priorline.strength.players.squads import Squads
 from priorline.strength.preseason import Opinion, opinions
 from priorline.strength.priors import TARGETS, Target
 from priorline.strength.terms import adjustments
@@ -64,6 +68,11 @@ class StateSpace:
     history: History
     target: Target
     past: Design  # of the played games, which both targets share
+
+    @classmethod
+    def of(cls, games: pl.DataFrame, snapshot: Snapshot, players: PlayerData | None) -> dict[Target, Self]:
+        squads = Squads(players.appearances, games, snapshot.league) if players else None
+        return cls.both(History.of(games, snapshot, squads))
 
     @classmethod
     def both(cls, history: History) -> dict[Target, Self]:

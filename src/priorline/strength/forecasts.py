@@ -8,6 +8,7 @@ from scipy.special import ndtr
 
 from priorline.arrays import Floats, Integers
 from priorline.scores.table import ScoreTable
+from priorline.strength.design import Design
 from priorline.strength.filter_inputs import FilterInputs
 from priorline.strength.tracker import Edges, Tracker
 
@@ -42,6 +43,8 @@ def predictive(tracker: Tracker, inputs: FilterInputs, edges: Edges, games: slic
         return tracker.value(name, edges.priced)
 
     fixtures, variance = inputs.design.fixtures, edges.variance
+    lineup_variance = inputs.design.lineup_variance[games] * (tracker.space.target == "margin")
+    variance = variance + lineup_variance
     for part, count in inputs.design.presence_variances.items():
         variance = variance + count[games] * value(f"{part}_sd") ** 2
     scale = np.sqrt(value("win_scale") ** 2 + variance)
@@ -54,8 +57,10 @@ def predictive(tracker: Tracker, inputs: FilterInputs, edges: Edges, games: slic
     )
 
 
-def centre_columns(margin: Predictive, total: Predictive, table: ScoreTable) -> pl.DataFrame:
-    """The columns from which a game's distribution of scores follows."""
+def centre_columns(
+    margin: Predictive, total: Predictive, table: ScoreTable, design: Design | None
+) -> pl.DataFrame:
+    """The columns from which a game's distribution of scores follows, and what was known of its players."""
     loss, tie, win = margin.results
     return pl.DataFrame(
         {
@@ -66,5 +71,7 @@ def centre_columns(margin: Predictive, total: Predictive, table: ScoreTable) -> 
             "margin_scale": margin.sd,
             "edge_sd": LOGITS_PER_PROBIT * margin.probit_sd,
             "total": table.possible_total(total.mean, margin.mean),
+            "lineup_sd": np.sqrt(design.lineup_variance) if design else 0.0,
+            "player_news": design.has_player_news if design else False,
         }
     )

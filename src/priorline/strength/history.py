@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,9 @@ from priorline.compiled import compiled
 from priorline.core.league import League, fold
 from priorline.core.schema import MARGIN, PLAYED, Views
 from priorline.core.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from priorline.strength.players.squads import Squads
 
 NOBODY = -1
 EPOCH = datetime.date(1970, 1, 1)
@@ -33,6 +36,7 @@ class Fixtures(NamedTuple):
     hosted: Flags
     playoff: Flags
     scheduled: Flags  # an imagined game has no rest or stakes
+    game: Integers  # its place among the history's games, or NOBODY
 
     def take(self, games: Integers | Flags) -> "Fixtures":
         return Fixtures._make(values[games] for values in self)
@@ -89,9 +93,17 @@ class History:
     """A stretch of a league's games, played or not, with its teams and starters numbered."""
 
     def __init__(
-        self, games: pl.DataFrame, league: League, views: Views, *, starters: bool, lines: bool
+        self,
+        games: pl.DataFrame,
+        league: League,
+        views: Views,
+        *,
+        starters: bool,
+        lines: bool,
+        squads: "Squads | None" = None,
     ) -> None:
         """`starters` and `lines` say whether the games' own are read."""
+        games, self.squads = squads.with_starters(games) if squads else games, squads
         self.games, self.league, self.views, self.lines = games, league, views, lines
         self.played: Flags = games["home_score"].is_not_null().to_numpy()
         self.teams: list[str] = sorted(_both_sides(games, "").unique().to_list())
@@ -101,13 +113,17 @@ class History:
         self.starters: list[str] = list(names.values())
         self._team_numbers = {team: number for number, team in enumerate(self.teams)}
         self._starter_numbers = {key: number for number, key in enumerate(names)}
-        self.fixtures = self.encode(games)
+        self.fixtures = self.encode(games)._replace(game=np.arange(games.height))
+        if squads:
+            squads.place(self.fixtures, self.starters)
 
     @classmethod
-    def of(cls, games: pl.DataFrame, snapshot: Snapshot) -> Self:
+    def of(cls, games: pl.DataFrame, snapshot: Snapshot, squads: "Squads | None" = None) -> Self:
         """Some of the games, read with the snapshot's league, views and inputs."""
         everything = snapshot.inputs == "all"
-        return cls(games, snapshot.league, snapshot.views, starters=everything, lines=everything)
+        return cls(
+            games, snapshot.league, snapshot.views, starters=everything, lines=everything, squads=squads
+        )
 
     @cached_property
     def results(self) -> pl.DataFrame:
@@ -141,6 +157,7 @@ class History:
             hosted=~games["neutral"].to_numpy(),
             playoff=(games["stage"] == "playoff").to_numpy(),
             scheduled=games["scheduled"].to_numpy() if "scheduled" in games else np.ones(len(day), bool),
+            game=np.full(len(day), NOBODY),
         )
 
     def starter_number(self, name: str) -> int:
@@ -150,7 +167,8 @@ class History:
     def alone(self, team: Integers, season: Integers, day: Integers) -> Fixtures:
         """Teams on given mornings, each with its likely starters, in an imagined game against nobody."""
         never, nobody = np.zeros(len(team), bool), np.full((len(team), 2), NOBODY)
-        return Fixtures(day, day, season, np.column_stack([team, nobody[:, 1]]), nobody, never, never, never)
+        teams = np.column_stack([team, nobody[:, 1]])
+        return Fixtures(day, day, season, teams, nobody, never, never, never, np.full(len(team), NOBODY))
 
     def team_season(self, team: Integers, season: Integers) -> Integers:
         """One number for each team in each season."""
@@ -205,6 +223,12 @@ class History:
     @property
     def _started(self) -> Flags:
         return self.played[:, None] & (self.fixtures.starter > NOBODY)
+
+
+def spans(lengths: Integers) -> tuple[Integers, Integers]:
+    """For each place in spans of these lengths: its span, and how far into it."""
+    span = np.repeat(np.arange(len(lengths)), lengths)
+    return span, np.arange(len(span)) - (np.cumsum(lengths) - lengths)[span]
 
 
 def season_lengths(league: League, seasons: Integers) -> Integers:

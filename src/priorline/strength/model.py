@@ -12,28 +12,38 @@ import polars as pl
 from scipy.special import ndtr, ndtri
 
 from priorline.arrays import Floats, Integers
+from priorline.core.players import sides_of
+from priorline.core.schema import GAMES, conform
 from priorline.core.snapshot import WEEK, Snapshot
-from priorline.errors import PriorlineError
+from priorline.errors import PriorlineError, warn
 from priorline.scores.columns import with_score_columns
 from priorline.scores.table import WINNERS_ONLY, ScoreTable
 from priorline.strength.design import Design
 from priorline.strength.filter_inputs import StateSpace, first_season_read
 from priorline.strength.fitting import starting_parameters
 from priorline.strength.forecasts import Predictive, centre_columns, predictive
-from priorline.strength.history import History, day_number
+from priorline.strength.history import NOBODY, History, day_number
 from priorline.strength.observations import winner_only
 from priorline.strength.parameter_source import ParameterSource
+from priorline.strength.parameters import FittedParameters
+from priorline.strength.players.news import news_ahead, next_sides
+from priorline.strength.players.parameter_source import PlayerParameterSource
+from priorline.strength.players.worth import absences, at_full_strength, player_table
 from priorline.strength.posterior import Posterior
 from priorline.strength.priors import TARGETS, Target
+from priorline.strength.terms.players import trait_effects
 from priorline.strength.terms.starters import recent_starters, with_known_names
 from priorline.strength.tracker import PriorVariant, Tracker
 from priorline.strength.walk_forward import walk_forward
+
+LONGEST_LAG = 7  # days of games without box scores, beyond which nobody knows who has been playing
 
 
 @dataclass(frozen=True, eq=False)
 class StrengthModel:
     snapshot: Snapshot
     source: ParameterSource
+    player_source: PlayerParameterSource
     variant: PriorVariant = field(default_factory=PriorVariant)
     # Filter state reused from an earlier date, and the rows that it was filtered over.
     _shared_spaces: dict[Target, StateSpace] | None = None
@@ -43,7 +53,36 @@ class StrengthModel:
     def build(
         cls, snapshot: Snapshot, params: str | Path | pl.DataFrame | None = None, *, refit: bool = False
     ) -> Self:
-        return cls(snapshot, ParameterSource(snapshot, params, refit=refit))
+        source = ParameterSource(snapshot, params, refit=refit)
+        model = cls(snapshot, source, PlayerParameterSource(snapshot, source, refit=refit))
+        if snapshot.sitting or snapshot.playing:
+            model.need_players()
+        return model
+
+    @cached_property
+    def why_without_players(self) -> str | None:
+        """Why the model is that of teams alone, if it is."""
+        lag, first = (
+            self.snapshot.box_score_lag,
+            min(self.player_source.seasons, default=self.snapshot.season),
+        )
+        if lag is None:
+            return "there are no box scores"
+        if lag > LONGEST_LAG:
+            return f"the last {lag} days of games have no box scores"
+        if first >= self.snapshot.season:
+            return "no earlier season has box scores"
+        if not self.player_source.before(self.snapshot.season):
+            return (
+                "the parameters were fitted without box scores"
+                if self.source.given
+                else "no parameters for them ship for this season"
+            )
+        return None
+
+    def need_players(self) -> None:
+        if self.why_without_players:
+            raise PriorlineError(f"Players cannot be rated: {self.why_without_players}. See --players.")
 
     @cached_property
     def scored(self) -> bool:
@@ -64,11 +103,13 @@ class StrengthModel:
         variance = np.maximum(covariance.diagonal(), 0)
         scale = np.sqrt(posterior.game_sd**2 + variance)
         table = _estimates(rating, variance, level).with_columns(p_beat_average=ndtr(rating / scale))
+        if not self.why_without_players:
+            fit = Posterior(self._tracker("margin"), at_full_strength(posterior.design))
+            table = table.with_columns(full_strength=(fit.weights - fit.weights.mean(axis=0)) @ fit.mean)
         return table.insert_column(0, pl.Series("team", self.snapshot.teams))
 
     def ratings_a_week_ago(self) -> pl.DataFrame:
-        teams = self._history.season_teams(self.snapshot.season, day_number(self.snapshot.day - WEEK))
-        posterior = Posterior(self._filtered("margin")[0], Design(self._history, teams))
+        posterior = Posterior(self._filtered("margin")[0], self._teams_alone(self.snapshot.day - WEEK))
         rating = (posterior.weights - posterior.weights.mean(axis=0)) @ posterior.mean
         return pl.DataFrame({"team": self.snapshot.teams, "rating": rating})
 
@@ -80,17 +121,33 @@ class StrengthModel:
         alone = history.alone(team, season, day)
         alone.starter[:, 0] = starter
         posterior = Posterior(self._tracker("margin"), Design(history, alone))
-        weights = posterior.only("starter", "starter_form", "starter_new", "starter_young")
+        weights = posterior.only(
+            "starter", "starter_form", "starter_new", "starter_young", *trait_effects(history, starts=True)
+        )
         rating, covariance = posterior.joint(weights - starts @ weights / starts.sum())
         table = pl.DataFrame(
             {"starter": names[starter], "team": np.array(history.teams)[team], "starts": starts}
         )
         return table.hstack(_estimates(rating, covariance.diagonal(), level))
 
+    def players(self) -> pl.DataFrame:
+        """Each team's players before its next game, and those on its reports who have no box score."""
+        self.need_players()
+        design = self._teams_alone(self.snapshot.day, in_next_game=True)
+        starters = self.starters() if self._history.starters else None
+        return player_table(Posterior(self._tracker("margin"), design), starters)
+
+    def absences(self, fixtures: pl.DataFrame) -> pl.DataFrame:
+        """The absences that matter: `fixture` is a row of these, and the rest is as in `players`."""
+        self.need_players()
+        order, design = self._in_order(fixtures)
+        absent = absences(self._tracker("margin"), design.situation)
+        return absent.with_columns(fixture=pl.Series(order).gather(absent["side"] // 2)).drop("side")
+
     def centres(self, fixtures: pl.DataFrame) -> pl.DataFrame:
         order, design = self._in_order(fixtures)
         margin, total = (self._predictive(design, target) for target in TARGETS)
-        columns = centre_columns(margin, total, self.score_table(self.snapshot.season))
+        columns = centre_columns(margin, total, self.score_table(self.snapshot.season), design)
         return fixtures.with_columns(columns[np.argsort(order)])
 
     def predict(self, fixtures: pl.DataFrame) -> pl.DataFrame:
@@ -100,6 +157,9 @@ class StrengthModel:
         """One fixture's expected margin, split by what it comes from."""
         posterior = Posterior(self._tracker("margin"), self._in_order(fixture)[1])
         parts = {heading: float(values[0]) for heading, values in posterior.by_heading().items()}
+        # A team includes its usual players, which leaves their absences to the heading "players".
+        usual = Posterior(posterior.tracker, at_full_strength(posterior.design)).by_heading()["players"][0]
+        parts["teams"], parts["players"] = parts["teams"] + usual, parts["players"] - usual
         parts["home"] += posterior.tracker.regime.noise.home_offset * (not fixture["neutral"][0])
         return parts
 
@@ -121,33 +181,75 @@ class StrengthModel:
         return pl.concat(parts).sort("_place").drop("_place")
 
     def walk_forward(self, first: int, last: int) -> pl.DataFrame:
-        return walk_forward(self.snapshot, self.source, self.variant, first, last, scored=self.scored)
+        return walk_forward(
+            self.snapshot, self.source, self.player_source, self.variant, first, last, scored=self.scored
+        )
 
     def with_prior(self, *, weight: float = 1.0, league_average: bool = False) -> Self:
         return replace(self, variant=PriorVariant(weight, league_average), _earlier_tracker=None)
 
     def across(self, days: Iterable[datetime.date]) -> Iterator[Self]:
         """The model as it stood on each of some earlier mornings, in ascending order, in about one pass."""
-        spaces: dict[tuple[int, int], dict[Target, StateSpace]] = {}
+        spaces: dict[tuple[int, int, bool], dict[Target, StateSpace]] = {}
         tracker = None
         for day in days:
             snapshot = self.snapshot.before(day)
-            key = first_season_read(snapshot.season), snapshot.views.adjustments.height
+            model = replace(self, snapshot=snapshot)
+            key = (
+                first_season_read(snapshot.season),
+                snapshot.views.adjustments.height,
+                not model.why_without_players,
+            )
             if key not in spaces:
-                spaces[key] = _spaces_of(self.snapshot.games, snapshot)
-            model = replace(self, snapshot=snapshot, _shared_spaces=spaces[key], _earlier_tracker=tracker)
+                spaces[key] = model._spaces_of(self.snapshot)
+            model = replace(model, _shared_spaces=spaces[key], _earlier_tracker=tracker)
             tracker = model._filtered("margin")[0]
             yield model
 
     @cached_property
     def team_posterior(self) -> Posterior:
         """Each team of the season by itself, with its likely starters."""
-        fixtures = self._history.season_teams(self.snapshot.season, day_number(self.snapshot.day))
-        return Posterior(self._tracker("margin"), Design(self._history, fixtures))
+        return Posterior(self._tracker("margin"), self._teams_alone(self.snapshot.day))
+
+    def _teams_alone(self, day: datetime.date, *, in_next_game: bool = False) -> Design:
+        """`in_next_game` gives each team the starter and line-up that are named for that game."""
+        history = self._history
+        fixtures = history.season_teams(self.snapshot.season, day_number(day))
+        if not history.squads:
+            return Design(history, fixtures)
+        snapshot = self.snapshot if day == self.snapshot.day else self.snapshot.before(day)
+        teams = pl.DataFrame({"team": self.snapshot.teams}).with_columns(side=2 * pl.int_range(pl.len()))
+        sides = teams.join(next_sides(snapshot).drop("side"), "team", "left", maintain_order="left")
+        if in_next_game:
+            fixtures.starter[:, 0] = [history.starter_number(it) if it else NOBODY for it in sides["starter"]]
+        sides = sides.with_columns(
+            pl.col("date").fill_null(day) if in_next_game else pl.lit(day).alias("date"),
+            scheduled=in_next_game,
+        )
+        return Design(
+            history, fixtures, news_ahead(snapshot, history, sides, self._parameters("margin").of_players)
+        )
 
     @cached_property
     def _spaces(self) -> dict[Target, StateSpace]:
-        return self._shared_spaces or _spaces_of(self.snapshot.games, self.snapshot)
+        if self._shared_spaces:
+            return self._shared_spaces
+        if self.snapshot.box_score_lag is not None:
+            if self.why_without_players:
+                warn(f"Teams are rated without their players: {self.why_without_players}.")
+            elif seen := self.snapshot.stale_injury_list:
+                warn(f"The latest injury list is of {seen}, so who plays is judged more from recent games.")
+        return self._spaces_of(self.snapshot)
+
+    def _spaces_of(self, whole: Snapshot) -> dict[Target, StateSpace]:
+        """Over the games and box scores of this snapshot, or of a later one."""
+        read = whole.games.filter(pl.col("season") >= first_season_read(self.snapshot.season))
+        return StateSpace.of(read, self.snapshot, None if self.why_without_players else whole.players)
+
+    def _parameters(self, target: Target) -> FittedParameters:
+        if self.why_without_players:
+            return self.source.live(self.snapshot, target)
+        return self.player_source.before(self.snapshot.season)[target]
 
     @property
     def _history(self) -> History:
@@ -164,7 +266,7 @@ class StrengthModel:
     def _filtered(self, target: Target) -> tuple[Tracker, Tracker]:
         """The filter as it stood a week ago, and today."""
         if target not in self._trackers:
-            space, parameters = self._spaces[target], self.source.live(self.snapshot, target)
+            space, parameters = self._spaces[target], self._parameters(target)
             tracker = self._earlier_tracker
             if not (tracker and tracker.parameters is parameters and tracker.space is space):
                 tracker = Tracker(space, parameters, self.variant)
@@ -176,16 +278,16 @@ class StrengthModel:
     def _in_order(self, games: pl.DataFrame) -> tuple[Integers, Design]:
         fixtures = self._history.encode(with_known_names(self._history, games), self.snapshot.day)
         order = np.argsort(fixtures.day, kind="stable")
-        return order, Design(self._history, fixtures.take(order))
+        news = None
+        if self._history.squads:
+            scheduled = pl.Series("scheduled", fixtures.scheduled[order].repeat(2))
+            sides = sides_of(conform(games, GAMES)[order]).with_columns(scheduled)
+            news = news_ahead(self.snapshot, self._history, sides, self._parameters("margin").of_players)
+        return order, Design(self._history, fixtures.take(order), news)
 
     def _predictive(self, design: Design, target: Target) -> Predictive:
         tracker, inputs = self._tracker(target).fork(), self._spaces[target].coming(design)
         return predictive(tracker, inputs, tracker.play(inputs), slice(None))
-
-
-def _spaces_of(games: pl.DataFrame, snapshot: Snapshot) -> dict[Target, StateSpace]:
-    read = games.filter(pl.col("season") >= first_season_read(snapshot.season))
-    return StateSpace.both(History.of(read, snapshot))
 
 
 def _estimates(rating: Floats, variance: Floats, level: float) -> pl.DataFrame:

@@ -5,7 +5,7 @@ import io
 import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ from priorline.strength.priors import PARAMETER_SETS, SHARE, SHIFT, SIGNED, TARG
 from priorline.strength.terms import EFFECTS
 
 FORMAT = 2
+WITH_PLAYERS = "players."  # before the name of a parameter of the model with players
 TOML_HEADING = "# Parameters of priorline's strength model. Pass this file as --params."
 MEANINGS = (
     {name: parameter.meaning for name, parameter in PARAMETERS.items()}
@@ -38,11 +39,13 @@ MEANINGS = (
 class Fit(NamedTuple):
     by_target: Mapping[Target, FittedParameters]
     last_game: datetime.date
+    with_players: Mapping[Target, FittedParameters] = {}  # those of the model with players, if it was fitted
 
 
 def to_table(fit: Fit) -> pl.DataFrame:
     values = {"format": float(FORMAT), "last_game": float(f"{fit.last_game:%Y%m%d}")}
-    for target, parameters in fit.by_target.items():
+    with_players = {WITH_PLAYERS + target: parameters for target, parameters in fit.with_players.items()}
+    for target, parameters in [*fit.by_target.items(), *with_players.items()]:
         values |= {
             f"{target}.unit": parameters.unit,
             f"{target}.level": parameters.level,
@@ -51,6 +54,7 @@ def to_table(fit: Fit) -> pl.DataFrame:
         groups: dict[Any, Mapping[Any, float]] = {
             **parameters.sets,
             "effect": parameters.effects,
+            "availability": parameters.availability,
         }
         values |= {
             f"{target}.{group}.{name}": value for group in groups for name, value in groups[group].items()
@@ -91,18 +95,29 @@ def read_fit(source: str | Path | pl.DataFrame, league: League) -> Fit:
 @cache
 def shipped_fit(league: League, season: int) -> Fit | None:
     """The defaults for a season, fitted on earlier seasons only. None before the first that ships."""
-    table = _shipped(league)
+    values = _shipped(league, "parameters.csv", season)
+    return _from_values(values, league) if values else None
+
+
+@cache
+def shipped_with_players(league: League, season: int) -> Mapping[Target, FittedParameters]:
+    """The same for the model with players. Empty before the first that ships."""
+    return _by_target(_shipped(league, "player_parameters.csv", season), WITH_PLAYERS)
+
+
+def _shipped(league: League, name: str, season: int) -> dict[str, float]:
+    table = _shipped_table(league, name)
     seasons = [column for column in table.columns[1:] if int(column) <= season]
     return (
-        _from_values(dict(table.select("parameter", seasons[-1]).drop_nulls().rows()), league)
+        dict(table.select("parameter", pl.col(seasons[-1]).cast(pl.Float64)).drop_nulls().rows())
         if seasons
-        else None
+        else {}
     )
 
 
 @cache
-def _shipped(league: League) -> pl.DataFrame:
-    file = league.file("parameters.csv")
+def _shipped_table(league: League, name: str) -> pl.DataFrame:
+    file = league.file(name)
     return pl.read_csv(file.read_bytes(), infer_schema=False) if file else pl.DataFrame()
 
 
@@ -123,25 +138,42 @@ def _from_values(texts: Mapping[str, float], league: League) -> Fit:
         if not _is_possible(key, value):
             raise ValueError(f"{key} cannot be {texts[key]}")
 
-    def group(prefix: str) -> dict[str, float]:
-        return {key.removeprefix(prefix): value for key, value in values.items() if key.startswith(prefix)}
-
-    by_target = {
-        target: FittedParameters(
-            unit=values[f"{target}.unit"],
-            level=values[f"{target}.level"],
-            width=values[f"{target}.width"],
-            sets={kind: found for kind in PARAMETER_SETS if (found := group(f"{target}.{kind}."))},
-            effects=group(f"{target}.effect."),
-        )
-        for target in TARGETS
-    }
+    group, by_target = partial(_group, values), _by_target(values, "")
+    if not by_target:
+        raise KeyError("margin.unit")
     if values["format"] == 1:
         table = _table_of_format_1(by_target, group("margin.key."), group("total.key."), league)
     else:
         table = table_from(group("scores."))
     by_target["total"] = replace(by_target["total"], table=table)
-    return Fit(by_target, datetime.date.fromisoformat(f"{values['last_game']:08.0f}"))
+    return Fit(
+        by_target,
+        datetime.date.fromisoformat(f"{values['last_game']:08.0f}"),
+        _by_target(values, WITH_PLAYERS),
+    )
+
+
+def _group(values: Mapping[str, float], prefix: str) -> dict[str, float]:
+    return {key.removeprefix(prefix): value for key, value in values.items() if key.startswith(prefix)}
+
+
+def _by_target(values: Mapping[str, float], model: str) -> dict[Target, FittedParameters]:
+    return {
+        target: FittedParameters(
+            unit=values[f"{model}{target}.unit"],
+            level=values[f"{model}{target}.level"],
+            width=values[f"{model}{target}.width"],
+            sets={
+                kind: found
+                for kind in PARAMETER_SETS
+                if (found := _group(values, f"{model}{target}.{kind}."))
+            },
+            effects=_group(values, f"{model}{target}.effect."),
+            availability=_group(values, f"{model}{target}.availability."),
+        )
+        for target in TARGETS
+        if f"{model}margin.unit" in values
+    }
 
 
 def _table_of_format_1(
@@ -174,6 +206,10 @@ def _is_possible(key: str, value: float) -> bool:
     if not abs(value) < 1e9:
         return False
     match key.split("."):
+        case ["players", "margin" | "total", "effect" | "availability", _]:
+            return True
+        case ["players", "margin" | "total", *_]:
+            return _is_possible(key.removeprefix(WITH_PLAYERS), value)
         case ["format" | "last_game"] | ["margin" | "total", "level"] | ["scores", *_]:
             return True
         case ["margin" | "total", "unit" | "width"] | ["margin" | "total", "key", _]:

@@ -7,13 +7,12 @@ import polars as pl
 from priorline.core.league import OTHER
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.progress import with_progress
 from priorline.strength.filter_inputs import SHARED_SEASONS
 from priorline.strength.fitting import Fitting, starting_parameters
 from priorline.strength.observations import winner_only
-from priorline.strength.parameter_files import Fit, read_fit, shipped_fit, to_table
+from priorline.strength.parameter_files import Fit, read_fit, shipped_fit
 from priorline.strength.parameters import FittedParameters
-from priorline.strength.priors import TARGETS, Target
+from priorline.strength.priors import Target
 from priorline.strength.saved_fits import saved_fit
 
 ENOUGH_GAMES = 200  # with fewer in earlier seasons, a live model learns from the present season too
@@ -69,31 +68,6 @@ class ParameterSource:
 
     def _ready(self, season: int) -> Fit | None:
         return self.given or (None if self._refit else shipped_fit(self._snapshot.league, season))
-
-
-def fit_all(snapshot: Snapshot) -> pl.DataFrame:
-    """Parameters fitted to every known result."""
-    results = _some_results(snapshot)
-    fitting = Fitting(results, snapshot.league, snapshot.inputs)
-    return to_table(Fit({target: fitting[target] for target in TARGETS}, results["date"][-1]))
-
-
-def fit_by_season(snapshot: Snapshot) -> pl.DataFrame:
-    """A column for each season after the first, fitted on those before it, as the defaults ship."""
-    results, source, tables = _some_results(snapshot), ParameterSource(snapshot, None, refit=True), []
-    seasons = results.partition_by("season", as_dict=True)
-    for (last,), games in with_progress(seasons.items(), "Fitting seasons"):
-        by_target = {target: fitted for target in TARGETS if (fitted := source.before(last + 1, target))}
-        table = to_table(Fit(by_target, games["date"][-1]))
-        rounded = pl.when(parameter="last_game").then("value").otherwise(pl.col("value").round_sig_figs(3))
-        tables.append(table.select("parameter", rounded.alias(str(last + 1))))
-    return pl.concat(tables, how="align_full")
-
-
-def _some_results(snapshot: Snapshot) -> pl.DataFrame:
-    if snapshot.results.is_empty():
-        raise PriorlineError(f"There is no result before {snapshot.day} to fit to. Give games with scores.")
-    return snapshot.results
 
 
 def _check_scale(parameters: FittedParameters, snapshot: Snapshot) -> None:

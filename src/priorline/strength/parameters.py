@@ -42,8 +42,14 @@ class FittedParameters:
     level: float  # 0 for margins, and the usual total for totals
     sets: Mapping[ParameterSet, Values]
     effects: Values = field(default_factory=dict)  # covariates' coefficients, as learned from lines
+    availability: Values = field(default_factory=dict)  # coefficients of a player's chance of playing
     width: float = 1.0  # the latest scatter of scores, as a share of what the sets give
     table: ScoreTable = WINNERS_ONLY  # of final scores; it is fitted with the totals
+
+    @property
+    def of_players(self) -> Values:
+        """All that line-ups are forecast with."""
+        return {**self.effects, **self.availability}
 
     def values(self, kind: ParameterSet) -> Values:
         """The set of this kind, or else the richest poorer one. Unfitted values stay at the prior's."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from priorline.arrays import Floats
 from priorline.strength.design import Design
+from priorline.strength.filter import NO_ANCHOR
 from priorline.strength.terms import TERMS
 from priorline.strength.tracker import Tracker
 
@@ -23,13 +24,20 @@ class Posterior:
     """The state on the day of some fixtures, and their rows as a dense matrix over the entries they use."""
 
     def __init__(self, tracker: Tracker, design: Design) -> None:
-        self.tracker = tracker.fork()
+        self.tracker, self.design = tracker.fork(), design
         inputs = tracker.space.coming(design)
         self.tracker.play(inputs)
         rows = inputs.rows
         self.columns, place = np.unique(rows.column, return_inverse=True)
         self.weights = np.zeros((len(rows.day), len(self.columns)))
         self.weights[np.repeat(np.arange(len(rows.day)), np.diff(rows.start)), place] = rows.weight
+        # A team's error is that of its usual line-up, less its players' errors by their usual shares.
+        anchored = rows.anchor != NO_ANCHOR
+        self._anchors, team = np.unique(
+            np.searchsorted(self.columns, rows.anchor[anchored]), return_inverse=True
+        )
+        self._usual = np.zeros((len(self._anchors), len(self.columns)))
+        self._usual[team, place[anchored]] = np.abs(rows.weight - rows.contrast)[anchored]
 
     @property
     def mean(self) -> Floats:
@@ -43,14 +51,20 @@ class Posterior:
         """The distribution of these sums, with what lines cannot reveal added to the variance."""
         state, columns = self.tracker.state, self.columns
         dense = columns < len(state.covariance)
-        variance = self.tracker.regime.dynamics.hidden[columns] + np.where(dense, 0, state.variance[columns])
+        hidden, variance = self.tracker.regime.dynamics.hidden[columns], ~dense * state.variance[columns]
+        contrast = weights - weights[:, self._anchors] @ self._usual
         shared = state.covariance[np.ix_(columns[dense], columns[dense])]
-        covariance = (weights * variance) @ weights.T + weights[:, dense] @ shared @ weights[:, dense].T
+        covariance = (weights * hidden) @ weights.T + (contrast * variance) @ contrast.T
+        covariance += weights[:, dense] @ shared @ weights[:, dense].T
         return Joint(weights @ self.mean, covariance)
 
     def by_heading(self) -> dict[str, Floats]:
         """Each fixture's edge, split by what it comes from."""
-        return {term.heading: self.only(*term.effects, *term.parts) @ self.mean for term in TERMS}
+        parts = dict.fromkeys((term.heading for term in TERMS), np.zeros(len(self.weights)))
+        for term in TERMS:
+            names = (*term.effects_in(self.tracker.space.history), *term.parts)
+            parts[term.heading] = parts[term.heading] + self.only(*names) @ self.mean
+        return parts
 
     @property
     def game_sd(self) -> float:

@@ -53,6 +53,7 @@ def regimes(space: StateSpace, parameters: FittedParameters) -> tuple[Regimes, F
             carry=layout.fill(of_parts("carry"), default=1),
             hidden=layout.fill(of_parts("hidden")) ** 2,
             scoring=layout.fill(scoring),
+            turnover=layout.fill(of_parts("turnover")),
         )
         return Regime(values, dynamics, Noise._make(float(values[name]) for name in Noise._fields))
 

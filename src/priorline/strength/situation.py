@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from priorline.arrays import Flags, Floats
 from priorline.strength.history import NOBODY, Earlier, Fixtures, History
+
+if TYPE_CHECKING:
+    from priorline.strength.players.news import News
 
 LATE_SHARE = 0.06  # of a regular season, over which its last games' oddness fades
 
@@ -17,6 +21,7 @@ class Situation:
 
     history: History
     fixtures: Fixtures
+    news: "News | None" = None  # of players. With none, a played game has those who took part
 
     @cached_property
     def present(self) -> Flags:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from priorline.arrays import Flags, Floats, Integers
-from priorline.strength.filter import Rows, copy_state, filter_rows, initial_state, rescale
+from priorline.strength.filter import Rows, copy_state, filter_rows, initial_state, no_rows, rescale
 from priorline.strength.filter_inputs import FilterInputs, Openers, StateSpace
 from priorline.strength.observations import blank
 from priorline.strength.parameters import FittedParameters
@@ -68,9 +68,12 @@ class Tracker:
         """The value that a parameter had for each forecast."""
         return np.where(priced, self.regimes.priced.values[name], self.regimes.unpriced.values[name])
 
-    def play(self, inputs: FilterInputs, first: int = 0, stop: int | None = None) -> Edges:
+    def play(
+        self, inputs: FilterInputs, first: int = 0, stop: int | None = None, expected: Rows | None = None
+    ) -> Edges:
         """Forecast and learn from the games from `first` to `stop`, each of which must begin a day."""
         stop = len(inputs.rows.day) if stop is None else stop
+        expected = expected or no_rows(inputs.rows.day)
         priced = np.full(stop + 1, self._priced) if inputs.priced is None else inputs.priced
         edges = Edges(np.empty(stop - first), np.empty(stop - first), priced[first:stop])
         breaks = inputs.breaks[(first < inputs.breaks) & (inputs.breaks < stop)]
@@ -80,7 +83,9 @@ class Tracker:
             if inputs.openers and not self.variant.league_average:
                 self._apply_views(inputs.openers, start, end)
             _, dynamics, noise = self.regime
-            moments = filter_rows(self.state, dynamics, inputs.rows, inputs.evidence, noise, start, end)
+            moments = filter_rows(
+                self.state, dynamics, inputs.rows, expected, inputs.evidence, noise, start, end
+            )
             edges.mean[start - first : end - first], edges.variance[start - first : end - first] = moments
             if inputs.evidence.has_line[start:end].any():
                 self._left_to_lines = 0.0
@@ -135,5 +140,7 @@ class Tracker:
 
     def _mean_edge(self, rows: Rows, first: int, stop: int) -> float:
         _, dynamics, noise = self.regime
-        moments = filter_rows(self.state, dynamics, rows, blank(len(rows.day)), noise, first, stop)
+        moments = filter_rows(
+            self.state, dynamics, rows, no_rows(rows.day), blank(len(rows.day)), noise, first, stop
+        )
         return float(moments.mean.mean())

@@ -1,6 +1,16 @@
 """The terms that add up to a game's expected margin and total. A new term is a file, and a name here."""
 
-from priorline.strength.terms import adjustments, doubleheaders, home, pools, rest, stakes, starters, teams
+from priorline.strength.terms import (
+    adjustments,
+    doubleheaders,
+    home,
+    players,
+    pools,
+    rest,
+    stakes,
+    starters,
+    teams,
+)
 
 TERMS = (
     teams.TERM,
@@ -10,6 +20,7 @@ TERMS = (
     rest.TERM,
     stakes.TERM,
     starters.TERM,
+    players.TERM,
     adjustments.TERM,
 )
 EFFECTS = {name: effect for term in TERMS for name, effect in term.effects.items()}

@@ -9,15 +9,17 @@ import polars as pl
 
 from priorline.arrays import Floats, Integers
 from priorline.core.league import fold
+from priorline.core.roles import ROTATION, roles_of
 from priorline.errors import warn
 from priorline.strength.history import NOBODY, Fixtures, History
+from priorline.strength.players.lineups import traits
+from priorline.strength.players.starters import announced, available_to_start, with_stand_ins
 from priorline.strength.priors import NUMBER, SIGNED, SIZE, TARGETS, Parameter
 from priorline.strength.situation import Situation
+from priorline.strength.terms.players import trait_effects
 from priorline.strength.terms.term import SIDE_SIGNS, Effect, Entries, Part, Sharing, Term, of_covariate
 
 RECENT_STARTS = 10
-ROTATION = 0.93  # each older start's weight, as a share of the next one's
-RECENCY = {"quarterback": 0.5}  # the same during a season, for a job that one player holds
 FINALE = 0.1  # the weight of a start in a regular season's last game, where reserves often play
 LAYOFF_DAYS = 25
 RECENT_DAYS = 300
@@ -35,10 +37,17 @@ class Lineups(NamedTuple):
 
 def _entries(situation: Situation) -> Iterator[Entries]:
     history, fixtures = situation.history, situation.fixtures
-    game, side, starter, chance = likely = lineups(history, fixtures)
+    game, side, starter, chance = likely = lineups(situation)
     for name, values in starter_covariates(history, fixtures, likely).items():
         yield of_covariate(name, values)
-    yield Entries("starter", game, starter, chance * SIDE_SIGNS[side], chance, chance * (1 - chance))
+    learned, value = situation.news.learned if situation.news else {}, np.zeros(len(game))
+    for name, values in box_score_traits(situation, likely).items():
+        yield of_covariate(name, by_side(fixtures, likely, values * chance))
+        value += learned.get(name, 0.0) * values
+    doubt = chance * (value - by_side(fixtures, likely, value * chance)[game, side]) ** 2
+    yield Entries(
+        "starter", game, starter, chance * SIDE_SIGNS[side], chance, chance * (1 - chance), doubt=doubt
+    )
     yield Entries("starter_form", game, starter, chance * SIDE_SIGNS[side], chance)
 
 
@@ -65,11 +74,13 @@ TERM = Term(
         "starter_form_hidden": Parameter(SIZE, 0.0, 0.04, "the market's own doubt about that form"),
     },
     applies=lambda history: bool(history.starters),
+    league_effects=lambda history: trait_effects(history, starts=True),
 )
 
 
-def lineups(history: History, fixtures: Fixtures) -> Lineups:
+def lineups(situation: Situation) -> Lineups:
     """The named starter, or else those of the team's recent games who have not since moved on."""
+    history, fixtures = situation.history, situation.fixtures._replace(starter=announced(situation))
     game, side = np.nonzero(fixtures.starter != NOBODY)
     named = Lineups(game, side, fixtures.starter[game, side], np.ones(len(game)))
     game, side = np.nonzero((fixtures.starter == NOBODY) & (fixtures.team != NOBODY) & bool(history.starters))
@@ -82,14 +93,34 @@ def lineups(history: History, fixtures: Fixtures) -> Lineups:
     starter = history.fixtures.starter.ravel()[start]
     career = history.careers.before(starter, day[slot])
     stayed = history.careers.latest(career, history.fixtures.team) == team[slot]
-    recency = RECENCY.get(history.league.starter or "", ROTATION)
+    recency = next(role.recency for role in roles_of(history.league) if role.starts)
     in_season = history.team_starts.latest(earlier, history.seasons) == fixtures.season[game]
-    weight = np.where(in_season[slot], recency, ROTATION) ** age
+    available = available_to_start(situation, 2 * game[slot] + side[slot], starter)
+    # While a recent starter is listed as hurt, the job is still his.
+    settled = in_season & (np.bincount(slot, available < 1, len(game)) == 0)
+    if situation.news and situation.news.full_strength:
+        available[:] = 1
+    weight = np.where(settled[slot], recency, ROTATION) ** age
     weight *= np.where(history.finales.ravel()[start], FINALE, 1)
     pairs, pair_of = np.unique((slot << 32 | starter)[stayed], return_inverse=True)
-    slot, weight = pairs >> 32, np.bincount(pair_of, weight[stayed])
-    likely = Lineups(game[slot], side[slot], pairs & 0xFFFFFFFF, weight / np.bincount(slot, weight)[slot])
+    slot, weight, fit = (
+        pairs >> 32,
+        *(np.bincount(pair_of, it[stayed]) for it in (weight, weight * available)),
+    )
+    whole = np.bincount(slot, weight)[slot]
+    slot, starter, chance = with_stand_ins(
+        slot, pairs & 0xFFFFFFFF, weight / whole, fit / whole, len(history.starters)
+    )
+    likely = Lineups(game[slot], side[slot], starter, chance)
     return Lineups(*(np.concatenate(both) for both in zip(named, likely, strict=True)))
+
+
+def box_score_traits(situation: Situation, lineups: Lineups) -> dict[str, Floats]:
+    if (squads := situation.history.squads) is None:
+        return {}
+    careers, player = squads.careers[squads.starting_role], squads.player_of_starter[lineups.starter]
+    latest = careers.latest(player, situation.fixtures.known_before[lineups.game])
+    return traits(situation, careers, 2 * lineups.game + lineups.side, latest)
 
 
 def starter_covariates(history: History, fixtures: Fixtures, lineups: Lineups) -> dict[str, Floats]:

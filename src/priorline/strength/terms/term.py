@@ -67,6 +67,9 @@ class Entries(NamedTuple):
     margin: Floats
     total: Floats
     presence_variance: Floats | None = None  # p (1 - p), for an item that takes part with chance p
+    # For players: each one's team, his share of its usual line-up, and his side (1 if away).
+    usual: tuple[Integers, Floats, Integers] | None = None
+    doubt: Floats | None = None  # the variance of the margin from not knowing whether his box scores count
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,12 @@ class Term:
     parameters: Mapping[str, Parameter] = field(default_factory=dict)
     fixed: Values = field(default_factory=dict)  # parameters that are not fitted
     applies: Callable[[History], bool] = lambda _: True
+    league_effects: Callable[[History], Mapping[str, Effect]] = (
+        lambda _: {}
+    )  # those that a league's data names
+
+    def effects_in(self, history: History) -> dict[str, Effect]:
+        return {**self.effects, **self.league_effects(history)}
 
 
 def of_games(name: str, margin: Floats, total: Floats) -> Entries:

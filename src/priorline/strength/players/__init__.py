@@ -1,0 +1,1 @@
+"""Who plays, how much, and what their box scores say of them."""

@@ -1,0 +1,80 @@
+"""What the news says about who starts."""
+
+import numpy as np
+
+from priorline.arrays import Floats, Integers
+from priorline.strength.history import NOBODY
+from priorline.strength.players.availability import STATUS, Standing
+from priorline.strength.players.lineups import chance_of_playing
+from priorline.strength.situation import Situation
+
+SHORT_REST = 0.15  # the weight left to a start that would come too soon
+NEWCOMER_CLAIM = 0.01  # beside the recent starters' 1, to a start that one of them misses
+
+
+def announced(situation: Situation) -> Integers:
+    """The fixtures' starters, with those whom a line-up or the user names, and without any who sit."""
+    news, squads, starter = situation.news, situation.history.squads, situation.fixtures.starter.flatten()
+    if news is not None and squads is not None and not news.full_strength:
+        number = squads.starter_of_player[news.player]
+        careers = squads.careers[squads.starting_role]
+        has_started = careers.latest(news.player, situation.fixtures.known_before[news.side // 2]) > 0
+        posted = (
+            (news.status == STATUS["starting"])
+            & squads.has_starting_role[news.player]
+            & (starter[news.side] == NOBODY)
+        )
+        chosen = (news.status == STATUS["plays"]) & has_started & (news.days_ahead[news.side] == 0)
+        for named in (posted, chosen):
+            starter[news.side[named]] = number[named]
+        starter[news.side[(news.status == STATUS["sits"]) & has_started & (starter[news.side] == number)]] = (
+            NOBODY
+        )
+    return starter.reshape(-1, 2)
+
+
+def available_to_start(situation: Situation, side: Integers, starter: Integers) -> Floats:
+    """Each starter's chance of being fit for a side's game. It is 1 unless he is listed or lacks rest."""
+    news, squads, available = situation.news, situation.history.squads, np.ones(len(side))
+    if news is None or squads is None:
+        return available
+    fixtures, careers, player = (
+        situation.fixtures,
+        squads.careers[squads.starting_role],
+        squads.player_of_starter[starter],
+    )
+    last_start = careers.day[careers.latest(player, fixtures.known_before[side // 2])]
+    available[
+        (fixtures.day[side // 2] - last_start < careers.role.rest_days) & fixtures.scheduled[side // 2]
+    ] = SHORT_REST
+    keys = np.append(news.side << 32 | news.player, np.iinfo(np.int64).max)
+    row = np.searchsorted(keys, side << 32 | player)
+    listed = np.flatnonzero(keys[row] == side << 32 | player)
+    row = row[listed]
+    # An old report is void once he has started again, and a starter who is listed as fit is fit.
+    holds = (news.age[row] == 0) | (
+        last_start[listed] < fixtures.day[side[listed] // 2] - news.days_ahead[side[listed]] - news.age[row]
+    )
+    holds &= (news.status[row] < STATUS["probable"]) | (news.status[row] == STATUS["sits"])
+    listed, row = listed[holds], row[holds]
+    ones, never = np.ones(len(row)), np.zeros(len(row), bool)
+    standing = Standing(
+        news.status[row], ~never, ones, ones, np.full(len(row), 0), never, never, never, 0 * ones
+    )
+    available[listed] *= chance_of_playing(
+        situation, news._replace(full_strength=False), side[listed], row, standing
+    )
+    return available
+
+
+def with_stand_ins(
+    slot: Integers, starter: Integers, claim: Floats, fit: Floats, newcomer: int
+) -> tuple[Integers, Integers, Floats]:
+    """Chances of starting. `fit` is the part of each claim that he is fit for; others share the rest."""
+    missed = np.bincount(slot, claim - fit)
+    short = np.flatnonzero(missed > 0)
+    slot, starter = np.append(slot, short), np.append(starter, np.full(len(short), newcomer))
+    claim, fit = (np.append(it, NEWCOMER_CLAIM * missed[short]) for it in (claim, fit))
+    passed_on = (claim - fit) / np.maximum(np.bincount(slot, fit)[slot] - fit, 1e-12)
+    chance = fit * (1 + np.bincount(slot, passed_on)[slot] - passed_on)
+    return slot, starter, chance / np.bincount(slot, chance)[slot]
