@@ -152,3 +152,29 @@ def test_a_coming_games_starter_may_be_typed_loosely(league):
     assert chance("Pat O'Mara") == chance("pat omara") == chance("P. O'Mara") == chance("O'Mara")
     with pytest.warns(priorline.PriorlineWarning, match="newcomer. If this is Pat O'Mara"):
         assert chance("Pat O'Marra") != chance("Pat O'Mara")
+
+
+def test_games_to_three_sets_with_no_host_have_no_home_edge_and_no_tie(run, tmp_path):
+    pairs = ["Ann,Bob,3-1", "Cy,Dee,3-2", "Ann,Cy,3-0", "Bob,Dee,1-3", "Ann,Dee,3-1", "Bob,Cy,2-3"]
+    rows = [f"2026-11-0{day},{pair}" for day, pair in enumerate(pairs, 1)]
+    (tmp_path / "sets.csv").write_text("\n".join(["Date,Player 1,Player 2,Score", *rows]))
+    game = run("matchup", tmp_path / "sets.csv", "--home", "Ann", "--away", "Bob", "--format", "csv").frame
+    assert game.select("neutral", "from_home", "p_tie").row(0) == (True, 0, 0)
+
+
+@pytest.mark.parametrize("stated", [True, False])
+def test_guests_from_a_lower_division_are_not_ranked(league, stated):
+    last = league.tail(1).with_columns(pl.col("date") + datetime.timedelta(days=1))
+    games = pl.concat([league, last.with_columns(away=pl.lit("Guest"), home_score=pl.col("away_score") + 60)])
+    if stated:
+        games = games.with_columns(home_level=1, away_level=1 + (pl.col("away") == "Guest"))
+    ratings = priorline.fit(games, league="ncaaf" if not stated else None, inputs="scores").ratings()
+    assert ratings["team"].sort().to_list() == league["home"].unique().sort().to_list()
+    assert ratings["rating"].mean() == pytest.approx(0)
+
+
+def test_a_soccer_record_is_won_drawn_lost():
+    scores = {"home_score": [1, 2, 3, 0], "away_score": [0, 0, 0, 1]}
+    days = pl.date_range(datetime.date(2025, 9, 6), datetime.date(2025, 9, 27), "1w", eager=True)
+    games = pl.DataFrame({"date": days, "home": "Arsenal", "away": "Chelsea", **scores})
+    assert priorline.fit(games, league="epl").ratings()["won_lost"].to_list() == ["3-0-1", "1-0-3"]

@@ -9,9 +9,8 @@ import polars as pl
 from priorline.core.league import fold
 from priorline.core.schema import GAME_KEY, GAMES, PLAYED, REGULAR, conform
 from priorline.core.snapshot import Snapshot
+from priorline.core.weeks import with_weeks
 from priorline.errors import PriorlineError
-
-FIRST_WEEKDAY = 2  # a football week runs from Wednesday to Tuesday
 
 
 def coming(snapshot: Snapshot, today: datetime.date, days: int | None) -> pl.DataFrame:
@@ -26,13 +25,16 @@ def coming(snapshot: Snapshot, today: datetime.date, days: int | None) -> pl.Dat
 
 
 def pairing(snapshot: Snapshot, home: str, away: str, *, neutral: bool) -> pl.DataFrame:
-    """The pairing's game in the round that starts today, or else an imagined one today."""
+    """The pairing's game in the round that starts today, or else an imagined one today.
+
+    Where no game has a host, neither has this one.
+    """
     home, away = snapshot.team(home), snapshot.team(away)
     if home == away:
         raise PriorlineError(f"{snapshot.team_name(home)} cannot play itself. Name two teams.")
-    span = snapshot.league.slate_days
-    scheduled = coming(snapshot, snapshot.day, span).filter(home=home, away=away, neutral=False)
-    if scheduled.height and not neutral:
+    span, neutral = snapshot.league.slate_days, neutral or bool(snapshot.games["neutral"].all())
+    scheduled = coming(snapshot, snapshot.day, span).filter(home=home, away=away, neutral=neutral)
+    if scheduled.height:
         return snapshot.with_later_prices(scheduled.head(1)).with_columns(scheduled=True)
     imagined = {
         "league": snapshot.games["league"][0],
@@ -50,15 +52,7 @@ def pairing(snapshot: Snapshot, home: str, away: str, *, neutral: bool) -> pl.Da
 def weeks(snapshot: Snapshot) -> pl.DataFrame:
     """The `week` of each regular game of this season, in a league that numbers its weeks."""
     games = snapshot.games.filter(REGULAR, snapshot.league.numbered_weeks, season=snapshot.season)
-    day = (pl.col("date") - pl.col("date").min().dt.truncate("1w")).dt.total_days() - FIRST_WEEKDAY
-    games = games.select(*GAME_KEY, week=day // 7 - day.min() // 7 + 1)
-    # A game that was put off to the first day of the next week belongs to the week before.
-    sides = games.unpivot(["home", "away"], index=["date", "week"], value_name="team")
-    put_off = sides.filter(pl.col("date") < pl.col("date").max().over("team", "week"))
-    late = pl.struct("date", team="home").is_in(
-        put_off.select(pl.struct("date", "team")).to_series().implode()
-    )
-    return games.with_columns(pl.col("week") - late)
+    return with_weeks(games).select(*GAME_KEY, "week")
 
 
 def with_lines(fixture: pl.DataFrame, *, spread: float | None, total: float | None) -> pl.DataFrame:

@@ -7,6 +7,7 @@ import polars as pl
 from priorline.api import fixtures
 from priorline.api.players import PlayerQuestions
 from priorline.api.results import Result, public
+from priorline.api.series import SeriesQuestions
 from priorline.core import clock
 from priorline.core.schema import GAME_KEY
 from priorline.core.snapshot import Snapshot
@@ -33,7 +34,7 @@ FORECAST_COLUMNS = (
 )
 
 
-class ForecastQuestions(PlayerQuestions):
+class ForecastQuestions(PlayerQuestions, SeriesQuestions):
     @property
     def unit(self) -> str:
         """What a rating counts."""
@@ -52,7 +53,8 @@ class ForecastQuestions(PlayerQuestions):
         """
         check_level(level)
         now, then = (
-            _ranked(it) for it in (self.forecaster.ratings(level), self.forecaster.ratings_a_week_ago())
+            _ranked(it.filter(pl.col("team").is_in(self.snapshot.ranked_teams)))
+            for it in (self.forecaster.ratings(level), self.forecaster.ratings_a_week_ago())
         )
         changes = now.join(then, on="team", suffix="_then").select(
             "team",
@@ -88,10 +90,8 @@ class ForecastQuestions(PlayerQuestions):
             first = today  # whose games are all over
         forecasts = self._forecasts(snapshot.with_later_prices(fixtures.coming(snapshot, first, days)))
         freeze(self.source, forecasts, self.options)
-        forecasts = self._with_absences(forecasts)
-        return self._result(
-            _shown(forecasts.join(fixtures.weeks(snapshot), GAME_KEY, "left", maintain_order="left"))
-        )
+        forecasts = forecasts.join(fixtures.weeks(snapshot), GAME_KEY, "left", maintain_order="left")
+        return self._result(self._with_series(_shown(self._with_absences(forecasts))))
 
     @public
     def matchup(
@@ -165,7 +165,10 @@ def _records(snapshot: Snapshot) -> pl.DataFrame:
     mornings = pl.DataFrame({"team": snapshot.teams, "season": snapshot.season, "date": snapshot.day})
     running = running_records(snapshot.games.filter(season=snapshot.season))
     return records_before(running, mornings.cast({"season": pl.Int64})).select(
-        "team", "games", record=(pl.col("wins") / pl.col("games")).fill_nan(None), won_lost=won_lost()
+        "team",
+        "games",
+        record=(pl.col("wins") / pl.col("games")).fill_nan(None),
+        won_lost=won_lost(snapshot.league),
     )
 
 

@@ -9,6 +9,7 @@ from priorline.api.board import as_shown, bettor_in
 from priorline.api.inputs import Day, ModelName, Options, Parameters, snapshot_of
 from priorline.api.quotes import MAX_AGE, age_limit, file_offers, open_books, with_charges
 from priorline.api.results import Result, public
+from priorline.core.reports import Known
 from priorline.core.schema import GAME_KEY
 from priorline.core.snapshot import InputSet
 from priorline.errors import PriorlineError, warn
@@ -50,6 +51,8 @@ def backtest_bets(
     priors: Source | None = None,
     win_totals: Source | None = None,
     adjust: Source | None = None,
+    players: Source | None = None,
+    known: Known | None = None,
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,

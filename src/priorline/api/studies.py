@@ -60,7 +60,8 @@ def study_starts(
 
     >>> priorline.study_starts("nfl", after=5)
     """
-    return Result.of(studies.starts_study(_records(snapshot_of(locals()), first, last), after))
+    snapshot = snapshot_of(locals())
+    return Result.of(studies.starts_study(_records(snapshot, first, last), snapshot.league, after))
 
 
 @public
@@ -76,6 +77,7 @@ def study_misses(
     priors: Source | None = None,
     win_totals: Source | None = None,
     adjust: Source | None = None,
+    players: Source | None = None,
     lines: Source | None = None,
     league: str | None = None,
     columns: Mapping[str, str] | None = None,

@@ -7,10 +7,11 @@ from typing import Literal
 import polars as pl
 
 import priorline
-from priorline import Model
+from priorline import Model, Result
 from priorline.cli.options import DEFAULTS, Format, Level, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, chance, show
 from priorline.cli.plots import draw
+from priorline.cli.season_views import series_notes
 from priorline.errors import PriorlineError
 
 SCORES_SHOWN = 20
@@ -84,11 +85,13 @@ def forecast(
     """
     model = priorline.fit(one_or_many(source), **shared.options())
     frame = model.forecast(days=days)
-    notes = (
-        _forecast_notes(frame, model)
-        if frame.height
-        else ["No games are scheduled. Try `matchup` for any pairing."]
-    )
+    notes = ["No games are scheduled. Try `matchup` for any pairing."]
+    if frame.height:
+        notes = _forecast_notes(frame, model) + series_notes(frame, model.snapshot.league)
+    top_division = frame.filter(pl.any_horizontal(pl.col("home", "away").is_in(model.snapshot.ranked_teams)))
+    if for_people(shared.format) and 0 < top_division.height < frame.height:
+        notes.append(f"--format csv also has {frame.height - top_division.height} lower-division games.")
+        frame = Result.of(top_division)
     title = _title("forecast", model)
     draw(frame, plot, title, model.snapshot.league)
     show(frame, shared.format, _forecast_columns(model), title=title, notes=notes)
@@ -187,13 +190,17 @@ def _title(what: str, model: Model) -> str:
     snapshot = model.snapshot
     subject = snapshot.league.heading(what)
     results = f"results to {snapshot.results['date'][-1]}" if snapshot.results.height else "no results"
-    return f"{subject}, {snapshot.season} season, from {results}"
+    return f"{subject}, {snapshot.league.season_name(snapshot.season)} season, from {results}"
+
+
+def _sides(model: Model) -> tuple[str, str]:
+    """In the order in which the league's followers write them."""
+    return ("home", "away") if model.snapshot.league.home_first else ("away", "home")
 
 
 def _forecast_columns(model: Model) -> list[Column]:
     name, decimals = model.snapshot.team_name, 1 if model.unit in ("points", "win share") else 2
-    league = model.snapshot.league
-    first, second = ("home", "away") if league.home_first else ("away", "home")
+    league, (first, second) = model.snapshot.league, _sides(model)
     return [
         Column("week", "Week"),
         Column("date", "Date", "%a %Y-%m-%d"),
@@ -237,13 +244,13 @@ def _absence_notes(frame: pl.DataFrame, model: Model) -> list[str]:
 
 def _story(frame: pl.DataFrame, model: Model) -> list[str]:
     """What the matchup assumes, where its margin comes from, and its chances at the lines."""
-    game = frame.row(0, named=True)
+    game, name = frame.row(0, named=True), model.snapshot.team_name
     site = " at a neutral site" if game["neutral"] else ""
     lines = [
         "This is the scheduled game." if game["scheduled"] else f"An imagined game{site}, both sides rested."
     ]
     lines += [
-        f"{game[f'{side}_starter']} starts for {model.snapshot.team_name(game[side])}."
+        f"{game[f'{side}_starter']} starts for {name(game[side])}."
         for side in ("away", "home")
         if game[f"{side}_starter"] and model.snapshot.inputs == "all"
     ]
@@ -253,9 +260,8 @@ def _story(frame: pl.DataFrame, model: Model) -> list[str]:
         lines += [f"  {heading:<12}{value:+7.2f}" for heading, value in parts.items() if abs(value) >= 0.005]
         lines += [f"  {'in all':<12}{sum(parts.values()):+7.2f}", ""]
     if game.get("total") is not None:
-        lines.append(
-            f"Projected score: away {game['away_projected']:.1f}, home {game['home_projected']:.1f}."
-        )
+        scores = (f"{name(game[side])} {game[f'{side}_projected']:.1f}" for side in _sides(model))
+        lines.append(f"Projected score: {', '.join(scores)}.")
     for label, line, beaten, push in (
         ("Home covers {:+g}", "home_spread", "p_cover", "p_spread_push"),
         ("Over {:g}", "total_line", "p_over", "p_total_push"),

@@ -73,6 +73,7 @@ class League:
     clubs: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
     double_round_robin: bool = field(default=False, repr=False)  # each team hosts each other once a season
     numbered_weeks: bool = field(default=False, repr=False)  # its games go by week 1, week 2 and so on
+    lower_divisions: bool = field(default=False, repr=False)  # its teams also play guests from below
     home_first: bool = field(default=False, repr=False)  # a game is written "Home v Away", not "Away at Home"
     starter: str | None = None  # "quarterback", "pitcher" or None
     defunct: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)

@@ -25,6 +25,7 @@ WEEK = datetime.timedelta(days=7)
 PLAYOFF_PAUSE = datetime.timedelta(days=21)  # the longest wait for a playoff game to reach the schedule
 OFF_SEASON = datetime.timedelta(days=30)  # a next game further off than this is another season's
 LONGEST_OFF_SEASON_DAYS = 270
+MEMBERS_SHARE = 0.25  # of a usual team's games over two seasons, below which a team is a guest
 
 
 def morning_of(day: datetime.date) -> datetime.datetime:
@@ -144,6 +145,23 @@ class Snapshot:
         """The teams of the current season, in alphabetical order."""
         current = self.games.filter(season=self.season)
         return pl.concat([current["home"], current["away"]]).unique().sort().to_list()
+
+    @cached_property
+    def ranked_teams(self) -> list[str]:
+        """Those of the top division. Where college games state none, the seldom seen are left out."""
+        recent = self.games.filter(pl.col("season").is_between(self.season - 1, self.season))
+        sides = pl.concat(
+            recent.select("date", team=side, level=f"{side}_level") for side in ("home", "away")
+        )
+        teams = sides.group_by("team").agg(
+            games=pl.len(), level=pl.col("level").sort_by("date").drop_nulls().last()
+        )
+        teams = teams.filter(pl.col("team").is_in(self.teams))
+        if teams["level"].count():
+            teams = teams.filter(pl.col("level").fill_null(1) == pl.col("level").fill_null(1).min())
+        elif self.league.lower_divisions:
+            teams = teams.filter(pl.col("games") >= MEMBERS_SHARE * pl.col("games").quantile(0.75))
+        return teams["team"].sort().to_list()
 
     def team(self, text: str) -> str:
         """The team of the current season that a name, nickname or code means."""

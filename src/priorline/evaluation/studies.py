@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
+from priorline.core.league import League
 from priorline.core.schema import LINES, PLAYED, REGULAR, Views
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, warn
@@ -62,13 +63,13 @@ def prior_study(running: pl.DataFrame, level: float, seed: int) -> pl.DataFrame:
     )
 
 
-def starts_study(running: pl.DataFrame, after: int) -> pl.DataFrame:
+def starts_study(running: pl.DataFrame, league: League, after: int) -> pl.DataFrame:
     """Teams grouped by their start, with its estimate and what they did in the rest of the season."""
     prior_games = fit_prior_games(season_records(running))
     starts = _starts(running, after)
     estimate = Beta.of(0.5, prior_games).after(starts["wins"].to_numpy(), after).mean
     return (
-        starts.with_columns(start=won_lost(), estimate=estimate)
+        starts.with_columns(start=won_lost(league), estimate=estimate)
         .group_by("start")
         .agg(
             teams=pl.len().cast(pl.Int64),

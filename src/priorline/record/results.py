@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from priorline.core.league import League
 from priorline.core.schema import MARGIN, PLAYED, REGULAR
 from priorline.core.snapshot import Snapshot
 
@@ -69,13 +70,13 @@ def records_before(running: pl.DataFrame, mornings: pl.DataFrame) -> pl.DataFram
     )
 
 
-def won_lost() -> pl.Expr:
-    """A record as people write it: 4-1, or 3-1-1 with a tie."""
+def won_lost(league: League) -> pl.Expr:
+    """A record as people write it: 4-1, or 3-1-1 with a tie. In soccer, draws come before losses."""
     ties = pl.col("ties")
     won = (pl.col("wins") - ties / 2).cast(pl.Int64)
-    return pl.concat_str(
-        won, pl.col("games") - won - ties, pl.when(ties > 0).then(ties), separator="-", ignore_nulls=True
-    )
+    lost = pl.col("games") - won - ties
+    counts = (won, ties, lost) if league.record == "W-D-L" else (won, lost, pl.when(ties > 0).then(ties))
+    return pl.concat_str(counts, separator="-", ignore_nulls=True)
 
 
 def last_completed_season(snapshot: Snapshot) -> int:

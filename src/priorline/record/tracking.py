@@ -22,7 +22,7 @@ def track_season(model: RecordModel, season: int, level: float) -> pl.DataFrame:
         pl.when(pl.col("games") > 0).then("date").alias("date"),
         "opponent",
         "result",
-        won_lost=won_lost(),
+        won_lost=won_lost(model.snapshot.league),
         record=SHARE.fill_nan(None),
         **described(model.posterior(own), own["games"].to_numpy(), level),
         prior_mean="prior_mean",

@@ -52,7 +52,9 @@ def starting_parameters(results: pl.DataFrame, league: League, target: Target) -
         return FittedParameters(unit, level, {"scores": {}}, table=table)
     ties = results.select((MARGIN == 0).sum()).item()
     # A few games without a tie do not show that there are none, least of all where scores are low.
-    too_few = results.height < (30 if len(values) and unit < 4 else 5)
+    # Games that are played to a fixed score, as in sets, have none.
+    winning_scores = results.select(pl.max_horizontal("home_score", "away_score").n_unique()).item()
+    too_few = results.height < (30 if unit < 4 and winning_scores > 1 else 5)
     can_tie = ties > 0 or too_few if league.ties is None else league.ties
     tie_rate = min((ties + 0.5) / (results.height + (200 if league.tie_is_push else 4)), 0.9)
     draws = {"draw_width": float(ndtri(0.5 + tie_rate / 2)) * unit} if can_tie else {}

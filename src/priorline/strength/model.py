@@ -99,18 +99,18 @@ class StrengthModel:
 
     def ratings(self, level: float = 0.9) -> pl.DataFrame:
         posterior = self.team_posterior
-        rating, covariance = posterior.joint(posterior.weights - posterior.weights.mean(axis=0))
+        rating, covariance = posterior.joint(self._against_average(posterior))
         variance = np.maximum(covariance.diagonal(), 0)
         scale = np.sqrt(posterior.game_sd**2 + variance)
         table = _estimates(rating, variance, level).with_columns(p_beat_average=ndtr(rating / scale))
         if not self.why_without_players:
             fit = Posterior(self._tracker("margin"), at_full_strength(posterior.design))
-            table = table.with_columns(full_strength=(fit.weights - fit.weights.mean(axis=0)) @ fit.mean)
+            table = table.with_columns(full_strength=self._against_average(fit) @ fit.mean)
         return table.insert_column(0, pl.Series("team", self.snapshot.teams))
 
     def ratings_a_week_ago(self) -> pl.DataFrame:
         posterior = Posterior(self._filtered("margin")[0], self._teams_alone(self.snapshot.day - WEEK))
-        rating = (posterior.weights - posterior.weights.mean(axis=0)) @ posterior.mean
+        rating = self._against_average(posterior) @ posterior.mean
         return pl.DataFrame({"team": self.snapshot.teams, "rating": rating})
 
     def starters(self, level: float = 0.9) -> pl.DataFrame:
@@ -210,6 +210,12 @@ class StrengthModel:
     def team_posterior(self) -> Posterior:
         """Each team of the season by itself, with its likely starters."""
         return Posterior(self._tracker("margin"), self._teams_alone(self.snapshot.day))
+
+    def _against_average(self, teams: Posterior) -> Floats:
+        """Each team's weights on the state, less those of the average ranked team."""
+        ranked = np.isin(self.snapshot.teams, self.snapshot.ranked_teams)
+        weights: Floats = teams.weights - teams.weights[ranked].mean(axis=0)
+        return weights
 
     def _teams_alone(self, day: datetime.date, *, in_next_game: bool = False) -> Design:
         """`in_next_game` gives each team the starter and line-up that are named for that game."""
