@@ -124,13 +124,13 @@ def test_a_winner_alone_is_one_to_nothing(save):
 
 
 def test_columns_maps_any_other_heading(save):
-    path = save("Tag,Heim,Gast,Tore H,Tore G", "01.02.2024,A,B,3,1")
-    with pytest.raises(PriorlineError, match=r"no column for date.*Tag, Heim.*--columns"):
+    path = save("Tag,Links,Rechts,Tore H,Tore G", "01.02.2024,A,B,3,1")
+    with pytest.raises(PriorlineError, match=r"no column for .*home.*Tag, Links.*--columns"):
         read_games(path)
     columns = {
         "date_dmy": "tag",
-        "home": "Heim",
-        "away": "Gast",
+        "home": "Links",
+        "away": "Rechts",
         "home_score": "Tore H",
         "away_score": "Tore G",
     }
@@ -144,7 +144,7 @@ def test_columns_maps_any_other_heading(save):
     with pytest.raises(PriorlineError, match="no column 'hiem'"):
         read_games(path, columns=columns | {"home": "Hiem"})
     with pytest.raises(PriorlineError, match="priorline's name first"):
-        read_games(path, columns={"Heim": "home"})
+        read_games(path, columns={"Links": "home"})
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,12 @@ _DATE = pl.col("date")
 def warn_of_unread_columns(table: Table) -> None:
     for field, (heading, related) in VOCABULARY["unread"].items():
         unread = [name for name in table.unused if re.search(heading, name[:60].replace("_", " "))]
-        if unread and not any(re.search(related, name) for name in (*table.columns, *table.left_out)):
+        numeric = field == "stage" or any(table.sheet.share(table.unused[name], r"\d") for name in unread)
+        if (
+            unread
+            and numeric
+            and not any(re.search(related, name) for name in (*table.columns, *table.left_out))
+        ):
             warn(
                 f"{table.sheet.name}: {', '.join(unread[:6])} went unused. To use one, say what it holds, "
                 f'as in --columns "{field}={unread[0]}".'

@@ -1,6 +1,7 @@
 """Files about games that are already known: past lines, odds on offer and other people's forecasts."""
 
 import datetime
+import re
 from collections.abc import Collection, Sequence
 
 import polars as pl
@@ -22,8 +23,10 @@ from priorline.readers.tables import Table, read_tables
 from priorline.readers.times import game_times, moments
 from priorline.readers.undated import with_full_dates
 from priorline.readers.values import bounded, game_numbers, tidy
+from priorline.readers.vocabulary import VOCABULARY
 
 _GAME = "{away} at {home} on {date}"
+_LINE_FIELDS = (*LINES, "away_spread")
 FORECAST_LAYOUTS = [Layout(sides=SIDES)]
 
 
@@ -43,9 +46,11 @@ def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
 
 def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     """The prices on offer. A bad price, or a game that is not on the schedule, is named and left out."""
-    tables = read_tables(source, QUOTE_LAYOUTS, wanted=_holds_prices)
+    tables = [
+        book for table in read_tables(source, QUOTE_LAYOUTS, wanted=_holds_prices) for book in _by_book(table)
+    ]
     for table in tables:
-        if "outcome" not in table:  # a row for each price is a program's output
+        if "price" not in table and ("book" in table) == ("book" in table.columns):  # else a program wrote it
             table.warn_of_unused()
     quotes = pl.concat(_quotes(games, table, strict=True) for table in tables)
     books = quotes["book"].unique(maintain_order=True).drop_nulls()
@@ -55,7 +60,29 @@ def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:
 
 
 def _holds_prices(_: Layout, fields: Collection[str]) -> bool:
-    return any(field in fields for field in (*LINES, "spread", "away_spread", "spread_or_total", "price"))
+    return any(field in fields for field in (*_LINE_FIELDS, "spread", "spread_or_total", "price"))
+
+
+def _by_book(table: Table) -> list[Table]:
+    """A table for each book, where headings such as fanduel_home_ml give each its own columns."""
+    if _holds_prices(table.layout, table.columns) or "book" in table:
+        return [table]
+    books: dict[str, dict[str, int]] = {}
+    for heading, column in table.unused.items():
+        words = re.findall("[a-z0-9]+", re.sub("(?<=[a-z])(?=Home|Away)", " ", heading[:60]).lower())
+        cuts = [(words[:end], words[end:]) for end in range(1, len(words))]
+        for book, rest in (*cuts, *(cut[::-1] for cut in reversed(cuts))):
+            fields = [
+                each.field for each in table.layout.meanings("".join(rest)) if each.field in _LINE_FIELDS
+            ]
+            if fields and not re.search(VOCABULARY["values"]["no_book"], " ".join(book)):
+                books.setdefault(" ".join(book), {}).setdefault(fields[0], column)
+                break
+    if books:
+        warn(f"{table.sheet.name} has columns for each of these books: {', '.join(books)}.")
+    return [table.with_more(fields).with_fields(book=pl.lit(book)) for book, fields in books.items()] or [
+        table
+    ]
 
 
 def _quotes(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
@@ -68,6 +95,9 @@ def _quotes(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
     columns = [table.parse("book", tidy, pl.String), *with_signed_spreads(pl.DataFrame(lines), table)]
     columns += [bounded(table, rate, 0, 0.5, "a rate such as 0.02 or 2%") for rate in ("fee", "commission")]
     rows = matched(games, table, columns, strict=strict)
+    if table.layout.by_team:  # each side's row has half of the prices
+        offer = [name for name in (*GAME_KEY, "book", "seen_at", "home_spread", "total_line") if name in rows]
+        rows = rows.group_by(offer, maintain_order=True).agg(pl.all().drop_nulls().first())
     return conform(rows.with_columns(place=pl.format("{} {}", *PLACE)), QUOTES)
 
 
@@ -99,10 +129,16 @@ def chance_columns(table: Table) -> list[pl.Series]:
     return [bounded(table, name, 0, 1, "the home side's chance") for name in names]
 
 
+def _is_dated(table: Table) -> bool:
+    """A lone timestamp says when the prices were seen, not when the game is."""
+    column = date_column(table)
+    return column in table and table.columns.get(column) != table.columns.get("seen_at", -1)
+
+
 def _times(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
     """Each row's date, start_time and seen_at. The schedule helps to show the order of day and month."""
     league, days = league_of(games), set(games["date"].unique())
-    if date_column(table) in table:
+    if _is_dated(table):
         times = game_times(with_full_dates(table, league, None), league, likely=days, by_start=True)
     else:
         times = pl.DataFrame([table.nothing("date", pl.Date), moments(table, "start_time", strict=False)])
@@ -124,7 +160,7 @@ def _placed(rows: pl.DataFrame, games: pl.DataFrame, table: Table) -> pl.DataFra
     hosted = pl.lit(table.layout.hosted) if "away_first" not in table else pl.lit(table.cells["away_first"])
     rows = rows.with_columns(hosted=hosted)
     pair = pl.concat_list(SIDES).list.sort().alias("pair")
-    if date_column(table) not in table:
+    if not _is_dated(table):
         warn(f"{table.sheet.name} has no dates, so each row is taken to be about its teams' next game.")
         coming = games.filter(~PLAYED, pl.col("date").ge(pl.col("date").filter(PLAYED).max()).fill_null(True))
         nearest = coming.select(pair, "date").unique("pair", keep="first")

@@ -3,12 +3,12 @@
 import dataclasses
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from priorline.core.league import fold
 from priorline.readers.sheets import Sheet
-from priorline.readers.vocabulary import Meaning, cut, load, meanings
+from priorline.readers.vocabulary import VOCABULARY, Meaning, cut, load, meanings
 
 SCORE_KINDS = ("score", "points", "goals", "sets")  # the likeliest to be the score first
 _RENAMED = re.compile(r"_duplicated_\d+$|^Unnamed: \d+$")  # by Polars and pandas
@@ -63,15 +63,20 @@ class Layout:
         return all(set(keys).intersection(mark.split("|")) for mark in self.marks.split())
 
 
-GAME_LAYOUTS = tuple(
+_DATED = tuple(
     Layout(**facts | {"name": name, "sides": tuple(facts.get("sides", _HOSTED))})
     for name, facts in load("layouts.toml").items()
 )
+# Results without dates or rounds are in the order of their rows.
+_ANY_RESULT = "home_score|home_points|home_goals|score|result|winner"
+GAME_LAYOUTS = _DATED + tuple(
+    replace(layout, needs=layout.needs.replace("date|round", _ANY_RESULT))
+    for layout in _DATED
+    if not layout.marks
+)
 # A file of prices may leave the date to the schedule.
 ODDS_LAYOUTS = tuple(
-    replace(layout, needs=layout.needs.removeprefix("date|round "))
-    for layout in GAME_LAYOUTS
-    if not layout.lookup
+    replace(layout, needs=layout.needs.removeprefix("date|round ")) for layout in _DATED if not layout.lookup
 )
 # Among prices on offer, a bare `total` cannot be the points scored.
 QUOTE_LAYOUTS = tuple(
@@ -118,19 +123,59 @@ def locate(sheet: Sheet, keys: Sequence[str], layout: Layout, chosen: Mapping[st
             continue
         if not guess or sheet.share(column, guess["values"]) >= guess.get("share", 0.8):
             fields[field] = column
+    if layout.sides:
+        _add_by_contents(sheet, layout, fields, refused)
     if layout.sides and not layout.by_team and fields.keys() >= {*_HOSTED}:
         _add_twin_scores(names, fields)
-    scores = sorted(field for field in fields if field.partition("_")[2] in SCORE_KINDS)
-    if not layout.by_team and [field[:4] for field in scores] == [
-        "away",
-        "home",
-    ]:  # as in Home Goals and Away Score
-        fields[scores[1].replace("home", "away")] = fields.pop(scores[0])
+    _settle_rivals(names, fields)
     for kind in SCORE_KINDS:  # the user's choice of score leaves no doubt
         if fields.get(f"home_{kind}") in renamed:
             rivals = {f"{side}_{other}" for side in _HOSTED for other in SCORE_KINDS if other != kind}
             return {field: column for field, column in fields.items() if field not in rivals}
     return fields
+
+
+def _settle_rivals(names: Sequence[str], fields: dict[str, int]) -> None:
+    """Where a heading has two meanings, keep the one that the other columns bear out."""
+
+    def scores() -> list[str]:
+        return sorted(field for field in fields if field.partition("_")[2] in SCORE_KINDS)
+
+    for field, other in (("home_score", "away_score"), ("away_score", "home_score")):
+        if (
+            other not in fields
+            and field in fields
+            and names[fields[field]] in ("pf", "pa")
+            and len(scores()) > 1
+        ):
+            del fields[field]  # personal fouls, or plate appearances
+    if [field[:4] for field in scores()] == ["away", "home"]:  # as in Home Goals and Away Score
+        away, home = scores()
+        fields[home.replace("home", "away")] = fields.pop(away)
+    if fields.get("home") in [fields[field] for field in scores()]:  # Tm
+        del fields["home"]
+    if (
+        "start_time" in fields
+        and fields["start_time"] == fields.get("date")
+        and "date" in names[fields["date"]]
+    ):
+        del fields["start_time"]
+
+
+def _add_by_contents(sheet: Sheet, layout: Layout, fields: dict[str, int], refused: Collection[str]) -> None:
+    """A column of OT and SO, say, shows what it is under any heading."""
+    if (layout.marks and not layout.first_is_home) or {"date"} < {*layout.lacks(fields), "date"}:
+        return
+    known = {*refused, *(field.partition("_")[0] for field in fields if not field.startswith(_HOSTED))}
+    known |= {"site"} if not layout.by_team else set()
+    known |= {"date"} if "month" in fields else set()
+    for column in sorted(set(range(len(sheet.header))) - set(fields.values())):
+        first = sheet.sample(column, 1)
+        for field, (every, some) in VOCABULARY["contents"].items():
+            likely = field not in known and first and re.search(every, first[0][:200].lower())
+            if likely and sheet.share(column, every) == 1 and sheet.share(column, some):
+                fields[field] = column
+                known.add(field)
 
 
 def _add_twin_scores(names: Sequence[str], fields: dict[str, int]) -> None:

@@ -75,8 +75,11 @@ def find_league(named: str | None, tables: Sequence[Table], parts: Sequence[pl.D
     """The league that the user names, or else the one that the files state or their teams show."""
     codes = set[str]()
     for table, part in () if named else zip(tables, parts, strict=True):
-        stated = {table.layout.league or "", *map(fold, table.text("league").unique().drop_nulls())}
-        codes |= stated.intersection((*(MAJOR_LEAGUES if len(stated) > 2 else LEAGUE_CODES), OTHER))
+        stated = set(table.text("league").unique().drop_nulls())
+        # Brazil has a Serie A too, so only a league's own code, as we write it, names one of the others.
+        codes |= {*map(fold, stated)} & {*MAJOR_LEAGUES} or {table.layout.league or ""} - {""}
+        if len(stated) == 1 and not table.layout.league:
+            codes |= {code for code in (*LEAGUE_CODES, OTHER) if stated & {code, code.upper()}}
         if len(parts) > 1 and (shown := _recognise(part, appearances(part))):
             codes.add(shown.code)
     if len(codes) > 1:

@@ -20,7 +20,7 @@ from priorline.readers.lines import read_lines
 from priorline.readers.names import SIDES, find_league, warn_of_namesakes, with_aliases, with_teams
 from priorline.readers.repeats import distinct_games
 from priorline.readers.results import counted_games, holds_results, listed_games, with_scores
-from priorline.readers.seasons import in_season_order, with_seasons, with_stages
+from priorline.readers.seasons import in_season_order, stated_seasons, with_seasons, with_stages
 from priorline.readers.shapes import game_rows, turned
 from priorline.readers.sheets import Source
 from priorline.readers.starter_names import STARTERS, with_starter_names
@@ -105,14 +105,18 @@ def _detailed(table: Table, listed: pl.DataFrame, league: League, year: int | No
     ).is_duplicated().any():
         number = number.clear(number.len())
     table = with_full_dates(table, league, year, listed.select(PLAYED).to_series())
+    times = game_times(table, league)
     names = (*STARTERS, "home_conference", "away_conference")
     details = [
-        *game_times(table, league),
+        *times,
         *read_lines(table, league),
         *(table.parse(field, values.tidy, pl.String) for field in names if field in table),
         *(values.levels(table, f"{side}_level") for side in SIDES if f"{side}_level" in table),
-        *(table.text(field) for field in ("notes", "game_id")),
-        values.seasons(table, league),
+        table.text("notes"),
+        table.text(
+            "game_id" if table.is_dated or table.layout.by_team or "game_id" in table else "position"
+        ).alias("game_id"),
+        stated_seasons(table, league, times["date"]),
         number,
     ]
     if "conference_game" in table:

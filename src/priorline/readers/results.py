@@ -70,11 +70,14 @@ def counted_games(table: Table) -> Table:
 def _stages(table: Table) -> pl.Series:
     """Null where the file does not say."""
 
+    unknown: list[str] = []
+
     def stage(text: str) -> str:
         for name, pattern in VOCABULARY["stages"].items():
             if re.fullmatch(pattern, text.lower().replace("_", " ")[:100]):
                 return str(name)
-        raise ValueError("Write regular, playoff or preseason, or pass --columns stage=none.")
+        unknown.append(text)
+        return "regular"
 
     def playoff(text: str) -> bool:  # some files name the round, by a letter
         return fold(text) not in values.NO.split()
@@ -83,7 +86,13 @@ def _stages(table: Table) -> pl.Series:
         return table.nothing("stage", pl.String)
     numbered = fold(table.heading("stage")) == "stage" and table.text("stage").str.contains(r"^\d+$").all()
     if "stage" in table and not (numbered and table.cells["stage"].count()):
-        return table.parse("stage", stage, pl.String).fill_null("regular")
+        stages = table.parse("stage", stage, pl.String).fill_null("regular")
+        if unknown:
+            warn(
+                f"{table.sheet.name}: games whose stage is {', '.join(sorted(unknown)):.200} "
+                "count as regular season. Write playoff or preseason for any that do not."
+            )
+        return stages
     if "playoff" in table or "regular" in table:
         flags = table.parse("playoff", playoff, pl.Boolean).fill_null(False)
         flags |= ~values.flags(table, "regular") & ("regular" in table)
@@ -280,5 +289,5 @@ def listed_games(table: Table) -> pl.DataFrame:
         *("home", "away", "home_score", "away_score", "overtime", "stage"),
         neutral=neutral,
         turn=turn,
-        lister=pl.col("home") if layout.by_team else table.text("book"),
+        lister=pl.col("home") if layout.by_team else table.text("position" if "price" in table else "book"),
     )

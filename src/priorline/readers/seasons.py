@@ -5,11 +5,13 @@ import datetime
 import numpy as np
 import polars as pl
 
-from priorline.core.league import League
+from priorline.core.league import League, fold
 from priorline.core.schema import PLAYED
 from priorline.errors import warn
 from priorline.readers.faults import refuse, skip
 from priorline.readers.names import SIDES
+from priorline.readers.tables import Table
+from priorline.readers.values import seasons
 
 DATE, NOTES = pl.col("date"), pl.col("notes")
 DAYS = 366
@@ -38,6 +40,23 @@ def own_season(dates: pl.Series) -> pl.Expr:
     all_year = bustle[quietest] > bustle.mean() / 4
     first_day = 0 if all_year or not games[quietest:].any() else quietest
     return DATE.dt.year().cast(pl.Int64) - (DATE.dt.ordinal_day() <= first_day)
+
+
+def stated_seasons(table: Table, league: League, days: pl.Series) -> pl.Series:
+    """The file's seasons. If they are not one to a year, as with Spring and Fall, they are numbered."""
+    if league.season_lengths or "season" not in table or table.cells["season"].dtype.is_numeric():
+        return seasons(table, league)
+    names = table.parse("season", lambda text: fold(text.removesuffix(".0")), pl.String)
+    years = seasons(table, league, strict=False)
+    if years.count() == names.count() and years.n_unique() == names.n_unique():
+        return years
+    rows = pl.DataFrame([names, days.alias("date")])
+    start = pl.when(pl.col("season").is_not_null()).then(DATE.min().over("season"))
+    years = rows.select(season=start.dt.year().cast(pl.Int64)).to_series()
+    if years.n_unique() == names.n_unique():
+        return years
+    warn(f"{table.sheet.name} has several seasons in a year, so they are numbered from 1, in order.")
+    return rows.select(season=start.rank("dense").cast(pl.Int64)).to_series()
 
 
 def with_seasons(games: pl.DataFrame, league: League) -> pl.DataFrame:

@@ -14,6 +14,7 @@ from priorline.readers.values import numbers, words
 from priorline.readers.vocabulary import VOCABULARY, by_spelling
 
 _MATCHUP = r"(?i)^\s*(?P<first>.+?)\s+(?P<link>@|at|vs?\.?|-)\s+(?P<second>.+?)\s*$"
+_PAIR = r"\d\s*[-:\u2013]\s*\d"
 _POLL_RANK = r"^\s*(\(\d{1,2}\)|#\d{1,2})\s+"  # as in "(5) Alabama"
 _GAMES_SO_FAR = r"\s\(\d+\)\s*$"  # as in "Arsenal FC (12)"
 _MARKETS = by_spelling(VOCABULARY["markets"])
@@ -33,14 +34,17 @@ def game_rows(table: Table, league: League = OWN_LEAGUE) -> Table:
     if table.layout.by_team:
         if "home" not in table:
             team = table.sheet.title or (table.sheet.path.name.split(".")[0] if table.sheet.path else "Team")
-            warn(f"{table.sheet.name} lists one team's games, so it is called {team!r}. --alias renames it.")
+            warn(
+                f"{table.sheet.name} lists one team's games, so it is called {team!r}. --aliases renames it."
+            )
             table = table.with_fields(home=pl.lit(team))
-        if "score" in table and not table.text("score").str.contains(r"\d\s*[-:\u2013]\s*\d").any():
+        joined = [field for field in ("score", "result") if table.text(field).str.contains(_PAIR).any()]
+        if "score" in table and "score" not in joined:
             table = table.with_cells(table.cells.drop("score"))
         elif "home_score" in table and table.columns["home_score"] == table.columns.get("score"):
             table = table.with_cells(table.cells.drop("home_score"))
         scored = [kind for kind in SCORE_KINDS if f"home_{kind}" in table]
-        whole = "score" in table or any(f"away_{kind}" in table for kind in scored)
+        whole = joined or any(f"away_{kind}" in table for kind in scored)
         if "away" not in table or (scored and not whole):
             table = _with_other_sides(table)
     for side in ("home", "away"):

@@ -73,9 +73,9 @@ class Sheet:
             refuse(cells, pl.col("overflow").str.strip_chars() != "", message)
         return cells.select(*PLACE, *numbers)
 
-    def sample(self, column: int) -> list[str]:
+    def sample(self, column: int, most: int = SAMPLE_ROWS) -> list[str]:
         """The column's first cells that are filled."""
-        cells = (str(cell).strip() for cell in self._sample[str(column)].drop_nulls())
+        cells = (str(cell).strip() for cell in self._sample[str(column)].drop_nulls().head(most))
         return [cell for cell in cells if cell not in ("", "NA")]
 
     def share(self, column: int, pattern: str) -> float:

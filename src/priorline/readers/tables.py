@@ -1,5 +1,6 @@
 """The one reading path: from a source and its possible layouts to our fields, with the place of each row."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -41,10 +42,15 @@ class Table:
         known = self.sheet.headed and field in self.columns
         return (self.sheet.header[self.columns[field]].strip() if known else "") or field
 
+    def with_more(self, columns: Mapping[str, int]) -> "Table":
+        """The table with these columns of the sheet as fields too."""
+        cells = self.cells.join(self.sheet.columns(columns), on=PLACE, how="left", maintain_order="left")
+        return replace(self, cells=cells, columns={**self.columns, **columns})
+
     def with_unused(self) -> "Table":
         """The table with its unused columns too, under their own headings."""
-        rows = self.sheet.columns({name: column for name, column in self.unused.items() if name not in self})
-        return self.with_cells(self.cells.join(rows, on=PLACE, how="left", maintain_order="left"))
+        more = self.with_more({name: column for name, column in self.unused.items() if name not in self})
+        return self.with_cells(more.cells)
 
     @property
     def unused(self) -> dict[str, int]:
@@ -218,7 +224,8 @@ def _rows(sheet: Sheet, layout: Layout, fields: Mapping[str, int]) -> pl.DataFra
             if column not in fields.values() and fold(heading) in used:
                 raise PriorlineError(f"{sheet.name} has two columns named {heading!r}. Rename or remove one.")
     table = Table(sheet, layout, sheet.columns(fields), fields)
-    names = [field for field in fields if field in TEAM_FIELDS] or [next(iter(fields))]
+    teams = [field for field in fields if field in TEAM_FIELDS]
+    names = teams or [field for field in fields if field in re.split("[ |]", layout.needs)] or list(fields)
     cells = table.cells.with_columns(table.text(name) for name in names)
     distinct = {name: set(cells[name].unique()) for name in names}
     if sheet.headed and all(sheet.header[fields[name]] in distinct[name] for name in names):
@@ -230,7 +237,6 @@ def _rows(sheet: Sheet, layout: Layout, fields: Mapping[str, int]) -> pl.DataFra
             list({column: field for field, column in fields.items()}.values())
         ).sum_horizontal()
         stray = (count == 1) & (len(fields) > 1) | (filled.select(names).sum_horizontal() == 0)
-        cells = skip(
-            cells.filter(count > 0), pl.lit(stray.filter(count > 0)), "the row does not name its teams."
-        )
+        reason = "the row does not name its teams." if teams else "the row is a note or a total."
+        cells = skip(cells.filter(count > 0), pl.lit(stray.filter(count > 0)), reason)
     return cells

@@ -9,6 +9,7 @@ from priorline.core.clock import today
 from priorline.core.league import League
 from priorline.errors import PriorlineError, warn
 from priorline.readers.dates import FIRST_YEAR, LAST_YEAR, date_column, date_parts, dates
+from priorline.readers.seasons import league_season
 from priorline.readers.tables import Table
 from priorline.readers.values import seasons
 
@@ -28,7 +29,7 @@ def with_full_dates(table: Table, league: League, year: int | None, played: pl.S
         )
     column = date_column(table)
     if column not in table:
-        return table.with_fields(date=_by_rounds(table, league, year, played))
+        return _by_rounds(table, league, year, played)
     sample = table.with_cells(table.cells.head(20)).text(column).drop_nulls()
     yearless = [len(date_parts(cell)) == 2 and "." not in cell[5:6] for cell in sample]
     if sample.len() and sample.str.contains(r"^\s*(0?[1-9]|1[0-2])[0-3]\d\s*$").all():  # 1215 is 15 December
@@ -43,14 +44,14 @@ def with_full_dates(table: Table, league: League, year: int | None, played: pl.S
 
 def _stated_years(table: Table, league: League) -> pl.Series:
     field = "season" if "season" in table else "year"
-    years = seasons(table.with_fields(season=table.text(field)), league)
+    years = seasons(table.with_fields(season=table.text(field)), league, strict=False)
     return years.set(~years.is_between(FIRST_YEAR, LAST_YEAR - 1), None)
 
 
 def _with_years(table: Table, days: pl.Series, league: League, year: int | None) -> pl.Series:
     """A day that comes before the first game's in the calendar belongs to the next year."""
     rows = pl.DataFrame({"date": days, "season": _stated_years(table, league)})
-    in_order = (days.diff().cast(pl.Int64).sign().sum() or 0) >= 0
+    in_order = ((days.cast(pl.Int32).diff() + 183) % 366 - 183).sign().sum() >= 0  # round the year
     first = (_DATE.first() if in_order else _DATE.last()).over("season")
     later = first - pl.duration(days=OPENING_DAYS) > _DATE
     autumn = first.dt.month() > 6
@@ -72,26 +73,29 @@ def _with_years(table: Table, days: pl.Series, league: League, year: int | None)
     return rows.select(pl.format("{}-{}", start + later, _DATE.dt.strftime("%m-%d"))).to_series()
 
 
-def _by_rounds(table: Table, league: League, year: int | None, played: pl.Series | None) -> pl.Series:
+def _by_rounds(table: Table, league: League, year: int | None, played: pl.Series | None) -> Table:
     """A week for each round. Numbered rounds go in their order, and named ones follow in the file's."""
-    field = "round" if "round" in table else "day"
-    names = table.text(field).str.strip_chars().forward_fill()
-    table.complain(names.is_null(), [field], "Every game needs a date or a round.")
-    warn(
-        f"{table.sheet.name} has no dates, so games get made-up days in the order of {table.heading(field)}."
+    field = next((field for field in ("round", "day") if field in table), "position")
+    if field == "position" and ("game_id" in table or "book" in table):
+        game = "game_id" if "game_id" in table else pl.struct("home", "away").rle_id()
+        table = table.with_fields(first_position=pl.min("position").over(game))
+    names = (
+        table.text("first_position" if "first_position" in table else field).str.strip_chars().forward_fill()
     )
+    table.complain(names.is_null(), [field], "Every game needs a date or a round.")
+    order = "the rows" if field == "position" else table.heading(field)
+    warn(f"{table.sheet.name} has no dates, so its games get made-up days in the order of {order}.")
     now = today(league)
-    rows = pl.DataFrame({"name": names, "season": _stated_years(table, league).fill_null(year or now.year)})
-    number = pl.col("name").str.extract(r"^\D{0,8}?(\d{1,4})\W*$").cast(pl.Int64, strict=False)
+    current = year + league.named_by_end if year else pl.select(league_season(league, pl.lit(now))).item()
+    rows = pl.DataFrame({"name": names, "season": _stated_years(table, league).fill_null(current)})
+    number = pl.col("name").str.extract(r"^\D{0,8}?(\d{1,7})\D{0,10}$").cast(pl.Int64, strict=False)
     number = pl.when(~pl.col("name").str.contains("(?i)of|last")).then(number)
     first_row = pl.int_range(pl.len()).over("season")
     rows = rows.with_columns(row=first_row).with_columns(
-        step=number.fill_null(10_000 + pl.col("row").min().over("season", "name"))
-        .rank("dense")
-        .over("season")
+        step=number.fill_null(10**7 + pl.col("row").min().over("season", "name")).rank("dense").over("season")
     )
     step = pl.col("step").cast(pl.Int64)
-    spacing = pl.min_horizontal(7, 360 / step.max().over("season")).clip(lower_bound=1)
+    spacing = pl.min_horizontal(7, 360 / step.max().over("season"))
     start = pl.date(_SEASON - league.named_by_end, league.new_season_month, 1)
     days = rows.select(start + pl.duration(days=((step - 1) * spacing).cast(pl.Int64))).to_series()
     # A season under way has its last result yesterday, so that the next round is the one to forecast.
@@ -99,5 +103,10 @@ def _by_rounds(table: Table, league: League, year: int | None, played: pl.Series
     if isinstance(last, datetime.date) and (
         last >= now or ((days > last).any() and last.year >= now.year - 1)
     ):
-        return days + (now - last - datetime.timedelta(days=1))
-    return days
+        days += now - last - datetime.timedelta(days=1)
+    if (
+        not days.is_sorted()
+        and pl.DataFrame([days, table.text("home")]).is_duplicated().sum() > len(days) / 2
+    ):
+        warn(f"{table.sheet.name} goes through its rounds more than once. Seasons need a column.")
+    return table.with_fields(date=days, **({} if "season" in table else {"season": rows["season"]}))

@@ -13,6 +13,7 @@ from priorline.readers.vocabulary import VOCABULARY, by_spelling
 
 YES = "1 10 true t yes y x wahr vrai verdadero ja oui si"  # 10 is 1.0, folded
 NO = "0 00 false f no n falsch faux falso nein non"
+_SHOOTOUT = re.compile(r"(?<=\d) ?\(\d+\)$|^\(\d+\) ?(?=\d)")  # as in "1 (4)"
 _SIGNS = str.maketrans(
     {"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "\N{VULGAR FRACTION ONE HALF}": ".5", " ": "", "'": ""}
 )
@@ -55,7 +56,7 @@ def bounded(table: Table, field: str, low: float, high: float, meaning: str) -> 
 
 
 def counts(table: Table, field: str, most: int) -> pl.Series:
-    values = numbers(table, field, lambda text: number(text, grouped=True))
+    values = numbers(table, field, lambda text: number(_SHOOTOUT.sub("", text), grouped=True))
     wrong = (values < 0) | (values > most) | (values != values.floor())
     table.complain(wrong, [field], f"Write a whole number from 0 to {most:,}.")
     return values.cast(pl.Int64)
@@ -91,16 +92,19 @@ def overtime(text: str) -> str | None:
     raise ValueError("Write OT, SO or nothing.")
 
 
-def seasons(table: Table, league: League) -> pl.Series:
+def seasons(table: Table, league: League, *, strict: bool = True) -> pl.Series:
     """Years, or spans such as 2023-24, 23/24 and 20232024, named as the league names them."""
 
-    def read(text: str) -> int:
+    def read(text: str) -> int | None:
+        text = re.sub(r"^\D+|\D+$", "", text)  # as in "IPL-2017"
         if year := re.fullmatch(r"(\d[,. ']?\d{3}|\d{1,3})([.,]0+)?", text):
             written = int(fold(year[1]))
             return _full_year(written) if league.season_lengths and written < 100 else written
         if span := re.fullmatch(r"(\d{4})(?:\d{4}| ?\W ?(?:\d\d){1,2})|(\d\d)\W\d\d", text):
             start = int(span[1]) if span[1] else _full_year(int(span[2]))
             return start + league.named_by_end
+        if not strict:
+            return None
         raise ValueError("Write a year, as in 2024 or 2023-24, or leave the column out.")
 
     return table.parse("season", read, pl.Int64)
