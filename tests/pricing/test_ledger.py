@@ -282,3 +282,26 @@ def test_a_spreadsheet_is_imported_once_and_its_bad_rows_are_named(run, games, t
     sheet.write_text(rows.replace("ten", "10"))
     assert "1 new" in run("ledger", "import", sheet, games, "--league", "nfl").out
     assert Ledger().list()["profit"].to_list() == pytest.approx([10, 10, -5, 15])
+
+
+def test_a_bad_date_or_an_ambiguous_amount_costs_only_its_own_row(games, tmp_path):
+    (sheet := tmp_path / "sheet.csv").write_text(
+        "date;bet;price;stake\n2025-09-07;Chiefs;1,8;1.200,50\n2025-09-07;Bills;2,1;1.200\nTotal;;;2.400,50\n"
+    )
+    with pytest.warns(PriorlineWarning) as caught:
+        added = Ledger().import_file(sheet, games, league="nfl")
+    assert added["stake"].to_list() == [1200.5]
+    said = " ".join(str(warning.message) for warning in caught)
+    assert "line 3: The stake is 1.200, which could be 1200 or 1.2" in said
+    assert "line 4" in said
+
+
+@pytest.mark.parametrize("command", [["remove"], ["edit", "--stake", "5"]])
+def test_an_id_too_long_for_the_database_is_unknown(run, command):
+    assert "has no bet 999" in run("ledger", command[0], "9" * 44, *command[1:]).err
+
+
+def test_the_summary_draws_profit_and_closing_line_value(run, games, tmp_path):
+    add(games)
+    assert not run("ledger", "summary", "--plot", tmp_path / "ledger.svg").failed
+    assert "Closing-line value" in (tmp_path / "ledger.svg").read_text("utf-8")

@@ -15,6 +15,7 @@ from priorline.market.rules import Rules
 from priorline.market.value import AT_RISK
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import decimal_from_american, implied_chance
+from priorline.store.settings import book_key
 
 MODEL_WEIGHT = 0.1  # in log-odds; see "Futures" in docs/price-accuracy.md
 WIDEST_GAP = 2.0  # in log-odds; a simulation says little about a chance of one in its runs
@@ -97,7 +98,7 @@ def market_chances(quotes: Sequence[Quote], simulated: Mapping[Future, Simulated
     books: dict[str | None, dict[Future, float]] = {}
     for future, price, book in quotes:
         if price is not None:
-            books.setdefault(book, {})[future] = price
+            books.setdefault(book and book_key(book), {})[future] = price
     views: dict[Future, list[float]] = {}
     for prices in books.values():
         implied = {future: implied_chance(price) for future, price in prices.items()}

@@ -51,6 +51,8 @@ _RESULT_OF = {spelling: result for result, spellings in RESULTS.items() for spel
 _MONEY = re.compile(r"[$€£¥]|(?i:usd|eur|gbp|units?|u)$")
 # A row with nothing under the usual names for teams would be skipped, but a prop or a parlay has none.
 _OWN = {field: f"bet_{field}" for field in ("home", "away", "team", "second")}
+_GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+,\d+")
+_GROUPED_OR_NOT = re.compile(r"[+-]?[1-9]\d{0,2}\.\d\d0")
 _BLANKS = ("", "-", "n/a")
 _YES = ("1", "true", "yes", "y", "x", "free")
 
@@ -117,7 +119,10 @@ def rows_of(table: Table, fields: list[str]) -> Iterator[tuple[str, dict[str, st
 
 def sheet_bets(table: Table) -> Iterator[tuple[str, SheetBet | PriorlineError]]:
     """The place of each row, with its bet or with what is wrong with it."""
-    days = [dates(table, field) if field in table else table.text(field) for field in ("date", "placed")]
+    days = [
+        dates(table, field, strict=False) if field in table else table.text(field)
+        for field in ("date", "placed")
+    ]
     read_price = _price_reader(table)
     for (where, cells), date, placed in zip(rows_of(table, list(HEADINGS)), *days, strict=True):
         texts = {field: " ".join((cell or "").split()) for field, cell in cells.items()}
@@ -182,8 +187,16 @@ def _words(row: Mapping[str, str]) -> str:
 
 
 def _amount(row: Mapping[str, str], field: str) -> float | None:
+    if field not in row:
+        return None
+    text = _MONEY.sub("", row[field]).strip()
+    if _GROUPED_BY_POINTS.fullmatch(text):
+        text = text.replace(".", "")
+    elif field in ("stake", "profit", "payout") and (found := _GROUPED_OR_NOT.fullmatch(text)):
+        whole, small = found[0].replace(".", ""), found[0].rstrip("0").rstrip(".")
+        raise PriorlineError(f"The {field} is {text}, which could be {whole} or {small}. Write one of those.")
     try:
-        return number(_MONEY.sub("", row[field]), grouped=True) if field in row else None
+        return number(text, grouped=True)
     except ValueError:
         raise PriorlineError(f"The {field} is {row[field]!r:.30}. Write a number.") from None
 

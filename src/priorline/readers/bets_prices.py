@@ -33,9 +33,9 @@ def read_futures(source: Source, parser: BetParser) -> list[tuple[str | None, Fu
         words = pl.concat_str(table.text("bet"), table.text("market"), separator=" ", ignore_nulls=True)
         price = american_prices(table)
         table.complain(price.is_null(), ["price"], "Every bet needs a price.")
-        for row in table.cells.select(*PLACE, bet=words, price=price, book=table.text("book")).rows(
-            named=True
-        ):
+        for row in table.cells.select(
+            *PLACE, bet=words, price=price, book=table.text("book").str.strip_chars()
+        ).rows(named=True):
             try:
                 future = parser.bet(row["bet"])
             except PriorlineError as error:
@@ -50,11 +50,11 @@ def read_futures(source: Source, parser: BetParser) -> list[tuple[str | None, Fu
     return futures
 
 
-def american_prices(table: Table) -> pl.Series:
+def american_prices(table: Table, *, strict: bool = True) -> pl.Series:
     """In a list of decimal prices, 151 is a long shot and not +151."""
-    (prices,) = read_prices(table, ["price"], strict=True)
+    (prices,) = read_prices(table, ["price"], strict=strict)
     quoted = pl.DataFrame({"book": table.text("book"), "text": table.text("price"), "american": prices})
-    quoted = quoted.with_columns(number=numbers(table, "price", number_in))
+    quoted = quoted.with_columns(number=numbers(table, "price", number_in, strict=strict))
     number, is_bare = pl.col("number"), pl.col("text").str.contains(r"^[\d.,]+$")
     in_decimals = (number.is_between(1, 100, closed="none").any() & is_bare.all()).over("book")
     return quoted.select(
