@@ -305,3 +305,12 @@ def test_the_summary_draws_profit_and_closing_line_value(run, games, tmp_path):
     add(games)
     assert not run("ledger", "summary", "--plot", tmp_path / "ledger.svg").failed
     assert "Closing-line value" in (tmp_path / "ledger.svg").read_text("utf-8")
+
+
+def test_a_bet_is_settled_from_its_file_as_that_was_read(run, tmp_path):
+    rows = "date,home,away,home_score,away_score\n2025-09-07,Reds,Blues,1,0\n2025-09-14,Azure,Reds,{}\n"
+    (games := tmp_path / "club.csv").write_text(rows.format(","))
+    terms = ("--date", "2025-09-14", "--price", "150", "--stake", "10", "--aliases", "Azure=Blues")
+    assert not run("ledger", "add", games, "Blues", *terms).failed
+    games.write_text(rows.format("2,1"))
+    assert Ledger().list()["profit"].to_list() == [15]

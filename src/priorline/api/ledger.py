@@ -1,13 +1,14 @@
 """A bettor's own bets, settled from later results."""
 
 import datetime
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 
 import polars as pl
 
 from priorline.api.inputs import Day, as_day
 from priorline.api.ledger_editing import Editing
-from priorline.api.ledger_games import LedgerGames, settle_entries
+from priorline.api.ledger_games import LedgerGames, reading_in, settle_entries
 from priorline.api.ledger_recording import Recording
 from priorline.api.results import Result, public
 from priorline.errors import PriorlineError
@@ -37,7 +38,10 @@ class Ledger(Recording, Editing):
         since: Day | None = None,
         until: Day | None = None,
         league: str | None = None,
-        columns: dict[str, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+        competition: str | None = None,
+        aliases: Mapping[str, str] | None = None,
+        year: int | None = None,
         lines: Source | None = None,
     ) -> Result:
         """The bets, settled from the games that each was recorded with, or from those of `source`.
@@ -50,10 +54,10 @@ class Ledger(Recording, Editing):
         last = datetime.date.max if until is None else as_day(until)
         if first > last:
             raise PriorlineError(f"The first day, {first}, is after the last, {last}. Swap them.")
-        if source is None and (league, columns, lines) != (None, None, None):
-            raise PriorlineError("league, columns and lines say how to read a source of games. Name one.")
-        options = {"league": league, "columns": columns, "lines": lines}
-        given = None if source is None else LedgerGames.load(source, **options, offline=self.offline)  # type: ignore[arg-type]
+        reading = reading_in(locals())
+        if source is None and reading:
+            raise PriorlineError(f"{next(iter(reading))} says how to read a source of games. Name one.")
+        given = None if source is None else LedgerGames.load(source, **reading, offline=self.offline)
         settle_entries(read_entries(), offline=self.offline, given=given)
         return Result.of(listed(read_entries()).filter(pl.col("date").is_between(first, last)))
 
@@ -66,7 +70,10 @@ class Ledger(Recording, Editing):
         since: Day | None = None,
         until: Day | None = None,
         league: str | None = None,
-        columns: dict[str, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+        competition: str | None = None,
+        aliases: Mapping[str, str] | None = None,
+        year: int | None = None,
         lines: Source | None = None,
     ) -> Result:
         """Profit and closing-line value by league, market, book or month, with the total last.
@@ -75,11 +82,7 @@ class Ledger(Recording, Editing):
         """
         if by not in get_args(Breakdown):
             raise PriorlineError(f"Cannot add up by {by!r}. Use one of: {', '.join(get_args(Breakdown))}.")
-        return Result.of(
-            totals(
-                self.list(source, since=since, until=until, league=league, columns=columns, lines=lines), by
-            )
-        )
+        return Result.of(totals(self.list(source, since=since, until=until, **reading_in(locals())), by))
 
     @public
     def chart(self, *, since: Day | None = None, until: Day | None = None) -> "Chart":

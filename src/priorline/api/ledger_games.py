@@ -2,7 +2,7 @@
 
 import datetime
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -24,7 +24,7 @@ from priorline.readers.bets import BetParser
 from priorline.readers.read import Source
 from priorline.scores.forecaster import Forecaster
 from priorline.scores.table import ScoreTable
-from priorline.store.ledger import Entry, Leg, update_settlements
+from priorline.store.ledger import READING, Entry, Leg, update_settlements
 
 
 @dataclass(frozen=True)
@@ -33,20 +33,11 @@ class LedgerGames:
     recipe: str | None  # the arguments that load these games again from any folder; a frame has none
 
     @classmethod
-    def load(
-        cls,
-        source: Source,
-        *,
-        offline: bool,
-        league: str | None = None,
-        columns: dict[str, str] | None = None,
-        lines: Source | None = None,
-    ) -> Self:
-        games = pl.DataFrame(load(source, league=league, columns=columns, lines=lines, offline=offline))
+    def load(cls, source: Source, *, offline: bool, lines: Source | None = None, **reading: Any) -> Self:
+        """`reading` has the keywords that `reading_in` gives."""
+        games = pl.DataFrame(load(source, **reading, lines=lines, offline=offline))
         where = stored_league(source) or list(map(str, paths_of(source)))
-        return cls(
-            games, json.dumps({"source": where, "league": league, "columns": columns}) if where else None
-        )
+        return cls(games, json.dumps({"source": where, **reading}, default=dict) if where else None)
 
     @cached_property
     def league(self) -> League:
@@ -124,6 +115,11 @@ class LedgerGames:
     @cached_property
     def _forecaster(self) -> Forecaster:
         return build_forecaster(Snapshot.latest(self.games), {})
+
+
+def reading_in(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Of a call's arguments, those that were given to say how its games are read."""
+    return {name: arguments[name] for name in (*READING, "lines") if arguments.get(name) is not None}
 
 
 def identity_of(game: Game, fixtures: Fixtures) -> dict[str, Any]:

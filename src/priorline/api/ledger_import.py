@@ -4,7 +4,7 @@ import datetime
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -154,7 +154,7 @@ def import_bets(
     given: LedgerGames | None,
     *,
     league: str | None,
-    columns: dict[str, str] | None,
+    columns: Mapping[str, str] | None,
     offline: bool,
 ) -> list[Entry]:
     """The bets that were added. A bad row is named, and can be mended and imported with the same file."""

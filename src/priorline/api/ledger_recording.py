@@ -7,7 +7,7 @@ from typing import Any
 
 from priorline.api.inputs import Day, as_day, stored_league
 from priorline.api.ledger_base import LedgerBase, check_text, checked_amount, priced
-from priorline.api.ledger_games import LedgerGames
+from priorline.api.ledger_games import LedgerGames, reading_in
 from priorline.api.results import Result, public
 from priorline.core.bets import Future, GameBet, GameMarket, Selection, Ticket
 from priorline.core.clock import today
@@ -47,7 +47,10 @@ class Recording(LedgerBase):
         book: str | None = None,
         note: str | None = None,
         league: str | None = None,
-        columns: dict[str, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+        competition: str | None = None,
+        aliases: Mapping[str, str] | None = None,
+        year: int | None = None,
     ) -> Result:
         """Record a bet. Several `bets` and `props` make a parlay, or with `teaser` points a teaser.
 
@@ -62,7 +65,7 @@ class Recording(LedgerBase):
             raise PriorlineError('Say what the bet is on, as in "Chiefs -3.5", or with --side or --prop.')
         if side is None and any(part is not None for part in (line, market, home, away)):
             raise PriorlineError("--line, --market, --home and --away go with --side. Put them in the words.")
-        games = LedgerGames.load(source, league=league, columns=columns, offline=self.offline)
+        games = LedgerGames.load(source, **reading_in(locals()), offline=self.offline)
         day = None if date is None else as_day(date)
         texts, points = split_ticket("; ".join(bets)) if bets else ([], None)
         read = [self._read(text, games, day, game_number) for text in texts]
@@ -90,7 +93,10 @@ class Recording(LedgerBase):
         stake: float | None = None,
         note: str | None = None,
         league: str | None = None,
-        columns: dict[str, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+        competition: str | None = None,
+        aliases: Mapping[str, str] | None = None,
+        year: int | None = None,
     ) -> Result:
         """Record a row of `bets` or `today`. Give the `price` or the `stake` if yours was another.
 
@@ -98,10 +104,7 @@ class Recording(LedgerBase):
         >>> [priorline.Ledger().take("nfl", row) for row in advice.iter_rows(named=True)]
         """
         check_text(note=note)
-        games, book = (
-            LedgerGames.load(source, league=league, columns=columns, offline=self.offline),
-            advice["book"],
-        )
+        games, book = LedgerGames.load(source, **reading_in(locals()), offline=self.offline), advice["book"]
         if advice.get("ticket"):
             ticket = games.parser.ticket(advice["ticket"])
         else:
@@ -125,7 +128,10 @@ class Recording(LedgerBase):
         source: Source | None = None,
         *,
         league: str | None = None,
-        columns: dict[str, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+        competition: str | None = None,
+        aliases: Mapping[str, str] | None = None,
+        year: int | None = None,
     ) -> Result:
         """Add the bets of an export or a spreadsheet that are not yet in the ledger, and give those back.
 
@@ -136,7 +142,8 @@ class Recording(LedgerBase):
         """
         from priorline.api.ledger_import import import_bets
 
-        games = None if source is None else LedgerGames.load(source, league=league, offline=self.offline)
+        reading = reading_in(locals() | {"columns": None})
+        games = None if source is None else LedgerGames.load(source, **reading, offline=self.offline)
         return Result.of(
             listed(import_bets(file, games, league=league, columns=columns, offline=self.offline))
         )

@@ -63,6 +63,9 @@ def add(
     note: str | None = None,
     league: str | None = None,
     columns: str | None = None,
+    competition: str | None = None,
+    aliases: str | None = None,
+    year: int | None = None,
     offline: Offline = False,
     format: Format = "table",
 ) -> None:
@@ -96,8 +99,15 @@ def add(
         The league of the files, if their teams do not show it.
     columns
         Your file's names for our columns, as in home=Host,away=Guest.
+    competition
+        The one competition to read, of a file that has several.
+    aliases
+        Other spellings of teams, as in "Man Utd=Manchester United".
+    year
+        The year of the first game, for dates that have none.
     """
     source, bets = split_source(words)
+    reading = Shared(league=league, columns=columns, competition=competition, aliases=aliases, year=year)
     bet = Ledger(offline).add(
         source,
         *bets,
@@ -118,8 +128,7 @@ def add(
         commission=commission,
         book=book,
         note=note,
-        league=league,
-        columns=Shared(columns=columns).options().get("columns"),
+        **reading.options(),
     )
     show_bets(bet, format, "Recorded")
 

@@ -76,6 +76,7 @@ BETS = pl.Schema(
     }
 )
 _PLACED_LEGS = pl.Schema({"bet": pl.Int64(), "position": pl.Int64(), **LEGS})
+READING = ("league", "columns", "competition", "aliases", "year")  # what a `source` may say of its files
 SETTLEMENT = ("result", "reason", "closing_line", "p_close")
 
 MIGRATIONS = [
