@@ -24,7 +24,7 @@ PUBLISHED = {
 
 def measure(leagues: tuple[str, ...] = ("nfl", "nba", "nhl", "mlb")) -> Iterator[Row]:
     for league in leagues:
-        model = priorline.fit(league_file(league))
+        model = priorline.fit(league_file(league), players=DATA / "players" / league)
         for (moment,), teams in final_wins(model).group_by("moment", maintain_order=True):
             covered = teams.select(pl.col("real").is_between("wins_low", "wins_high").mean()).item()
             miss = teams.select((pl.col("real") - pl.col("wins")).abs().mean()).item()

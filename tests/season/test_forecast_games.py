@@ -94,3 +94,17 @@ def test_news_counts_in_the_playoffs_only_until_it_ends(final_under_way):
     assert one_night["in_2"] == pytest.approx(lasting["in_2"], abs=1e-3)
     assert one_night["in_2"] < none["in_2"] - 0.1
     assert third_game(lasting) + 0.1 < third_game(none) <= third_game(one_night) + 0.01
+
+
+@pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
+def test_an_absence_costs_wins_until_the_return_and_not_the_title(shared):
+    games = priorline.load(shared / "data/games/nba.csv").filter(pl.col("season") >= 2023)
+
+    def denver(**absence):
+        adjust = pl.DataFrame([{"player": "Nikola Jokic", "start": "2025-01-15"} | absence])
+        options = {"players": shared / "data/players/nba", "as_of": "2025-01-15", "adjust": adjust}
+        return priorline.simulate(games, runs=5000, **options).filter(team="DEN").row(0, named=True)
+
+    a_month, the_season = denver(end="2025-02-15"), denver(end="2025-07-01")
+    assert a_month["wins"] > the_season["wins"] + 2
+    assert a_month["title"] > 0.02 > 0.005 > the_season["title"]

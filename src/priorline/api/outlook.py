@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats
+from priorline.core.schema import LINES
 from priorline.errors import PriorlineError
 from priorline.scores.columns import distribution_of
 from priorline.scores.distribution import ScoreDistribution
@@ -23,8 +24,12 @@ def outlook_of(forecaster: Forecaster, fixtures: pl.DataFrame) -> Outlook:
     snapshot, posterior = forecaster.snapshot, forecaster.team_posterior
 
     def chances(games: pl.DataFrame) -> Floats:
-        forecasts = with_fair_odds(forecaster.centres(games), forecaster, "strength")
-        tie, win = forecasts.select("p_tie", pl.coalesce("p_blend", "p_home")).to_numpy().T
+        forecasts = forecaster.centres(games)
+        tie, win = forecasts.select("p_tie", "p_home").to_numpy(writable=True).T
+        has_lines = forecasts.select(pl.any_horizontal(pl.col(LINES).is_not_null())).to_series()
+        if has_lines.any():
+            blended = with_fair_odds(forecasts.filter(has_lines), forecaster, "strength")
+            win[has_lines] = blended["p_blend"].fill_null(blended["p_home"])
         return np.stack([np.maximum(1 - tie - win, 0), tie, win])
 
     def scores(games: pl.DataFrame) -> ScoreDistribution:
