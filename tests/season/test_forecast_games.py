@@ -108,3 +108,15 @@ def test_an_absence_costs_wins_until_the_return_and_not_the_title(shared):
     a_month, the_season = denver(end="2025-02-15"), denver(end="2025-07-01")
     assert a_month["wins"] > the_season["wins"] + 2
     assert a_month["title"] > 0.02 > 0.005 > the_season["title"]
+
+
+@pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
+def test_knowing_last_seasons_players_leaves_a_new_season_as_uncertain(shared):
+    games = priorline.load(shared / "data/games/nba.csv").filter(pl.col("season") >= 2023)
+    widths = [
+        priorline.simulate(games, as_of="2024-10-22", runs=2000, players=players)
+        .select((pl.col("wins_high") - pl.col("wins_low")).mean())
+        .item()
+        for players in (None, shared / "data/players/nba")
+    ]
+    assert widths[1] == pytest.approx(widths[0], rel=0.1)
