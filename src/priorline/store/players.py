@@ -159,9 +159,12 @@ class PlayerStore:
         )
         parts = {"appearances": [appearance_schema(self.league).to_frame()], "reports": [lists]}
         for row in self._sound_history():
-            table = parts[row["holds"]]
-            table.append(conform(pl.read_parquet(row["parquet"]), table[0].schema))
-        return PlayerData(**{name: pl.concat(table, rechunk=True) for name, table in parts.items()})
+            parts[row["holds"]].append(pl.read_parquet(row["parquet"], parallel="none"))
+        tables = {
+            name: conform(pl.concat(frames, how="diagonal_relaxed", rechunk=True), frames[0].schema)
+            for name, frames in parts.items()
+        }
+        return PlayerData(**tables)
 
     def _sound_history(self) -> list[sqlite3.Row]:
         """A damaged table counts as none, and so is fetched again."""

@@ -10,6 +10,7 @@ import polars as pl
 
 from priorline.core.league import League
 from priorline.core.schema import PLAYED
+from priorline.core.weeks import with_weeks
 from priorline.sources.http import Client
 from priorline.store.players import History, TeamList
 
@@ -46,9 +47,11 @@ class Known:
 
     @cached_property
     def sides(self) -> pl.DataFrame:
-        """A row for each team in each game."""
+        """A row for each team in each game, with its week if the league numbers them."""
+        games = with_weeks(self.games) if self.league.numbered_weeks else self.games
+        facts = pl.selectors.by_name("season", "stage", "date", "game_number", "week", require_all=False)
         return pl.concat(
-            self.games.select("season", "stage", "date", "game_number", team=side, played=PLAYED)
+            games.select(facts, team=side, played=PLAYED)
             for side in ("home", "away")
         )
 

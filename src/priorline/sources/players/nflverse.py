@@ -20,7 +20,6 @@ PASSING = {
 }
 DESIGNATIONS = {status.title(): status for status in ("out", "doubtful", "questionable", "probable")}
 NO_DESIGNATION = ("", "Note")
-PLAYOFF_WEEKS = 4  # the idle week before the Super Bowl has no number
 
 
 def snap_counts(stored: Known) -> list[PlayerRequest]:
@@ -113,11 +112,4 @@ def _by_game(season: Season, client: Client, file: str, columns: list[str]) -> p
     return table.with_columns(
         files.team_code(season.league, "team"),
         pl.col("season", "week").cast(pl.Float64, strict=False).cast(pl.Int64, strict=False),
-    ).join(_with_weeks(season.sides), on=["season", "team", "week"], maintain_order="left")
-
-
-def _with_weeks(sides: pl.DataFrame) -> pl.DataFrame:
-    """A week runs from the eve of the season's first game, which keeps a delayed Tuesday game in its own."""
-    week = ((pl.col("date") - pl.col("date").min()).dt.total_days() + 1) // 7 + 1
-    last_week = week.filter(pl.col("stage") == "regular").max() + PLAYOFF_WEEKS
-    return sides.with_columns(week=pl.min_horizontal(week, last_week))
+    ).join(season.sides, on=["season", "team", "week"], maintain_order="left")
