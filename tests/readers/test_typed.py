@@ -44,11 +44,11 @@ def test_two_sides_with_no_host_meet_at_a_neutral_site(header):
     assert games.select("home", "home_score", "neutral").rows() == [("Ann", 1, True)]
 
 
-def test_a_chosen_home_column_is_never_passed_over():
-    with pytest.raises(PriorlineError, match="no column for home_score, away_score"):
-        read(
-            "date,team1,team2,score1,score2", "2024-09-08,A,B,3,1", columns={"home": "team1", "away": "team2"}
-        )
+def test_each_score_follows_its_team_when_the_user_names_the_home_side():
+    rows = "date,team1,team2,score1,score2", "2024-09-08,A,B,3,1"
+    assert scores(read(*rows, columns={"home": "team1", "away": "team2"})) == [("A", "B", 3, 1)]
+    games = read(*rows, columns={"home": "team2", "away": "team1"})
+    assert (scores(games), games["neutral"].item()) == ([("B", "A", 1, 3)], False)
 
 
 def test_overtime_is_read_from_a_score():

@@ -114,7 +114,10 @@ def locate(sheet: Sheet, keys: Sequence[str], layout: Layout, chosen: Mapping[st
         if column in renamed:
             found = [Meaning((-2, 0), each.field) for each in layout.meanings(renamed[column])]
         else:
-            found = layout.meanings(name) + [each for each in layout.meanings(key) if each.rank[0] < 0]
+            # PuckLineOdds after PuckLine stands where a blank heading would.
+            before = names[column - 1] if column else ""
+            sequel = f"{before}>" if before and name != before and name.startswith(before) else key
+            found = layout.meanings(name) + [each for each in layout.meanings(sequel) if each.rank[0] < 0]
         candidates += [(each.rank, column, each) for each in found]
     refused = {each.field for ours, key in chosen.items() if key == "none" for each in layout.meanings(ours)}
     fields: dict[str, int] = {}
@@ -131,8 +134,8 @@ def locate(sheet: Sheet, keys: Sequence[str], layout: Layout, chosen: Mapping[st
     for kind in SCORE_KINDS:  # the user's choice of score leaves no doubt
         if fields.get(f"home_{kind}") in renamed:
             rivals = {f"{side}_{other}" for side in _HOSTED for other in SCORE_KINDS if other != kind}
-            return {field: column for field, column in fields.items() if field not in rivals}
-    return fields
+            fields = {field: column for field, column in fields.items() if field not in rivals}
+    return dict(sorted(fields.items(), key=lambda field: field[1]))
 
 
 def _settle_rivals(names: Sequence[str], fields: dict[str, int]) -> None:

@@ -120,7 +120,7 @@ def with_scores(table: Table) -> Table:
     elif field := _joined_field(table):
         parts, fields = read_results(table, field, strict=True), [field]
         first, second, overtime = parts["first"], parts["second"], overtime.fill_null(parts["overtime"])
-        if table.layout.hosted:
+        if table.layout.hosted or table.layout.first_is_home:
             order = table.cells.columns.index
             swap = table.cells.get_column(
                 "away_first", default=pl.Series([order("away") < order("home")] * len(first))
@@ -265,9 +265,13 @@ def listed_games(table: Table) -> pl.DataFrame:
     turn: pl.Expr = pl.lit(False)
     if "site" in table or not (layout.hosted or layout.first_is_home):
         if "site" not in table:
+            pair = layout.sides == ("first", "second")
+            option = (
+                ', or pass --columns "home={},away={}"'.format(*map(table.heading, ("home", "away"))) * pair
+            )
             warn(
-                f"{table.sheet.name} has no site column (H, A or N, for the first team) and no home and away "
-                "columns, so every game is taken as neutral."
+                f"{table.sheet.name} does not say who is at home, so every game is taken as neutral. "
+                f"Add a site column (H, A or N, for the first team){option}."
             )
         site = table.text("site").fill_null("neutral")
         neutral |= site == "neutral"

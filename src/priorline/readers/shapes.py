@@ -80,15 +80,16 @@ def _split_matchups(table: Table) -> Table:
 
 def _with_other_sides(table: Table) -> Table:
     """Each team's row, with the other team's name and figures from its own row."""
-    row, date = pl.int_range(pl.len(), dtype=pl.Int64), date_column(table)
+    row = pl.int_range(pl.len(), dtype=pl.Int64)
+    when = [field for field in (date_column(table), "round") if field in table][:1]
     if "game_id" in table:
         game = [pl.col("game_id")]
     elif "away" in table:  # the two logs of a doubleheader list its games in the same order
         game = [pl.min_horizontal("home", "away").alias("pair"), pl.max_horizontal("away", "home")]
-        game.append(row.over("home", "away", date if date in table else "round").alias("meeting"))
+        game.append(row.over("home", "away", *when).alias("meeting"))
     else:
         game = [(row // 2).alias("pair")]
-    rows = table.cells.with_columns(game=pl.struct(*game, *[date] * (date in table)), row=row)
+    rows = table.cells.with_columns(game=pl.struct(*game, *when), row=row)
     row = pl.col("row")
     other = pl.when(row.len() == 2).then(row.sum() - row).over("game")
     others = rows.select(pl.all().gather(other))

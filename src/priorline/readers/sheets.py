@@ -80,7 +80,8 @@ class Sheet:
 
     def share(self, column: int, pattern: str) -> float:
         """How many of the column's first cells have the pattern."""
-        cells = Counter(self.sample(column))
+        later = self.cells.select(str(column)).drop_nulls().head(SAMPLE_ROWS)  # old games may have no lines
+        cells = Counter(self.sample(column) or map(str, self._collected(later).to_series()))
         fits = sum(count for cell, count in cells.items() if re.search(pattern, cell[:200].lower()))
         return fits / max(cells.total(), 1)
 

@@ -55,7 +55,9 @@ class Table:
     @property
     def unused(self) -> dict[str, int]:
         """The headings that are no field, with their columns."""
-        headings = enumerate(map(str.strip, self.sheet.header))
+        headings = enumerate(
+            heading.strip().lstrip("*^") for heading in self.sheet.header
+        )  # patterns, to Polars
         return {name: column for column, name in headings if name and column not in self.columns.values()}
 
     def warn_of_unused(self) -> None:
@@ -199,9 +201,18 @@ def _fitting(
     keys = column_keys(sheet)
     named = {keys.index(key) for key in chosen.values() if key in keys}
     fitting, lacking = [], list[str]()
+    hosts = [keys.index(chosen[side]) for side in ("home", "away") if chosen.get(side) in keys]
+    others = {ours: key for ours, key in chosen.items() if ours not in ("home", "away")}
+    for sides in (("first", "second"), ("second", "first")) if len(hosts) == 2 else ():
+        layout = Layout(
+            name="a row for each game, with the home team that you named", sides=sides, first_is_home=True
+        )
+        fields = locate(sheet, keys, layout, others)  # so that score1 follows team1
+        if [fields.get("home"), fields.get("away")] == hosts and wanted(layout, fields):
+            return layout, fields
     for layout in layouts:
         if layout.is_marked_in(keys):
-            fields = dict(sorted(locate(sheet, keys, layout, chosen).items(), key=lambda field: field[1]))
+            fields = locate(sheet, keys, layout, chosen)
             lacks = layout.lacks(fields)
             if not lacks and named <= {*fields.values()}:
                 if wanted(layout, fields):
