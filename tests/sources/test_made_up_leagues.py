@@ -1,5 +1,6 @@
 """Leagues without fixed teams, and a league that is only a folder. Every reply here is made up."""
 
+import copy
 import datetime
 import io
 import itertools
@@ -9,9 +10,11 @@ import sys
 
 import polars as pl
 import pytest
-from sources.made_up import DAY, HOUR, NOW, TONIGHT
+from sources.made_up import DAY, HOUR, NOW, TONIGHT, World
+from sources.mirror import status
 from sources.stored import results, sync, table
 
+import priorline
 from priorline.core import league as leagues
 
 KICKOFF = NOW + 3 * HOUR
@@ -142,3 +145,33 @@ def test_the_scoreboard_stands_in_for_a_new_source(world, mirror, league):
     mirror.serve("github", b"<html>")
     assert "something other than" in sync(league, line_days=0)
     assert results(league) == made_up.expected()
+
+
+@pytest.mark.parametrize(("month", "is_fault"), [(1, False), (4, False), (6, True)])
+def test_a_season_may_have_no_file_until_it_has_begun(mirror, time, month, is_fault):
+    World("wnba", NOW.replace(month=7)).publish(mirror)
+    mirror.serve("schedule_2027", status(404))
+    time.now = NOW.replace(year=2027, month=month)
+    assert ("HTTP 404" in sync("wnba", line_days=0)) == is_fault
+    if not is_fault:
+        assert "stored" not in " ".join(priorline.load("wnba").notices)
+
+
+def test_a_college_day_that_lost_most_of_its_games_is_filled(world, mirror):
+    college = world("ncaam")
+    college.games = [game for game in college.games if game.season < college.season]
+    college.schools = {f"School {number}": (number, 2) for number in range(1, 25)}
+    schools = list(college.schools)
+    for week in range(3, 8):
+        for home, away in zip(schools[::2], schools[1::2], strict=True):
+            college.add(TONIGHT - 7 * week * DAY, home, away, state="final", score=(70, 60))
+    everything, lost = college.games, college.games[-32:-24]
+
+    def file_with_a_hole(request):
+        with_hole = copy.copy(college)
+        with_hole.games = [game for game in everything if game not in lost]
+        with_hole.nba_file(request)
+
+    mirror.serve(".parquet", file_with_a_hole)
+    sync("ncaam", line_days=0)
+    assert table("ncaam").filter(season=college.season).height == 60

@@ -8,6 +8,7 @@ from priorline.core.league import League
 
 DAY = datetime.timedelta(days=1)
 SETTLES_AFTER = 2 * DAY  # what is read this long after a game is taken never to change
+OPENS_WITHIN = 31 * DAY  # of the start of the first month that has games
 PAST_SEASONS = 8  # unless the league says otherwise
 
 
@@ -28,6 +29,13 @@ def season_span(league: League, season: int) -> tuple[datetime.date, datetime.da
 
 def season_on(league: League, day: datetime.date) -> int:
     return day.year + league.named_by_end - (day.month < league.new_season_month)
+
+
+def is_under_way(league: League, season: int) -> bool:
+    """Whether the season has surely begun, so that a source which lacks it is at fault."""
+    first, _ = season_span(league, season)
+    month = league.months[0] if league.months else first.month
+    return today() > first.replace(year=first.year + (month < first.month), month=month) + OPENS_WITHIN
 
 
 def kept_seasons(league: League) -> range:

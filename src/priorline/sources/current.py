@@ -16,7 +16,7 @@ GAMES_FRESH_FOR = datetime.timedelta(hours=1)
 PRICES_FRESH_FOR = datetime.timedelta(minutes=10)
 RETRY_AFTER = datetime.timedelta(minutes=2)  # so that commands do not each wait for a dead network
 # For how many seconds of an update a command goes on to fetch the past, with nothing stored and otherwise.
-FIRST_WAIT, LATER_WAIT = 5, 3
+FIRST_WAIT, LATER_WAIT = 4, 3
 
 
 def current_games(league: League, *, offline: bool) -> pl.DataFrame:

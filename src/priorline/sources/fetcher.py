@@ -7,12 +7,13 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from http import HTTPStatus
 from multiprocessing.pool import ThreadPool
 
 from priorline.progress import with_progress
 from priorline.sources import clock
 from priorline.sources.clock import DAY, SETTLES_AFTER
-from priorline.sources.http import AT_ONCE, Client, HostDownError, SourceError
+from priorline.sources.http import AT_ONCE, Client, HostDownError, SourceError, StatusError
 from priorline.sources.naming import with_team_ids
 from priorline.sources.reading import Page, Request
 from priorline.store.games import BEHIND, GameStore
@@ -154,5 +155,7 @@ class Fetcher:
         if isinstance(error, HostDownError):
             self.outcome.problems[str(error)] = 1
         else:
-            self.outcome.problems.update([] if optional else [str(error)])
+            is_missing = isinstance(error, StatusError) and error.status == HTTPStatus.NOT_FOUND
+            if not (optional or (is_missing and request.may_be_missing)):
+                self.outcome.problems[str(error)] += 1
             self._failures.append(f"failed {request.name}")

@@ -15,6 +15,7 @@ from priorline.store.records import Listing
 
 CANCELLED_SHARE = 0.005  # a whole season can lack this share of its games: the NFL's of 2022 lacks 1 in 272
 BUSY_DAY_GAMES = 10  # a weekday that usually has this many games is seldom without any
+QUIET_SHARE = 0.5  # in the present season, a day with this share of its usual games is checked too
 LATE_RESULTS = 14 * DAY  # a result later than this is missing, and not just slow
 
 
@@ -41,7 +42,9 @@ def season_gaps(store: GameStore, season: int) -> Gaps:
         start = min(overdue | undated, default=last + 2 * ROUND_SPAN) - ROUND_SPAN
         days = set(clock.days(max(start, first), min(last, yesterday)))
     else:
-        days = overdue if league.season_lengths else overdue | _oddly_empty_days(games, yesterday)
+        days = overdue
+        if not league.season_lengths:
+            days |= _quiet_days(games, yesterday, QUIET_SHARE if last > yesterday else 0)
     if last > yesterday:
         lacking -= _late_games(league, season, listings)
     lacking += sum(game.account.state != "final" and game.date < yesterday - LATE_RESULTS for game in games)
@@ -61,9 +64,15 @@ def _late_games(league: League, season: int, listings: list[Listing]) -> int:
     return each * len({listing.home for listing in listings}) // 2
 
 
-def _oddly_empty_days(games: list[Game], until: datetime.date) -> set[datetime.date]:
+def _quiet_days(games: list[Game], until: datetime.date, share: float) -> set[datetime.date]:
+    """The days of a busy weekday that have at most this share of its usual games."""
     counts = Counter(game.date for game in games)
     days = list(clock.days(min(counts), min(max(counts), until)))
     weekdays = [days[start::7] for start in range(min(7, len(days)))]
-    busy = [same for same in weekdays if statistics.median(counts[day] for day in same) >= BUSY_DAY_GAMES]
-    return {day for same in busy for day in same if not counts[day]}
+    usual = [statistics.median(counts[day] for day in same) for same in weekdays]
+    return {
+        day
+        for same, count in zip(weekdays, usual, strict=True)
+        for day in same
+        if count >= BUSY_DAY_GAMES and counts[day] <= share * count
+    }

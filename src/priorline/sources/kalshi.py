@@ -5,7 +5,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
-from http import HTTPStatus
 from urllib.parse import quote
 
 from priorline.core.clock import EASTERN
@@ -13,7 +12,7 @@ from priorline.core.league import League
 from priorline.core.names import name_key
 from priorline.odds.prices import american_from_chance
 from priorline.sources import clock
-from priorline.sources.http import Client, SourceError, StatusError
+from priorline.sources.http import Client, SourceError
 from priorline.sources.reading import MISSHAPEN, Page, Record, Request, cause_of, records_under
 from priorline.store.records import Listing, Quote
 
@@ -33,17 +32,13 @@ SAME_START = datetime.timedelta(hours=2)  # the games of a doubleheader start fu
 
 def coming_games(league: League, games: Sequence[Listing]) -> Request:
     """The prices on these games. Kalshi does not say when a game starts or who is at home."""
-    return Request("kalshi", clock.today(), datetime.date.max, partial(_fetch, league, games))
+    fetch = partial(_fetch, league, games)
+    return Request("kalshi", clock.today(), datetime.date.max, fetch, may_be_missing=True)
 
 
 def _fetch(league: League, games: Sequence[Listing], client: Client) -> Page:
     series = league.sources["kalshi"]["series"]
-    try:
-        events, seen_at = _events(client, series), clock.now()
-    except StatusError as error:
-        if error.status != HTTPStatus.NOT_FOUND:
-            raise
-        return Page(whole=False)  # it has no such series, which is no fault
+    events, seen_at = _events(client, series), clock.now()
     fee = TAKER_FEE * _fee_multiplier(client, series) if events else TAKER_FEE
     page = Page(whole_market="kalshi")
     by_day: defaultdict[datetime.date, list[Listing]] = defaultdict(list)

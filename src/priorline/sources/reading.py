@@ -53,6 +53,7 @@ class Request(NamedTuple):
     fetch: Callable[[Client], Page]
     fresh_for: datetime.timedelta = datetime.timedelta()  # how long a command does without asking again
     expects_games: bool = False  # whether a reply with none is a fault
+    may_be_missing: bool = False  # whether HTTP 404 only means that nothing has been published
 
 
 def records_under(key: str, reply: Record, service: str) -> list[Record]:

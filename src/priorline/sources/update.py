@@ -19,7 +19,6 @@ from priorline.store.members import team_names
 from priorline.store.records import Listing
 
 OFF_SEASON_AFTER = 21 * DAY
-SCHEDULE_OUT_AFTER = 60 * DAY  # this far into a season's span, a list of no games is a fault
 SCHEDULE_NEEDED = 14 * DAY  # the games further ahead can wait
 UNDATED_WITHIN = 2  # days either side of its listed date on which a fixture with no time may be played
 
@@ -68,7 +67,8 @@ def _open_seasons(store: GameStore) -> list[int]:
 
 def _season_request(store: GameStore, season: int) -> Request:
     request = season_source(store.league).season(store.league, season)
-    return request._replace(expects_games=request.first < clock.today() - SCHEDULE_OUT_AFTER)
+    has_begun = clock.is_under_way(store.league, season)
+    return request._replace(expects_games=has_begun, may_be_missing=not has_begun)
 
 
 def _fetch_seasons(fetcher: Fetcher) -> None:
@@ -91,7 +91,7 @@ def _stand_in(fetcher: Fetcher, season: int, until: datetime.date | None = None)
     if read_at := fetcher.read_at(_season_request(store, season)):
         first = max(first, local_day(read_at) - SETTLES_AFTER)
     days = list(clock.days(first, min(last, until or last)))
-    title, has_begun = f"{store.league.name} {season}", first < clock.today() - SCHEDULE_OUT_AFTER
+    title, has_begun = f"{store.league.name} {season}", clock.is_under_way(store.league, season)
     return any(
         fetcher.ask(scoreboard.covering(store.league, days), title, can_wait=until is None)
         and (store.has_games(season) or not has_begun)

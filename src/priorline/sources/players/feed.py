@@ -50,10 +50,7 @@ class Known:
         """A row for each team in each game, with its week if the league numbers them."""
         games = with_weeks(self.games) if self.league.numbered_weeks else self.games
         facts = pl.selectors.by_name("season", "stage", "date", "game_number", "week", require_all=False)
-        return pl.concat(
-            games.select(facts, team=side, played=PLAYED)
-            for side in ("home", "away")
-        )
+        return pl.concat(games.select(facts, team=side, played=PLAYED) for side in ("home", "away"))
 
     @cached_property
     def coming(self) -> pl.DataFrame:
