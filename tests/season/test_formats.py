@@ -124,3 +124,9 @@ def test_groups_that_never_meet_have_a_table_each():
     assert (table["team"][0], table["competition"].n_unique()) == ("Ash", 2)
     with pytest.raises(priorline.PriorlineError, match="Choose one with --competition"):
         priorline.simulate(path)
+
+
+def test_college_games_with_no_conferences_have_records_but_no_race():
+    table = table_of(knowing([*wins("A>B B>C C>A A>C") * 5, *wins("Guest>A")], "ncaaf"))
+    assert table["team"].to_list() == ["A", "B", "C"]
+    assert table["clinched"].count() == 0

@@ -5,7 +5,7 @@ from typing import Literal
 from priorline import fit
 from priorline.cli import season_views as views
 from priorline.cli.options import DEFAULTS, Shared, Sources, for_people, one_or_many
-from priorline.cli.output import Column, chance, show
+from priorline.cli.output import Column, show
 from priorline.cli.season import whole_numbers
 from priorline.errors import PriorlineError
 
@@ -73,7 +73,7 @@ def bracket(
                 Column("round", "Round"),
                 team,
                 Column("opponent", "Over", snapshot.team_name),
-                Column("p", "Right", chance),
+                *views.chances({"p": "Right"}),
             ]
             shown = views.View(
                 picks, columns, "Picks", [f"Expected score: {picks['expected_points'].sum():.1f}."]

@@ -69,7 +69,7 @@ def standings(frame: Standings) -> View:
         notes.append("Seeds are places in the bracket: 1 meets 8, and the winner meets that of 4 and 5.")
     if is_late:
         notes.append("Magic and elimination numbers count what is needed with no help from a tiebreak.")
-    if format.conference_games_only:
+    if format.conference_games_only and format.has_conferences:
         notes.append("Each conference has its own tiebreaks, so the order of tied teams is not official.")
     if format.play_in:
         notes.append(f"Seeds {min(map(min, format.play_in))} to {format.entrants} go to the play-in.")
@@ -97,7 +97,7 @@ def odds(
 
     if not schedule.format.rounds:
         places = simulation.place_headings if by_seed else headings
-        if schedule.format.conference_games_only:
+        if schedule.format.conference_games_only and schedule.format.has_conferences:
             notes.append("Wins leave out conference title games and tournaments, as books' totals do.")
         title = "chances of each place" if places == simulation.place_headings else "odds"
         return View(frame, columns + chances(places), title, notes)
@@ -228,7 +228,9 @@ def scenarios(frame: pl.DataFrame, title: str) -> View:
     """The simplest paths to each outcome, under one heading."""
     place = pl.int_range(pl.len()).over("goal", "outcome")
     verb = pl.col("outcome").replace({"clinches": "Clinches", "eliminated": "Out of"})
-    heading = pl.format("{} {}", verb, pl.col("goal").str.replace_all("_", " "))
+    heading = pl.format("{} {}", verb, pl.col("goal").str.replace_all("_", " ")).str.replace_many(
+        {"Clinches safety from": "Safe from", "Out of safety from": "Sure of"}
+    )
     is_open = pl.col("path") != "already"
     listed = (
         frame.drop_nulls("path")

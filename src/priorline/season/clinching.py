@@ -70,6 +70,8 @@ def marks(prover: Prover) -> pl.DataFrame:
     qualified = _of_rounds(prover)["playoffs"] if format.rounds else _of_goal(prover, FIRST_SEED)
 
     def mark(team: int) -> str | None:
+        if not format.has_first_place:
+            return None
         if not qualified[team]:
             # A committee can still pick a college team that does not finish first.
             return None if qualified[team] is None or format.conference_games_only else "eliminated"

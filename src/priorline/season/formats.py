@@ -1,6 +1,6 @@
 """How a league ranks its teams and plays its playoffs, read from its format.toml."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import cached_property
@@ -109,6 +109,15 @@ class SeasonFormat:
         return any(len(divisions) > 1 for divisions in self.divisions.values())
 
     @property
+    def has_conferences(self) -> bool:
+        return "" not in self.divisions
+
+    @property
+    def has_first_place(self) -> bool:
+        """College games that name no conferences give records, but no race."""
+        return self.has_conferences or not self.conference_games_only
+
+    @property
     def places(self) -> int:
         """How many places the largest table has."""
         return max((size for name, size in self.conference_sizes.items() if name != OUTSIDERS), default=1)
@@ -133,8 +142,13 @@ class SeasonFormat:
         return next(self.tiebreaks[key] for key in (contest, size, "all") if key in self.tiebreaks)
 
 
-def league_format(league: League, season: int, games: pl.DataFrame) -> SeasonFormat:
-    """The format of a season. Where it lists no divisions, its regular-season `games` give the teams."""
+def league_format(
+    league: League, season: int, games: pl.DataFrame, guests: Collection[str] = ()
+) -> SeasonFormat:
+    """The format of a season. Where it lists no divisions, its regular-season `games` give the teams.
+
+    `guests` are from lower divisions, in college games that name no conferences.
+    """
     document = league.format_document
     if not document:
         steps = [Step.TOTAL_MARGIN, Step.TOTAL_SCORED, Step.HEAD_TO_HEAD]
@@ -148,16 +162,19 @@ def league_format(league: League, season: int, games: pl.DataFrame) -> SeasonFor
         )
     if season > (confirmed := document["confirmed_to"]):
         warn(f"The {league.name} format of {season} is not confirmed, so that of {confirmed} is used.")
-    return _parsed(league.era_rules(season), games)
+    return _parsed(league.era_rules(season), games, guests)
 
 
-def _parsed(era: dict[str, Any], games: pl.DataFrame) -> SeasonFormat:
+def _parsed(era: dict[str, Any], games: pl.DataFrame, guests: Collection[str]) -> SeasonFormat:
     listed = {
         conference: {division: teams.split() for division, teams in divisions.items()}
         for conference, divisions in era.get("divisions", {}).items()
     }
+    if era.get("conference_games_only"):
+        listed = _conferences(games, guests)
+        era = era | ({"tiebreaks": {"all": ["wins"]}} if "" in listed else {})
     typed: dict[str, Any] = {
-        "divisions": listed or (_conferences if era.get("conference_games_only") else _one_table)(games),
+        "divisions": listed or _one_table(games),
         "tiebreaks": {key: list(map(step_named, steps)) for key, steps in era["tiebreaks"].items()},
         "restart": Restart[era.get("restart", "never").upper().replace(" ", "_")],
         "points": Points(**era.get("points", {})),
@@ -180,7 +197,7 @@ def _one_table(games: pl.DataFrame) -> Divisions:
     return {"": {"": pl.concat([games["home"], games["away"]]).unique().sort().to_list()}}
 
 
-def _conferences(games: pl.DataFrame) -> Divisions:
+def _conferences(games: pl.DataFrame, guests: Collection[str]) -> Divisions:
     """The conferences that the games name. If they name none, there is one table."""
     sides = pl.concat(
         games.select(team=side, conference=f"{side}_conference", level=f"{side}_level")
@@ -189,6 +206,7 @@ def _conferences(games: pl.DataFrame) -> Divisions:
     top_level = pl.col("conference").filter(pl.col("level").fill_null(1) == 1).drop_nulls()
     teams = sides.group_by("team").agg(top_level.last()).sort("conference", "team", nulls_last=True)
     if teams["conference"].is_null().all():
-        return _one_table(games)
+        is_guest = pl.col("team").is_in(list(guests))
+        teams = teams.with_columns(conference=pl.when(~is_guest).then(pl.lit(""))).sort(is_guest, "team")
     members = teams.fill_null(OUTSIDERS).group_by("conference", maintain_order=True).agg("team")
     return {conference: {conference: names} for conference, names in members.rows()}

@@ -104,7 +104,9 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
             "Choose one with --competition."
         )
     league, results = snapshot.league, snapshot.results
-    format = with_rules(league_format(league, season, regular), table, league, season, snapshot.day)
+    format = with_rules(
+        league_format(league, season, regular, _guests(snapshot, season)), table, league, season, snapshot.day
+    )
     is_extra = _is_conference_playoff(format.conference_playoff_days)
     regular, extra = regular.filter(~is_extra), regular.filter(is_extra, PLAYED)
     played, fixtures = regular.filter(PLAYED), regular.filter(~PLAYED)
@@ -136,6 +138,13 @@ def competitions_of(snapshot: Snapshot, season: int) -> list[str]:
     if snapshot.league.format_document:
         return []
     return team_competitions(snapshot.games, season)["competition"].unique().sort().to_list()
+
+
+def _guests(snapshot: Snapshot, season: int) -> set[str]:
+    if not snapshot.league.lower_divisions:
+        return set()
+    then = replace(snapshot, games=snapshot.games.filter(pl.col("season").is_between(season - 1, season)))
+    return set(then.teams) - set(then.ranked_teams)
 
 
 def _is_conference_playoff(days: int) -> pl.Expr:

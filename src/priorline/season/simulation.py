@@ -58,7 +58,7 @@ class Simulation:
             play_in = {"play_in": "Play-in"} if format.play_in else {}
             return zones | division | play_in | self._stages | ({"playoffs": "Playoffs"})
         if format.conference_games_only:
-            return {"first_seed": "First in conference"} | zones
+            return ({"first_seed": "First in conference"} if format.has_conferences else {}) | zones
         return {"title": "Title"} | zones if zones else self.place_headings
 
     @property

@@ -61,7 +61,7 @@ def standings(schedule: Schedule) -> pl.DataFrame:
     frame = frame.hstack(marks(prover))
     if format.magic_numbers:
         frame = frame.hstack(magic_numbers(prover))
-    if format.conference_games_only:
+    if format.conference_games_only and format.has_conferences:
         frame = _with_conference_records(frame, schedule)
     return frame.filter(pl.col("conference").ne_missing(OUTSIDERS)).sort("conference", "conference_rank")
 

@@ -122,7 +122,7 @@ def build_table(
 
 def counts_in_table(format: SeasonFormat, games: pl.DataFrame) -> Flags:
     """Which games count toward the teams' places."""
-    if not format.conference_games_only or len(format.divisions) == 1:
+    if not (format.conference_games_only and format.has_conferences):
         return np.ones(games.height, np.bool_)
     home, away = format.race.conference[team_indices(games, format.teams)].T
     counts: Flags = (home == away) & games["conference_game"].fill_null(True).to_numpy()
