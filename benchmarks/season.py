@@ -6,11 +6,14 @@ SPORTSDATAVERSE_PYTHON.
 
 import os
 import subprocess
-import sys
+import tempfile
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
-from harness import DATA, Row, best_time, run_process
+import numpy as np
+import polars as pl
+from harness import DATA, IMPORT, PRIORLINE, Row, best_processes, best_time, run_process
 
 import priorline
 
@@ -41,9 +44,34 @@ def measure() -> Iterator[Row]:
         yield Row(f"{league.upper()} games a second, against the NFL's", measured, ">= 0.5x", ratio >= 0.5)
 
     command = ("simulate", DATA / "games" / "nfl.csv", "--as-of", OPENING_DAYS["nfl"], "--runs", 1_000_000)
-    seconds, megabytes = run_process((sys.executable, "-m", "priorline", *command))
+    seconds, megabytes = run_process((*PRIORLINE, *command))
     measured = f"{megabytes:.0f} MB ({seconds:.1f} s)"
     yield Row("A million NFL seasons, as a process", measured, "<= 500 MB", megabytes <= 500)
+    yield largest_league()
+
+
+def largest_league() -> Row:
+    """The most teams allowed, halfway through 20 rounds of random pairings."""
+    random, teams = np.random.default_rng(0), 2000
+    sides = np.concatenate([random.permutation(teams) for _ in range(20)]).reshape(-1, 2)
+    round = pl.int_range(pl.len()) // (teams // 2)
+    games = (
+        pl.DataFrame(
+            np.hstack([sides, random.poisson(1.5, sides.shape)]), ["home", "away", "home_score", "away_score"]
+        )
+        .with_columns(date=pl.date(2025, 1, 1) + pl.duration(weeks=round))
+        .with_columns(
+            *(pl.format("Team {}", side).alias(side) for side in ("home", "away")),
+            pl.when(round < 10).then(pl.col("^.*_score$")),
+        )
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        games.write_csv(path := Path(folder) / "games.csv")
+        ours, imports = best_processes(
+            (*PRIORLINE, "simulate", path, "--as-of", "2025-03-10"), IMPORT, repeats=2
+        )
+    measured = f"{ours.seconds / imports.seconds:.0f}x ({ours.megabytes:.0f} MB)"
+    return Row("`simulate` with 2,000 teams, against the bare imports", measured)
 
 
 def rates(league: str) -> tuple[float, float]:

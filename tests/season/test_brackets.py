@@ -33,7 +33,7 @@ def test_a_fields_top_seed_has_the_bye(tmp_path):
     knowing(wins("A>B B>C A>C")).games.select("date", "^(home|away)(_score)?$").write_csv(
         tmp_path / "own.csv"
     )
-    field = pl.DataFrame({"team": ["A", "B", "C"], "seed": [1, 2, 3]})
+    field = pl.DataFrame({"team": ["A", "B", "C"], "seed": [1, 2, 3], "region": ["East", "EAST", "east."]})
     fitted = priorline.fit(tmp_path / "own.csv")
     odds, game = fitted.bracket(field=field), fitted.matchup("B", "C", neutral=True).row(0, named=True)
     assert (column(odds, "final")["A"], odds["title"].sum()) == pytest.approx((1, 1))

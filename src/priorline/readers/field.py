@@ -7,6 +7,7 @@ from typing import NamedTuple
 import polars as pl
 
 from priorline.core.league import League
+from priorline.core.names import fold
 from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
 from priorline.readers.field_schools import same_schools
@@ -37,10 +38,12 @@ def read_field(source: Source, teams: Sequence[str], league: League, season: int
     table, *_ = read_fields(source, FIELD, needs="team seed", advice="Give each row a team and a seed")
     rows = _of_season(table, ("team", "seed", "region"), league, season)
     if not 2 <= len(rows) <= MOST_TEAMS:
-        raise PriorlineError(f"The field has {len(rows):,} teams in {season}. It needs 2 to {MOST_TEAMS}.")
+        when = f" in {season}, the season that the model stands in" if "season" in table else ""
+        raise PriorlineError(f"The field has {len(rows):,} teams{when}. It needs 2 to {MOST_TEAMS}.")
     names = {} if all(row[0] in teams for row in rows) else _kaggle_names(table)
     rows = [(names.get(name, name), *rest) for name, *rest in rows]
     schools = same_schools((name for name, *_ in rows if name), teams)
+    regions = {fold(region): region for *_, region in rows[::-1] if region}  # each as it is first written
     entrants: dict[str, Entrant] = {}
     for name, label, region in rows:
         if not name or not (seed := SEED.fullmatch(label or "")):
@@ -50,7 +53,9 @@ def read_field(source: Source, teams: Sequence[str], league: League, season: int
         team = resolve_team(schools.get(name, name), teams, league)
         if team in entrants:
             raise PriorlineError(f"{league.team_name(team)} is in the field twice. Keep one of its rows.")
-        entrants[team] = Entrant(team, int(seed[2]), region or seed[1] or None, seed[0])
+        entrants[team] = Entrant(
+            team, int(seed[2]), regions.get(fold(region or "")) or seed[1].upper() or None, seed[0]
+        )
     return list(entrants.values())
 
 
@@ -64,7 +69,7 @@ def read_slots(source: Source, league: League, season: int) -> dict[str, tuple[s
 
 
 def _of_season(table: Table, fields: Sequence[str], league: League, season: int) -> list[tuple[str, ...]]:
-    rows = pl.DataFrame({field: table.text(field) for field in fields})
+    rows = pl.DataFrame({field: table.text(field).str.strip_chars() for field in fields})
     return (rows.filter(seasons(table, league) == season) if "season" in table else rows).rows()
 
 
