@@ -12,6 +12,7 @@ nav:
   - Start here: index.md
   - For fans and writers:
       - forecasts.md
+      - what-a-record-means.md
       - season.md
       - report.md
   - For bettors:
@@ -28,10 +29,13 @@ nav:
       - files.md
       - sources.md
       - player-feeds.md
+      - league-folders.md
       - changelog.md
   - Method and evidence:
       - model.md
       - accuracy.md
+      - leagues.md
+      - season-method.md
       - record.md
       - betting.md
       - overreaction.md

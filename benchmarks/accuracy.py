@@ -8,7 +8,7 @@ from peers.games import Games, home_chances, losses
 from peers.tuning import FIRST_SCORED, PEERS, tuned
 
 import priorline
-from priorline.core.league import LEAGUE_CODES
+from priorline.core.league import MAJOR_LEAGUES
 from priorline.evaluation.scoring import mean_of
 
 
@@ -20,7 +20,7 @@ def measure() -> Iterator[Row]:
         except ModuleNotFoundError as error:
             yield skipped(error)
 
-    for league in LEAGUE_CODES:
+    for league in MAJOR_LEAGUES:
         results = results_of(league)
         games = Games.of(results)
         early = priorline.fit_parameters(results.filter(pl.col("season") < FIRST_SCORED), inputs="scores")

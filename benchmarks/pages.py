@@ -9,12 +9,6 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 Table = Sequence[Mapping[str, object]]
 
 
-def read_table(page: str, name: str) -> Table:
-    block = re.findall(rf"<!-- {name} -->\n((?:\|.*\n)*)", (DOCS / page).read_text("utf-8"))[0]
-    lines = [[cell.strip() for cell in line.split("|")[1:-1]] for line in block.splitlines()]
-    return [dict(zip(lines[0], line, strict=True)) for line in lines[2:]]
-
-
 def write_tables(page: str, **tables: Table) -> None:
     """Replace the table under each `<!-- name -->` of a page, and print it."""
     text = (DOCS / page).read_text("utf-8")

@@ -10,12 +10,10 @@ import traceback
 from importlib.metadata import version
 
 from harness import Row, apart, duration, peak_megabytes, skipped, timed
-from pages import read_table, write_tables
 
-PAGE = "speed.md"
 PARTS = (
     *("stan", "weekly", "history", "accuracy", "processes", "college", "scaling", "calls"),
-    *("season", "record", "files", "store"),
+    *("season", "record", "files", "store", "first_answers"),
 )
 STUDIES = ("betting", "season_odds")  # run only by name, as their figures stand on other pages
 VERDICTS = {True: "met", False: "MISSED", None: ""}
@@ -50,22 +48,9 @@ def machine() -> list[Row]:
     return [Row("Measured on", f"{hardware}, Python {platform.python_version()}, {libraries}")]
 
 
-def write_page(measured: dict[str, list[Row]]) -> None:
-    """Replace the rows of the parts that ran, and keep the others."""
-    table = [row for row in read_table(PAGE, "figures") if row["Part"] not in measured] + [
-        {"Part": name, "What": what, "Measured": figure, "Target": target, "Result": VERDICTS[met].lower()}
-        for name, rows in measured.items()
-        for what, figure, target, met in rows
-    ]
-    order = ("machine", *PARTS)
-    table = sorted((row for row in table if row["Part"] in order), key=lambda row: order.index(row["Part"]))
-    write_tables(PAGE, figures=table)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(PARTS + STUDIES))
-    parser.add_argument("--write", action="store_true", help=f"put the figures into docs/{PAGE}")
     options = parser.parse_args()
     if unknown := set(options.names) - {*PARTS, *STUDIES}:
         parser.error(f"there is no part {unknown.pop()!r}. Choose among {', '.join(PARTS + STUDIES)}.")
@@ -80,8 +65,6 @@ def main() -> None:
             except Exception:
                 traceback.print_exc()
                 failed.append(name)
-    if options.write:
-        write_page(measured)
     verdicts = [row.met for rows in measured.values() for row in rows]
     print(f"Targets: {verdicts.count(True)} met, {verdicts.count(False)} missed.")
     if failed:

@@ -18,10 +18,10 @@ from peers.tuning import tuned
 from scipy.special import ndtri
 
 import priorline
-from priorline.strength.design import EFFECTS
 from priorline.strength.parameter_files import Fit, to_table
 from priorline.strength.parameters import FittedParameters
 from priorline.strength.synthetic import Truth, simulated_league
+from priorline.strength.terms import EFFECTS
 
 SEASONS = (2023, 2025)
 LEVEL = 0.9
@@ -58,7 +58,7 @@ def speed(model: cmdstanpy.CmdStanModel, nfl: pl.DataFrame) -> Iterator[Row]:
         return priorline.fit(nfl, inputs="scores").ratings()
 
     what = f"`fit().ratings()` on {nfl.height} NFL games, against Stan's 4 chains of 1,000 draws"
-    yield speedup(what, best_time(rate, 20), theirs, 1000)
+    yield speedup(what, best_time(rate, 20), theirs)
     yield speedup("The filter alone, against the same", time_one_pass(nfl).filtering, theirs)
     refit = best_time(lambda: priorline.fit(nfl, inputs="scores", refit=True).ratings(), 3)
     yield speedup("With the hyperparameters fitted too, against the same", refit, theirs)

@@ -49,7 +49,7 @@ def test_the_docstring_has_an_example_that_runs(function, tmp_path, monkeypatch)
     examples, names = doctest.DocTestParser().get_examples(function.__doc__), {"priorline": priorline}
     assert examples
     with warnings.catch_warnings(action="ignore", category=priorline.PriorlineWarning):
-        for example in examples:
+        for example in (it for it in examples if not it.options.get(doctest.SKIP)):
             exec(example.source, names)
 
 
