@@ -86,7 +86,10 @@ def test_the_model_alone_earns_no_stake(nfl):
     for bets in ("Cowboys", ["Cowboys", "Chiefs"]):
         prices = nfl.price(bets, at=900)
         assert prices["ev"][-1] > 0 == prices["stake"][-1]
-        assert any("Packers at Cowboys lacks a line" in notice for notice in prices.notices)
+        assert any(
+            "Packers at Cowboys has no moneyline or spread and no total" in notice
+            for notice in prices.notices
+        )
 
 
 def test_parlays_share_a_games_score_and_multiply_across_games(nfl):

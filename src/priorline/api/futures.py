@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 import polars as pl
 
@@ -10,7 +10,7 @@ from priorline.api.base import ModelBase
 from priorline.api.series import series_odds_of
 from priorline.api.simulations import simulation_of
 from priorline.api.table_rules import table_options
-from priorline.core.bets import ODDS_COLUMNS, Future, ticket_name
+from priorline.core.bets import ODDS_COLUMNS, Future, FutureMarket, ticket_name
 from priorline.errors import PriorlineError, warn
 from priorline.market.futures import MOST_EV, Quote, Simulated, market_chances, other_side, valued
 from priorline.market.rules import Rules
@@ -73,12 +73,10 @@ class _Chances:
     def _of_goal(self, future: Future) -> Simulated:
         column = ODDS_COLUMNS.get(future.market, future.market)
         if not self._has(column):
-            offered = [
-                name for name in ("title", *RIVALS, "playoffs") if self._has(ODDS_COLUMNS.get(name, name))
-            ]
+            offered = [name for name in get_args(FutureMarket) if self._has(ODDS_COLUMNS.get(name, name))]
             raise PriorlineError(
                 f"This league has no {future.market.replace('_', ' ')} to bet on. "
-                f"It has {', '.join([*offered, self._simulation.total]).replace('_', ' ')}."
+                f"It has {', '.join(offered).replace('_', ' ')}."
             )
         team = self._row(self._odds, future)
         group = {name: team[name] for name in RIVALS.get(future.market, ())}

@@ -152,9 +152,11 @@ class PricedGames:
         ]
         numbers, has_market = [pick.game for pick in picks], list(map(self.pricer.has_market, picks))
         for game in dict.fromkeys(game for game, known in zip(numbers, has_market, strict=True) if not known):
+            (home, away), lacking = self._names[game], self.pricer.lacks(game)
+            options = ", and ".join("--" + name.replace(" or ", " or --") for name in lacking)
             warn(
-                "{1} at {0} lacks a line, so the model stands in for it and there is no stake. "
-                "Give the market's with --moneyline or --spread, and --total.".format(*self._names[game])
+                f"{away} at {home} has no {' and no '.join(lacking)} in the market. The model stands in, so "
+                f"there is no stake on a bet that turns on it. Give {options}."
             )
         slate = self.pricer.slate
         games = slate.forecasts.select(GAME_KEY)

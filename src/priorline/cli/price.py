@@ -109,7 +109,7 @@ def price(
         in_money = (prices["stake"] != prices["share"]).any()
         columns += [
             Column("book", "Book"),
-            price_column("price", "After fees" if staking.fee or staking.commission else "Price"),
+            price_column("price", "After fees" if _has_fees(prices, staking) else "Price"),
             Column("ev", "EV", "+.1%"),
             price_column("worst_price", "Worst price", round_up=True),
             Column(
@@ -119,6 +119,13 @@ def price(
             ),
         ]
     show(frame, shared.format, columns, notes=_centres(prices))
+
+
+def _has_fees(prices: pl.DataFrame, staking: Staking) -> bool:
+    settings = priorline.settings()
+    books = filter(None, {staking.book, *prices["book"]})
+    usual = any(settings.fee_at(book) or settings.commission_at(book) for book in books)
+    return bool(staking.fee or staking.commission or usual)
 
 
 def _short_parlay(teaser: float | None) -> pl.Expr:

@@ -54,6 +54,11 @@ class Pricer:
         on_margin, on_total = ((pick.game, of_total) in self._quoted for of_total in (False, True))
         return (on_margin or quantity == "total") and (on_total or quantity == "margin")
 
+    def lacks(self, game: int) -> list[str]:
+        """The main lines that a game has no prices on."""
+        names = {False: "moneyline or spread", True: "total"}
+        return [name for of_total, name in names.items() if (game, of_total) not in self._quoted]
+
     def singles(self, picks: Sequence[Pick]) -> pl.DataFrame:
         """p, p_push and p_model for each pick."""
         p, p_push, p_model = np.empty((3, len(picks)))
