@@ -34,7 +34,8 @@ def test_a_many_way_margin_comes_off():
 
 
 def test_part_of_a_field_shows_no_margin_and_earns_no_stake():
-    prices = values(book("East", power=1.3, teams="AB"))
+    assert values(book("East", teams="AB"))["p_market"].count() == 0
+    prices = values(book("East", power=1.3))  # these add up to less than 1, so a team must be missing
     assert prices["p_market"].count() == 0
     assert prices["ev"].min() > 0.05
     assert prices["share"].sum() == 0
