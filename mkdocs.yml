@@ -38,6 +38,7 @@ nav:
       - season-method.md
       - record.md
       - betting.md
+      - price-accuracy.md
       - overreaction.md
       - speed.md
   - For maintainers:
