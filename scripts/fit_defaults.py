@@ -11,9 +11,13 @@ import polars as pl
 import priorline
 
 LEAGUE_FOLDERS = Path(priorline.__file__).parent / "leagues"
+FIRST_WOMENS_SEASON = 2014
 
 
 def history(data: Path, league: str) -> Path | pl.DataFrame | None:
+    if league == "ncaaw":
+        games = priorline.load(data / "files" / "WRegularSeasonCompactResults.csv", league=league)
+        return games.filter(pl.col("season") >= FIRST_WOMENS_SEASON)
     soccer = pl.read_csv(data / "peers" / "soccer.csv.gz").filter(league=league)
     if soccer.height:
         return soccer.select("season", "date", "home", "away", "home_score", "away_score")
