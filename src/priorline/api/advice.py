@@ -69,6 +69,8 @@ def take(
         )
     stake = round(bet["stake"], 2) if stake is None else stake
     ledger = Ledger(offline=True)
+    if bet["listed_price"] == bet["price"]:
+        bet = bet | {"listed_price": None}
     recorded = ledger.take(chosen["source"], bet, price=price, stake=stake, note=note, **chosen["origin"])
     chosen["id"] = recorded["id"][0]
     write_advice(advice)

@@ -13,6 +13,7 @@ from priorline.cli.output import Column, chance, show, table
 from priorline.cli.tickets import ticket_columns, with_games
 
 REMARKS = {
+    **dict.fromkeys(("thin", "fragile", "covered", "one-sided"), "no bet"),
     "held": "in your ledger",
     "suspect": "suspect price",
     "doubtful": "a star is doubtful",
@@ -60,14 +61,21 @@ def today(
         remark=pl.col("verdict").replace_strict(REMARKS, default=None, return_dtype=pl.String)
     )
     placed, withheld = rows.filter(verdict="bet"), rows.filter(pl.col("verdict").is_in(WITHHELD))
-    ticket = pl.col("bet", "price", "book", "ev", "worst_price", "stake")
     *games, bet, price, book, age = ticket_columns(rows)
     columns = (
         *(Column("start_time", "Start", _local_time), *games, Column("p_home", "Home wins", chance)),
-        *(Column("number", "#"), bet, price, book, age, Column("ev", "EV", "+.1%"), *stake_columns(limits)),
+        *(
+            Column("number", "#"),
+            bet._replace(heading="Bet, or best price"),
+            price,
+            book,
+            age,
+            Column("ev", "EV", "+.1%"),
+            *stake_columns(limits),
+        ),
         Column("remark", "Note"),
     )
-    shown = rows.with_columns(pl.when(verdict="bet").then(ticket))
+    shown = rows.with_columns(pl.when(verdict="bet").then(pl.col("worst_price", "stake")))
     show(shown, format, columns, title=_headline(rows, placed, limits.in_money()))
     explain(placed, format)
     if withheld.height:

@@ -29,6 +29,7 @@ MIN_GAMES = 250
 MOST_GAP, MOST_LEAD = 0.5, 0.1
 
 GAP = (pl.col("model_probit") - pl.col("market_probit")).clip(-MOST_GAP, MOST_GAP)
+IS_TOTAL = pl.col("main_market") == "total"
 LEADS = pl.List(pl.Struct({"book": pl.String(), "lead": pl.Float64()}))
 WEIGHT = pl.Schema(
     {
@@ -47,6 +48,14 @@ class Weight(NamedTuple):
     leads: list[dict[str, str | float]]  # how much of each book's deviation the close has followed
 
 
+def has_view(forecasts: pl.DataFrame) -> pl.Expr:
+    """Whether the model forecast a row's main market. A user's own may leave out margins or totals."""
+    if "has_margin" not in forecasts:
+        return pl.lit(True)
+    total, margin = (pl.lit(forecasts[name]).gather(pl.col("game")) for name in ("has_total", "has_margin"))
+    return pl.when(IS_TOTAL).then(total).otherwise(margin)
+
+
 def deviations_of(consensus: Consensus) -> pl.DataFrame:
     """Each named book's deviation in each market, under its folded name."""
     named = consensus.offers.drop_nulls(["book", "deviation"])
@@ -61,14 +70,11 @@ def evidence_of(forecasts: pl.DataFrame, prices: Consensus, closing: Consensus |
 
     Rows have the game's forecast, main_market, market_probit, gap, target and the books' deviations.
     """
-    markets = prices.markets.drop("seen_at").join(forecasts.with_row_index("game"), on="game")
+    markets = prices.markets.filter(has_view(forecasts)).drop("seen_at")
+    markets = markets.join(forecasts.with_row_index("game"), on="game")
     if closing is None:
         total = pl.col("home_score") + pl.col("away_score")
-        beat = (
-            pl.when(pl.col("main_market") == "total")
-            .then(total - pl.col("line"))
-            .otherwise(MARGIN + pl.col("line").fill_null(0))
-        )
+        beat = pl.when(IS_TOTAL).then(total - pl.col("line")).otherwise(MARGIN + pl.col("line").fill_null(0))
         target = pl.when(beat != 0).then(beat > 0).cast(pl.Float64)
     else:
         offsets = closing.markets.select(

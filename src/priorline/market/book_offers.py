@@ -5,6 +5,7 @@ An offer is one book's prices at one line. Its high side is home, over or yes, a
 
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from priorline.core.bets import SIDES, GameMarket
@@ -114,6 +115,8 @@ def with_book_chances(offers: pl.DataFrame) -> pl.DataFrame:
     high[three_way], low[three_way], draw[three_way] = fair_chances(*prices[:, three_way])
     implied = implied_chance(prices)
     implied[2, ~three_way] = 0
+    # Each side's winning margin or score leaves most results out, so the two make no market.
+    implied[:, offers["market"].is_in(["winning_margin", "correct_score"]).to_numpy()] = np.nan
     chances = {"p_book": high / (high + low), "p_book_draw": draw, "overround": implied.sum(axis=0) - 1}
     return offers.with_columns(pl.DataFrame(chances, nan_to_null=True))
 

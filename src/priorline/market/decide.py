@@ -1,7 +1,6 @@
 """Which prices to take. Live bets and replays both come through here."""
 
 import datetime
-from collections.abc import Iterator
 
 import polars as pl
 
@@ -13,10 +12,10 @@ from priorline.market.freshness import with_stale_results
 from priorline.market.rules import Rules
 from priorline.market.slate import Slate
 from priorline.market.staking import with_outcomes
+from priorline.market.tipster import Tipster
 from priorline.market.typos import PLAUSIBLE_OVERROUND, USUAL_OVERROUND
 from priorline.market.value import AT_RISK, DECIMAL
 from priorline.odds.prices import implied_chance
-from priorline.scores.forecaster import Forecaster
 
 # Past any of these, a wrong price or missing news is likelier than a real edge.
 MAX_EV = 0.15
@@ -38,8 +37,7 @@ EV = pl.col("ev")
 _FAIR_WITH_MARGIN = pl.col("p_market") / AT_RISK + USUAL_OVERROUND / 2
 DOUBTS = {
     "sign": pl.col("typo").is_not_null()
-    | pl.col("direct")
-    & pl.col("overround").is_null()
+    | pl.col("overround").is_null()
     & (
         (implied_chance(-pl.col("price")) - _FAIR_WITH_MARGIN).abs()
         < (implied_chance(pl.col("price")) - _FAIR_WITH_MARGIN).abs()
@@ -55,11 +53,11 @@ DOUBTS = {
 }
 
 
-def other_priors(forecaster: Forecaster) -> Iterator[Forecaster]:
+def other_priors(forecaster: Tipster) -> list[Tipster]:
     """The model with preseason beliefs worth half as much, twice as much, and all at the league's average."""
-    yield forecaster.with_prior(weight=0.5)
-    yield forecaster.with_prior(weight=2.0)
-    yield forecaster.with_prior(league_average=True)
+    variants = [forecaster.with_prior(weight=weight) for weight in (0.5, 2.0)]
+    variants.append(forecaster.with_prior(league_average=True))
+    return [variant for variant in variants if variant is not forecaster]
 
 
 def with_circumstances(forecasts: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:

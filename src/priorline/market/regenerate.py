@@ -24,6 +24,7 @@ from priorline.scores.forecaster import Forecaster
 from priorline.strength.model import StrengthModel
 
 FIRST_SHIPPED = 2010  # earlier seasons are bet with no weight
+MOST_UNMOVED = 0.9  # the share of a season's prices that can close where they opened
 MAX_AGE = datetime.timedelta(hours=2)
 
 
@@ -31,7 +32,7 @@ def league_weights(folder: Path, code: str) -> Iterator[pl.DataFrame]:
     """Each model's weights, for every season up to the one after the last results."""
     games = read_games(_files(folder / "games", code), league=code)
     if lines := _files(folder / "lines", code):
-        games = join_lines(games, lines)
+        games = _without_copied_openers(join_lines(games, lines))
     snapshot, morning = Snapshot.latest(games), None
     if books := _files(folder / "books", code):
         offers = offers_in(read_quotes(games, books)).filter(HAS_PRICE)
@@ -56,6 +57,13 @@ def write_weights(folder: Path, code: str) -> None:
         weights.sort("model", "inputs", "hours", "main_market", "season").write_csv(
             str(FOLDERS / code / SHIPPED)
         )
+
+
+def _without_copied_openers(games: pl.DataFrame) -> pl.DataFrame:
+    """Some archives repeat the closing total's prices beside the opening line, for whole seasons."""
+    copied = (pl.col("over_price_open") == pl.col("over_price")).mean().over("season") > MOST_UNMOVED
+    opening = pl.col("total_line_open", "over_price_open", "under_price_open")
+    return games.with_columns(pl.when(~copied.fill_null(False)).then(opening))
 
 
 def _files(folder: Path, code: str) -> list[Path]:

@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Flags, Floats
-from priorline.market.blend import GAP, deviations_of
+from priorline.market.blend import GAP, deviations_of, has_view
 from priorline.market.chances import from_probit
 from priorline.market.consensus import MAIN_MARKET, consensus_of
 from priorline.market.history import on_games, own_offers
+from priorline.market.tipster import Tipster
 from priorline.market.weights import Weights
 from priorline.scores.columns import centre_in, distribution_of
 from priorline.scores.distribution import Centre, ScoreDistribution
-from priorline.scores.forecaster import Forecaster
 from priorline.scores.implied import MarketChances, implied_centre
 
 
@@ -35,7 +35,7 @@ class Slate:
     def of(
         cls,
         forecasts: pl.DataFrame,
-        forecaster: Forecaster,
+        forecaster: Tipster,
         model: str,
         offers: pl.DataFrame | None = None,
         weights: Weights | None = None,
@@ -58,9 +58,9 @@ class Slate:
             .group_by(MAIN_MARKET)
             .agg(shift=(pl.col("earliness") * pl.col("lead") * pl.col("deviation")).sum())
         )
-        market_probit = pl.col("market_probit") + pl.col("shift").fill_null(0)
+        market_probit, gap = pl.col("market_probit") + pl.col("shift").fill_null(0), GAP * has_view(forecasts)
         markets = markets.join(shifts, on=MAIN_MARKET, how="left", maintain_order="left").with_columns(
-            gap=GAP, market_probit=market_probit, blend_probit=market_probit + pl.col("weight") * GAP
+            gap=gap, market_probit=market_probit, blend_probit=market_probit + pl.col("weight") * gap
         )
         return cls(forecasts, scores, consensus.offers, markets.drop("leads", "shift"))
 

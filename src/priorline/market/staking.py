@@ -1,46 +1,56 @@
 """Sizing a day's bets together, in any number of leagues."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
 from priorline.core.schema import GAME_KEY
 from priorline.market.chances import selections_in
 from priorline.market.kelly import Gamble, kelly_stakes
-from priorline.market.payoffs import grades, payout
 from priorline.market.rules import Rules
 from priorline.market.value import DECIMAL
+from priorline.market.wagers import Wager, gamble_of, linked_wagers
 from priorline.scores.distribution import ScoreDistribution
 
 MOST_BETS = 100  # on one day, best first; under the usual cap, more would each get less than 0.1%
 LEAST_ROOM = 1e-6  # under a day's cap, as a share of the bankroll
-GRADES = 5  # a loss, half a loss, a push, half a win and a win
+
 
 OUTCOMES = pl.Schema(
     {
         "index": pl.get_index_type(),
+        "gamble": pl.Int64(),
         "outcome_chances": pl.List(pl.Float64),
         "outcome_returns": pl.List(pl.Float64),
     }
 )
 
 
-def with_outcomes(sides: pl.DataFrame, scores: ScoreDistribution) -> pl.DataFrame:
-    """Give each bet the chances of the ways that its game's bets can end together, and its profit in each."""
+def with_outcomes(
+    sides: pl.DataFrame, scores: ScoreDistribution, parlays: Sequence[Wager] = ()
+) -> pl.DataFrame:
+    """Give each bet the chances of the ways that the bets of its `gamble` can end, and its profit in each.
+
+    A row is one selection on its `game`, but the last rows are the `parlays`.
+    """
+    singles = sides.height - len(parlays)
     sides = sides.with_row_index()
-    bets = sides.filter(verdict="bet").with_columns(decimal=DECIMAL)
-    bets = bets.filter(_rank_in_day() <= MOST_BETS)
+    bets = sides.filter(verdict="bet").filter(_rank_in_day() <= MOST_BETS).sort("ev", descending=True)
+    indices = bets["index"].to_list()
+    wagers = [
+        Wager([(game, selection)], np.array([decimal])) if index < singles else parlays[index - singles]
+        for index, game, selection, decimal in zip(
+            indices, bets["game"], selections_in(bets), bets.select(DECIMAL).to_series(), strict=True
+        )
+    ]
     rows = []
-    for (game,), own in bets.partition_by("game", as_dict=True).items():
-        home, away, ending, chance = scores.final_scores(game)
-        graded = np.array([grades(selection, home, away, ending) for selection in selections_in(own)])
-        outcome = np.zeros(len(chance), np.int64)
-        for grade in graded:
-            _, example, outcome = np.unique(
-                GRADES * outcome + (2 * grade).astype(int), return_index=True, return_inverse=True
-            )
-        chances = (np.bincount(outcome, chance) / chance.sum()).tolist()
-        returns = payout(graded[:, example], own["decimal"].to_numpy()[:, None]) - 1
-        rows += [(index, chances, row) for index, row in zip(own["index"], returns.tolist(), strict=True)]
+    for number, linked in enumerate(linked_wagers(wagers)):
+        chances, returns = gamble_of([wagers[each] for each in linked], scores)
+        rows += [
+            (indices[each], number, chances.tolist(), row)
+            for each, row in zip(linked, returns.tolist(), strict=True)
+        ]
     outcomes = pl.DataFrame(rows, OUTCOMES, orient="row")
     return sides.join(outcomes, on="index", how="left", maintain_order="left").drop("index")
 
@@ -50,7 +60,7 @@ def staked(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame) -> pl.DataFr
     bets = sides.with_row_index().drop_nulls("outcome_chances").filter(_rank_in_day() <= MOST_BETS)
     # The lines of one side are nearly the same bet, so they share one cap.
     bets = bets.with_columns(group=pl.col("index").min().over("league", *GAME_KEY, "market", "side"))
-    games = bets.group_by("league", *GAME_KEY, maintain_order=True).agg(
+    games = bets.group_by("league", "date", "gamble", maintain_order=True).agg(
         "index", "group", pl.col("outcome_chances").first(), "outcome_returns"
     )
     shares = np.zeros(sides.height)
@@ -67,7 +77,7 @@ def staked(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame) -> pl.DataFr
             )
     covered = (pl.col("verdict") == "bet") & (pl.col("share") == 0)
     return (
-        sides.drop("outcome_chances", "outcome_returns")
+        sides.drop("gamble", "outcome_chances", "outcome_returns")
         .with_columns(share=shares, stake=shares * rules.bankroll)
         .with_columns(verdict=pl.when(covered).then(pl.lit("covered")).otherwise("verdict"))
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
+from priorline.market.blend import has_view
 from priorline.market.book_offers import DIRECTION, ON_MARGIN, SELECTION, THREE_WAY, sides_of
 from priorline.market.chances import from_probit, probit, win_and_push
 from priorline.market.consensus import MAIN_MARKET
@@ -43,6 +44,7 @@ def valued_sides(slate: Slate, other_priors: Sequence[pl.DataFrame] = ()) -> pl.
     sides = _with_markets(sides_of(offers), markets).join(games, on="game")
     sides = sides.join(_chances(sides, slate), on=["game", *SELECTION], nulls_equal=True)
     sides = sides.with_columns(pl.when(pl.col("books") > 0).then(pl.col("p", "p_market")))
+    sides = sides.with_columns(pl.when(has_view(slate.forecasts)).then(pl.col("p_model")))
 
     p, weight, shift = pl.col("p"), pl.col("weight"), pl.col("blend_probit") - pl.col("market_probit")
     own = probit(p / AT_RISK)

@@ -1,5 +1,6 @@
 """Which blend weights apply to a market: shipped ones, or those learned from the user's own history."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -8,12 +9,12 @@ import polars as pl
 
 from priorline.core.schema import CLOSING_LINES, GAME_KEY
 from priorline.core.snapshot import Snapshot
-from priorline.market.blend import LEADS, MEMORY, MIN_GAMES, WEIGHT, weight_for, weights_by_season
+from priorline.market.blend import IS_TOTAL, LEADS, MEMORY, MIN_GAMES, WEIGHT, weight_for, weights_by_season
 from priorline.market.book_offers import with_book_chances
 from priorline.market.chances import probit
 from priorline.market.consensus import MAIN_MARKET
 from priorline.market.history import HOURS, Moment, own_offers, past_evidence
-from priorline.scores.forecaster import Forecaster
+from priorline.market.tipster import Tipster
 
 SHIPPED = "blend_weights.csv"
 WEIGHTS = pl.Schema(
@@ -22,6 +23,7 @@ WEIGHTS = pl.Schema(
 ESTIMATES = ("weight", "weight_sd", "typical_gap")
 
 # A model earns the weight of one that reads past lines only while it has them for most recent games.
+MARGIN_LINES = ("home_moneyline", "home_spread")
 RECENT_GAMES = 300
 MIN_LINED_SHARE = 0.8
 
@@ -33,15 +35,16 @@ LOGGED_HOURS = (2, 4, 8, 16, 32)  # before the start; the span from each to its 
 class Weights:
     """A model's weights for the seasons `first` to `last`."""
 
-    forecaster: Forecaster
+    forecaster: Tipster
     model: str  # its name in the shipped weights
     first: int
     last: int
     morning: pl.DataFrame | None = None  # past offers to learn from, beside the games' own lines
+    to_date: bool = False  # also learn from the last season's own games, which are all in the past
     logged: pl.DataFrame = field(default_factory=WEIGHTS.to_frame)  # as from `logged_weights`
 
     @classmethod
-    def for_games(cls, games: pl.DataFrame, forecaster: Forecaster, model: str) -> Self:
+    def for_games(cls, games: pl.DataFrame, forecaster: Tipster, model: str) -> Self:
         seasons = games["season"].to_list() or [forecaster.snapshot.season]
         return cls(forecaster, model, min(seasons), max(seasons))
 
@@ -58,13 +61,17 @@ class Weights:
         snapshot = self.forecaster.snapshot
         games = forecasts.select(
             "season",
-            wanted=_inputs_of(forecasts, snapshot) if self.model == "strength" else pl.lit("scores"),
+            **{
+                name: _inputs_of(forecasts, snapshot, lines) if self.model == "strength" else pl.lit("scores")
+                for name, lines in (("for_margin", MARGIN_LINES), ("for_total", ("total_line",)))
+            },
             # Ahead of the close, a gap may be only that the books know who will start.
             informed=pl.all_horizontal(pl.col("home_starter", "away_starter").is_not_null())
             | (snapshot.league.starter is None or snapshot.inputs == "scores" or self.model != "strength"),
         ).with_row_index("game")
         wanted = markets.select(*MAIN_MARKET, "hours").join(games, on="game")
-        found = wanted.join(self._by_season, on=["season", "main_market"], suffix="_fitted").filter(
+        wanted = wanted.with_columns(wanted=pl.when(IS_TOTAL).then("for_total").otherwise("for_margin"))
+        found = wanted.join(self.by_season, on=["season", "main_market"], suffix="_fitted").filter(
             (pl.col("inputs") == pl.col("wanted"))
             | (pl.col("inputs") == "any")
             | (pl.col("inputs") == "all") & (pl.col("wanted") == "players")
@@ -97,7 +104,7 @@ class Weights:
         )
 
     @cached_property
-    def _by_season(self) -> pl.DataFrame:
+    def by_season(self) -> pl.DataFrame:
         """For each season, the latest weights that were fitted before it."""
         shipped = shipped_weights(self.forecaster.snapshot, self.model)
         weights = pl.concat([shipped if shipped.height else self._learned(), self.logged])
@@ -114,19 +121,20 @@ class Weights:
     def _learned(self) -> pl.DataFrame:
         """Weights from the earlier seasons at hand. With few prices, no backtest is run."""
         earlier = self.forecaster.snapshot.results.filter(
-            pl.col("season").is_between(self.first - MEMORY, self.last - 1)
+            pl.col("season").is_between(self.first - MEMORY, self.last - 1 + self.to_date)
         )
         priced = earlier.filter(pl.any_horizontal(pl.col(CLOSING_LINES).is_not_null()))["season"]
         if len(priced) < MIN_GAMES:
             return WEIGHTS.to_frame()
         first = priced[max(priced.search_sorted(self.first) - ENOUGH_GAMES, 0)]
         forecasts = self.forecaster.walk_forward(first, priced[-1])
-        weights = fit_weights(self.forecaster, forecasts, self.morning, range(self.first, self.last + 1))
-        return weights.with_columns(inputs=pl.lit("any")).select(*WEIGHTS)
+        seasons = range(self.first + self.to_date, self.last + self.to_date + 1)
+        weights = fit_weights(self.forecaster, forecasts, self.morning, seasons)
+        return weights.with_columns(pl.col("season") - self.to_date, inputs=pl.lit("any")).select(*WEIGHTS)
 
 
 def fit_weights(
-    forecaster: Forecaster, forecasts: pl.DataFrame, morning: pl.DataFrame | None, seasons: range
+    forecaster: Tipster, forecasts: pl.DataFrame, morning: pl.DataFrame | None, seasons: range
 ) -> pl.DataFrame:
     """The weights for these seasons at each time for which the forecast games have prices."""
     early: dict[Moment, pl.DataFrame] = {"open": own_offers(forecasts, "open")}
@@ -172,9 +180,9 @@ def logged_weights(log: pl.DataFrame, snapshot: Snapshot) -> pl.DataFrame:
     return pl.DataFrame(rows, WEIGHTS)
 
 
-def _inputs_of(forecasts: pl.DataFrame, snapshot: Snapshot) -> pl.Expr:
+def _inputs_of(forecasts: pl.DataFrame, snapshot: Snapshot, lines: Sequence[str]) -> pl.Expr:
     """What the model in effect had for each game: "scores", "all", or also fresh news of "players"."""
-    has_line = pl.any_horizontal(pl.col("home_moneyline", "home_spread").is_not_null())
+    has_line = pl.any_horizontal(pl.col(lines).is_not_null())
     lined = has_line.cast(pl.Float64).rolling_mean(RECENT_GAMES) >= MIN_LINED_SHARE
     after_each_game = snapshot.results.select(lined.fill_null(False) & (snapshot.inputs == "all")).to_series()
     games_before = snapshot.results["date"].search_sorted(forecasts["date"], side="left")
