@@ -51,3 +51,10 @@ def test_an_alternate_line_is_priced(advise):
 def test_an_nba_total_out_of_line_is_a_bet(advise):
     found = sides(advise, "nba_total_out_of_line", "2025-01-05", league="nba")
     assert placed(found) == [("Celtics at Thunder under 225.5", -110)]
+
+
+@pytest.mark.parametrize("case", ["odds_date_is_snapshot", "odds_row_per_outcome", "odds_excel_seen_at"])
+def test_files_of_odds_as_programs_save_them_are_priced(run, shared, case):
+    games, odds = (shared / f"cases/files/{name}.csv" for name in ("odds_games", case))
+    found = run("bets", games, "--as-of", "2025-11-04", "--odds", odds, "--all", "--format", "csv").frame
+    assert found.filter(market="moneyline")["p"].count() >= 2

@@ -24,10 +24,10 @@ def above(line, mean):
     return ndtr((mean - np.floor(line) - 0.5) / SD)
 
 
-def prices(edge, line, names):
+def prices(edge, line, names, margin=0.02):
     high, low = above(line, edge), above(-line, -edge)
     high = high / (high + low)
-    return dict(zip(names, (american_from_chance(p + 0.02) for p in (high, 1 - high)), strict=True))
+    return dict(zip(names, (american_from_chance(p + margin) for p in (high, 1 - high)), strict=True))
 
 
 @cache

@@ -24,6 +24,7 @@ class BettingQuestions(ModelBase):
         self,
         *,
         odds: Source | None = None,
+        against: Source | None = None,
         days: int | None = None,
         bankroll: float | None = None,
         kelly: float | None = None,
@@ -45,6 +46,9 @@ class BettingQuestions(ModelBase):
         recorded bets count towards the cap. A limit, `books` or `commissions` that is not given comes from
         your `settings`.
 
+        `odds` may also list any bets in words, with the columns bet, price and book. `against` has your own
+        forecasts (p_home, margin or total), which take the model's place at the weight that they have earned.
+
         >>> priorline.fit("nfl", as_of="2025-10-09").bets(bankroll=1000, misses=3)
         """
         return _bets([self], locals())
@@ -55,6 +59,7 @@ def bets(
     source: Source,
     *,
     odds: Source | None = None,
+    against: Source | None = None,
     days: int | None = None,
     bankroll: float | None = None,
     kelly: float | None = None,
@@ -113,7 +118,7 @@ def priced_model(source: Source, arguments: Mapping[str, Any]) -> ModelBase:
 
 
 def check_one_league(sources: Sequence[Source], arguments: Mapping[str, Any]) -> None:
-    for name in ("odds", "params", "priors", "win_totals", "adjust", "lines"):
+    for name in ("odds", "against", "params", "priors", "win_totals", "adjust", "lines"):
         if len(sources) > 1 and arguments.get(name) is not None:
             raise PriorlineError(f"{name} describes one league's games. Name that league alone.")
 
@@ -131,7 +136,7 @@ def worth_showing(sides: pl.DataFrame, misses: int) -> pl.DataFrame:
 
 def _bets(models: Sequence[ModelBase], arguments: Mapping[str, Any]) -> Result:
     bettor = bettor_in(arguments, ledger=arguments["ledger"] and models[0].options.get("as_of") is None)
-    choices = {name: arguments[name] for name in ("odds", "days", "max_age")}
+    choices = {name: arguments[name] for name in ("odds", "against", "days", "max_age")}
     sides = board_of([judge(model, bettor, **choices) for model in models], bettor)
     shown = sides if arguments["every_side"] else worth_showing(sides, arguments["misses"])
     return Result.of(shown, models[0].snapshot.league if len(models) == 1 else OWN_LEAGUE)

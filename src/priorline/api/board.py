@@ -1,37 +1,52 @@
 """Judging the prices of one league or several, and staking them under one cap."""
 
 import datetime
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import polars as pl
 
+from priorline.api.against import own_model
 from priorline.api.base import ModelBase
-from priorline.api.fixtures import coming
 from priorline.api.forecast_log import freeze
-from priorline.api.quotes import live_league, open_books, slate_of, standing_offers
+from priorline.api.future_bets import decide_futures
+from priorline.api.offered import Offered
+from priorline.api.quotes import live_league, slate_of
 from priorline.api.settings import staking_rules
 from priorline.core.schema import GAME_KEY
 from priorline.errors import warn
 from priorline.market.book_offers import HAS_PRICE
 from priorline.market.decide import NONE_PLACED, PLACED, decide, other_priors, with_circumstances
 from priorline.market.fair import with_fair_odds
+from priorline.market.parlay_bets import decide_parlays
 from priorline.market.rules import Rules
 from priorline.market.slate import Slate
-from priorline.market.staking import staked
+from priorline.market.staking import staked, with_outcomes
 from priorline.market.value import valued_sides
-from priorline.market.wording import with_verdicts_explained, with_words
+from priorline.market.wagers import Wager
+from priorline.market.wording import with_plain_reasons, with_verdicts_explained, with_words
 from priorline.readers.read import Source
-from priorline.store.ledger import read_bets
+from priorline.store.ledger import read_bets, read_entries
 from priorline.store.settings import Settings, read_settings
 
 BET_COLUMNS = (
     *("league", *GAME_KEY, "market", "side", "line", "price", "book", "books"),
     *("p_model", "p_market", "p", "p_push", "weight", "ev", "ev_worst_prior", "p_positive"),
     *("model_price", "fair_price", "worst_price", "share", "stake", "verdict"),
-    *("bet", "second", "regulation", "listed_price", "start_time", "age_minutes", "reason", "other_prices"),
+    *(
+        "bet",
+        "second",
+        "regulation",
+        "listed_price",
+        "start_time",
+        "age_minutes",
+        "reason",
+        "other_prices",
+        "ticket",
+    ),
 )
+OPTIONAL = pl.Schema({"age": pl.Duration(), "ticket": pl.String()})
 
 
 @dataclass(frozen=True)
@@ -40,7 +55,8 @@ class Bettor:
 
     rules: Rules
     settings: Settings
-    placed: pl.DataFrame
+    placed: pl.DataFrame = field(default_factory=NONE_PLACED.clone)
+    held_futures: Collection[tuple[str | None, str]] = ()  # leagues and teams
 
     @classmethod
     def of(
@@ -58,7 +74,9 @@ class Bettor:
             books=settings.books if books is None else books,
             commissions={**settings.commissions, **(commissions or {})},
         )
-        return cls(rules, settings, _placed(rules.bankroll) if ledger else NONE_PLACED)
+        return (
+            cls(rules, settings, _placed(rules.bankroll), _held_futures()) if ledger else cls(rules, settings)
+        )
 
 
 def bettor_in(arguments: Mapping[str, Any], *, ledger: bool) -> Bettor:
@@ -67,36 +85,49 @@ def bettor_in(arguments: Mapping[str, Any], *, ledger: bool) -> Bettor:
 
 
 class Judged(NamedTuple):
-    """A league's games, and its sides with their verdicts but no stakes."""
+    """A league's games, its sides with their verdicts but no stakes, and its futures with both."""
 
     slate: Slate
     sides: pl.DataFrame
+    futures: pl.DataFrame
 
 
 def judge(
-    model: ModelBase, bettor: Bettor, *, odds: Source | None, days: int | None, max_age: float
+    model: ModelBase,
+    bettor: Bettor,
+    *,
+    odds: Source | None,
+    days: int | None,
+    max_age: float,
+    against: Source | None = None,
 ) -> Judged:
     """The games of so many days. With no `days`, those that `odds` prices, or else the next round."""
-    snapshot, forecaster = model.snapshot, model.forecaster
-    games = coming(snapshot, snapshot.day, days) if odds is None or days is not None else None
-    offers = standing_offers(model, games, odds, max_age, bettor.settings)
-    if games is None:
-        games = snapshot.games.join(offers, on=GAME_KEY, how="semi", maintain_order="left")
-    forecasts = forecaster.centres(games)
+    snapshot, rules, settings = model.snapshot, bettor.rules, bettor.settings
+    offered = Offered.of(model, odds, days, max_age, settings)
+    own = None if against is None else own_model(model.forecaster, against)
+    tipster, games = own or model.forecaster, offered.games
     if live_league(model):
-        name = model.options.get("model", "strength")
-        freeze(model.source, with_fair_odds(forecaster.predict(games), forecaster, name), model.options)
+        forecasts, name = model.forecaster.predict(games), model.options.get("model", "strength")
+        freeze(model.source, with_fair_odds(forecasts, model.forecaster, name), model.options)
 
-    slate = slate_of(model, with_circumstances(forecasts, snapshot), offers)
+    slate = slate_of(model, with_circumstances(tipster.centres(games), snapshot), offered.singles, own)
     _warn_of_oddities(slate)
     leans_on_model = (slate.markets["weight"] > 0).any()
-    variants = [variant.centres(games) for variant in other_priors(forecaster) if leans_on_model]
-    sides = valued_sides(slate, variants).filter(open_books(offers, bettor.settings))
-    sides = decide(sides, slate, bettor.rules, bettor.placed)
+    variants = [variant.centres(games) for variant in other_priors(tipster) if leans_on_model]
+    sides = valued_sides(slate, variants).filter(offered.can_bet)
+    sides = with_words(decide(sides, rules, bettor.placed), snapshot.league, settings.prices)
+    wagers, futures = list[Wager](), pl.DataFrame()
+    if listed := offered.listed:
+        parlays, wagers = decide_parlays(offered.parlays, listed.parlays, slate, rules, bettor.placed)
+        sides = pl.concat([sides, with_plain_reasons(parlays, settings.prices)], how="diagonal_relaxed")
+        if listed.futures:
+            futures = decide_futures(model, listed, max_age, rules, settings, bettor.held_futures)
+            futures = with_plain_reasons(futures, settings.prices)
+
     unsure = sides.filter(pl.col("start_time").is_null(), verdict="bet", date=snapshot.day)
     if unsure.height and model.options.get("as_of") is None:
         warn("Some of today's games have no start time. Make sure that they have not begun.")
-    return Judged(slate, with_words(sides, snapshot.league, bettor.settings.prices))
+    return Judged(slate, with_outcomes(sides, slate.blend, wagers), futures)
 
 
 def board_of(leagues: Sequence[Judged], bettor: Bettor) -> pl.DataFrame:
@@ -105,14 +136,17 @@ def board_of(leagues: Sequence[Judged], bettor: Bettor) -> pl.DataFrame:
     uncounted = bettor.placed.filter(pl.col("share").is_null()).join(sides, on="date", how="semi")
     if uncounted.height:
         warn("The ledger has bets on these days. Give --bankroll, so that they count towards the day's cap.")
-    sides = with_verdicts_explained(staked(sides, bettor.rules, bettor.placed))
+    parts = [staked(sides, bettor.rules, bettor.placed), *(league.futures for league in leagues)]
+    sides = with_verdicts_explained(pl.concat(parts, how="diagonal_relaxed"))
     best_first = sides.sort(pl.col("share") > 0, "ev", descending=True, nulls_last=True, maintain_order=True)
     return as_shown(best_first)
 
 
 def as_shown(sides: pl.DataFrame, *extra: str) -> pl.DataFrame:
-    minutes = pl.col("age") / datetime.timedelta(minutes=1) if "age" in sides else pl.lit(None, pl.Float64)
-    return sides.with_columns(age_minutes=minutes).select(*BET_COLUMNS, *extra)
+    sides = pl.concat([sides, OPTIONAL.to_frame()], how="diagonal_relaxed")
+    return sides.with_columns(age_minutes=pl.col("age") / datetime.timedelta(minutes=1)).select(
+        *BET_COLUMNS, *extra
+    )
 
 
 def _warn_of_oddities(slate: Slate) -> None:
@@ -125,6 +159,11 @@ def _warn_of_oddities(slate: Slate) -> None:
         unscored = slate.offers.filter(HAS_PRICE, pl.col("main_market").is_null())
         for market in unscored["market"].unique().sort():
             warn(f"Prices on the {market} are left out: they need the strength model, and real scores.")
+
+
+def _held_futures() -> set[tuple[str | None, str]]:
+    legs = (leg for entry in read_entries() if entry.ruling is None for leg in entry.legs)
+    return {(leg.league, leg.team) for leg in legs if leg.team and leg.result is None}
 
 
 def _placed(bankroll: float) -> pl.DataFrame:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from priorline.api.against import remark_on_weights
 from priorline.api.base import ModelBase
 from priorline.api.inputs import stored_league
 from priorline.api.paths import paths_of
@@ -12,8 +13,9 @@ from priorline.core.league import get_league
 from priorline.core.schema import GAME_KEY
 from priorline.errors import PriorlineError, warn
 from priorline.market.book_offers import HAS_PRICE, QUOTED_MARKETS, offers_in
+from priorline.market.own_model import OWN, OwnModel
 from priorline.market.slate import Slate
-from priorline.market.standing import offers_as_of, offers_now, places_of
+from priorline.market.standing import CLOCK_ERROR, offers_as_of, offers_now, places_of
 from priorline.market.weights import Weights, logged_weights
 from priorline.readers.read import Source, read_quotes
 from priorline.store.frozen import read_frozen
@@ -23,27 +25,26 @@ MAX_AGE = 2.0  # hours
 LONGEST_AGE = 1e6
 
 
-def live_slate(model: ModelBase, games: pl.DataFrame, odds: Source | None = None) -> Slate:
-    """These coming games with the prices, the consensus and the weights that `bets` would use."""
-    offers = standing_offers(model, games, odds, MAX_AGE, read_settings())
-    return slate_of(model, model.forecaster.centres(games), offers)
-
-
-def slate_of(model: ModelBase, forecasts: pl.DataFrame, offers: pl.DataFrame) -> Slate:
+def slate_of(
+    model: ModelBase, forecasts: pl.DataFrame, offers: pl.DataFrame, own: OwnModel | None = None
+) -> Slate:
     """A stored league's early weights also draw on the user's own logged forecasts."""
     snapshot, name = model.snapshot, model.options.get("model", "strength")
-    weights = Weights.for_games(forecasts, model.forecaster, name)
-    if code := live_league(model):
+    weights = Weights.for_games(forecasts, own or model.forecaster, OWN if own else name)
+    if own:
+        weights = replace(weights, to_date=True)
+        remark_on_weights(weights)
+    elif code := live_league(model):
         log = read_frozen().filter(league=code, model=name, inputs=snapshot.inputs)
         weights = replace(weights, logged=logged_weights(log, snapshot))
-    return Slate.of(forecasts, model.forecaster, name, offers, weights)
+    return Slate.of(forecasts, weights.forecaster, weights.model, offers, weights)
 
 
 def standing_offers(
     model: ModelBase, games: pl.DataFrame | None, odds: Source | None, max_age: float, settings: Settings
 ) -> pl.DataFrame:
     """The prices that can be taken on these games, or with None on any."""
-    snapshot, live = model.snapshot, model.options.get("as_of") is None
+    snapshot = model.snapshot
     if odds is not None:
         offers = file_offers(snapshot.games, odds)
     elif code := live_league(model):
@@ -52,14 +53,34 @@ def standing_offers(
         offers = offers_in(snapshot.with_later_prices(snapshot.games if games is None else games))
     if games is not None:
         offers = offers.join(games, on=GAME_KEY, how="semi", maintain_order="left")
-    offers = with_charges(offers, settings)
-    if not live:
-        return offers_as_of(offers, snapshot, age_limit(max_age))
-    now = datetime.datetime.now(datetime.UTC)
-    saved = _saved_at(model.source if odds is None else odds, now)
-    return offers_now(
-        offers.with_columns(pl.col("seen_at").fill_null(saved)), snapshot, now, age_limit(max_age)
+    return still_standing(
+        model, with_charges(offers, settings), model.source if odds is None else odds, max_age
     )
+
+
+def still_standing(model: ModelBase, offers: pl.DataFrame, source: Source, max_age: float) -> pl.DataFrame:
+    if model.options.get("as_of") is not None:
+        return offers_as_of(offers, model.snapshot, age_limit(max_age))
+    now = datetime.datetime.now(datetime.UTC)
+    offers = offers.with_columns(pl.col("seen_at").fill_null(_saved_at(source, now)))
+    return offers_now(offers, model.snapshot, now, age_limit(max_age))
+
+
+def current_prices(model: ModelBase, prices: pl.DataFrame, source: Source, max_age: float) -> pl.DataFrame:
+    """Of prices that are on no game, those that are fresh, with their `age`."""
+    if model.options.get("as_of") is not None:
+        known = pl.col("seen_at").dt.date() <= model.snapshot.day
+        current = prices.filter(known.fill_null(True)).with_columns(age=pl.lit(None, pl.Duration))
+    else:
+        now = datetime.datetime.now(datetime.UTC)
+        current = prices.with_columns(age=now - pl.col("seen_at").fill_null(_saved_at(source, now)))
+        current = current.filter(pl.col("age").is_between(-CLOCK_ERROR, age_limit(max_age)))
+    if (left_out := prices.join(current, on="place", how="anti")).height:
+        warn(
+            f"Futures' prices that are not current are left out{places_of(left_out)}. "
+            "Get current ones, or raise --max-age."
+        )
+    return current
 
 
 def live_league(model: ModelBase) -> str | None:

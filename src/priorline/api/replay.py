@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
+from priorline.api.against import own_model, remark_on_weights
 from priorline.api.base import build_forecaster
 from priorline.api.board import as_shown, bettor_in
 from priorline.api.inputs import Day, ModelName, Options, Parameters, snapshot_of
@@ -17,6 +18,7 @@ from priorline.evaluation.betting import Grouping, Prices, replayed, settled, su
 from priorline.evaluation.periods import played_seasons
 from priorline.market.book_offers import HAS_PRICE
 from priorline.market.history import own_offers
+from priorline.market.own_model import OWN
 from priorline.market.standing import offers_replayed
 from priorline.market.weights import Weights
 from priorline.market.wording import with_words
@@ -30,6 +32,7 @@ def backtest_bets(
     first: int,
     last: int | None = None,
     odds: Source | None = None,
+    against: Source | None = None,
     at: Prices = "close",
     by: Grouping = "season",
     games: bool = False,
@@ -93,7 +96,11 @@ def backtest_bets(
         warn(f"Seasons {first} to {last} have no prices {advice}.")
 
     forecaster = build_forecaster(snapshot, Options(model=model, params=params, refit=refit))
-    weights = Weights(forecaster, model, first, last, morning)
+    if against is None:
+        weights = Weights(forecaster, model, first, last, morning)
+    else:
+        weights = Weights(own_model(forecaster, against), OWN, first, last, morning)
+        remark_on_weights(weights)
     replay = replayed(weights, offers, bettor.rules, open_books(offers, bettor.settings), naive)
     reports = []
     for rule, sides in replay.bets.items():

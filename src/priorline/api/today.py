@@ -64,14 +64,14 @@ def today(
         slate.forecasts.select(
             *GAME, "start_time", p_home=pl.Series(slate.centre.win), p_away=pl.Series(slate.centre.loss)
         )
-        for slate, _ in judged
+        for slate, *_ in judged
     )
     sides = board_of(judged, bettor)
     notable = pl.col("verdict").is_in(["bet", "held", "suspect", "doubtful"])
     shown = sides.filter(notable | ~notable.any().over(GAME) & (pl.int_range(pl.len()).over(GAME) == 0))
     started = (pl.col("start_time") <= datetime.datetime.now(datetime.UTC)).fill_null(False) & (as_of is None)
     board = (
-        games.join(shown, on=GAME, how="left", nulls_equal=True, maintain_order="left_right")
+        games.join(shown, on=GAME, how="full", nulls_equal=True, coalesce=True, maintain_order="left_right")
         .with_columns(start_time=pl.coalesce("start_time_right", "start_time"))
         .with_columns(
             pl.col("share", "stake").fill_null(0),

@@ -53,13 +53,13 @@ VALUE = (
 )
 NO_STAKE = {
     "held": "Already in your ledger",
-    "suspect": "Too good to believe",
+    "suspect": "Not to be believed",
     "doubtful": "A star is doubtful",
     "thin": "Not enough value",
     "fragile": "The value does not hold under every prior, or at the books' own prices for the line",
     "covered": "Better bets, or those in your ledger, take the money",
     "stale": "Recent results are missing",
-    "one-sided": "No book prices both sides, so the margin cannot be removed",
+    "one-sided": "No book prices every outcome of the main market, so there is no fair price",
 }
 EXPLAINED = ("suspect", "doubtful")
 BET_NOTES = (
@@ -73,7 +73,8 @@ def bets(
     source: Sources,
     /,
     *,
-    odds: str | None = None,
+    odds: list[str] | None = None,
+    against: str | None = None,
     days: int | None = None,
     max_age: float = 2,
     misses: int = 0,
@@ -86,7 +87,11 @@ def bets(
     Parameters
     ----------
     odds
-        A file of prices, to use instead of the stored ones or the games' own.
+        A file of prices, to use instead of the stored ones or the games' own. It may list any bets in words,
+        under the headings bet, price and book. Repeat it for several files.
+    against
+        Your own forecasts, to blend with the market in place of ours: date, home, away, and p_home, margin or
+        total. Include past games, from which their weight is learned.
     days
         How many days of games to look at; today is day 1. By default one round, or all of --odds.
     max_age
@@ -96,7 +101,8 @@ def bets(
     every_side
         Show every side of every market and line, at its best price.
     """
-    choices = {"odds": odds, "days": days, "max_age": max_age, **limits.keywords(), **shared.options()}
+    choices: dict[str, Any] = {"odds": odds, "against": against, "days": days, "max_age": max_age}
+    choices |= limits.keywords() | shared.options()
     sides = priorline.bets(one_or_many(source), every_side=True, **choices)
     listed = sides if every_side else worth_showing(sides, misses)
     origin = {name: value for name, value in choices.items() if name in ("league", "columns")}
@@ -188,15 +194,18 @@ def show_bet_backtest(
     replay: Replay,
     shared: Shared,
     plot: Plot,
+    against: str | None = None,
 ) -> None:
     choices = replay.keywords()
+    choices["against"] = against
     threshold, by = choices.pop("threshold"), choices.pop("bets_by")
     choices["naive"] = threshold if replay.naive else None
     report = priorline.backtest_bets(
         source, first=first, last=last, by=by, games=games, seed=shared.seed, **choices, **shared.options()
     )
     rule = [Column("rule", "Rule")] if replay.naive else []
-    title = f"Bets at the {'prices in the file' if replay.odds else replay.at}, by the {shared.model} model"
+    tipster = "your forecasts" if against else f"the {shared.model} model"
+    title = f"Bets at the {'prices in the file' if replay.odds else replay.at}, by {tipster}"
     draw(report if games else report.filter(pl.col("bets") > 0), plot, title)
     if games:
         money = ",.2f" if replay.in_money() else ".4f"

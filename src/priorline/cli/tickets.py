@@ -23,7 +23,10 @@ def ticket_columns(bets: pl.DataFrame) -> list[Column]:
 
 def with_games(bets: pl.DataFrame) -> pl.DataFrame:
     """Add the `game` in words, such as "Bills at Chiefs", and mark the books whose price is after fees."""
-    games = [_game(*row) for row in bets.select("league", "home", "away", "game_number").iter_rows()]
+    games = [
+        market.title() if market in ("parlay", "future") else _game(*game)
+        for market, *game in bets.select("market", "league", "home", "away", "game_number").iter_rows()
+    ]
     after_fees = pl.concat_str("book", pl.lit("(after fees)"), separator=" ", ignore_nulls=True)
     return bets.with_columns(
         game=pl.Series(games, dtype=pl.String),

@@ -28,7 +28,7 @@ def today(
     leagues: Annotated[list[str] | None, Parameter(name="LEAGUE")] = None,
     /,
     *,
-    odds: str | None = None,
+    odds: list[str] | None = None,
     max_age: float = 2,
     as_of: str | None = None,
     offline: bool = False,
@@ -85,7 +85,7 @@ def today(
 def _headline(rows: pl.DataFrame, placed: pl.DataFrame, in_money: bool) -> str:
     if rows.is_empty():
         return "No games today. `priorline bets LEAGUE` looks further ahead."
-    games, bets = rows.n_unique(["league", "game"]), placed.height
+    games, bets = rows.drop_nulls("p_home").n_unique(["league", "home", "away", "game_number"]), placed.height
     staked = f", {placed['stake'].sum():{',.2f' if in_money else '.2%'}} in all" if bets else ""
     return f"{games} game{'s' * (games != 1)} and {bets or 'no'} bet{'s' * (bets != 1)}{staked}."
 

@@ -14,7 +14,7 @@ from priorline.market.decide import NONE_PLACED, decide, decide_naively, other_p
 from priorline.market.payoffs import grades_of, payout
 from priorline.market.rules import Rules
 from priorline.market.slate import Slate
-from priorline.market.staking import staked
+from priorline.market.staking import staked, with_outcomes
 from priorline.market.value import DECIMAL, valued_sides
 from priorline.market.weights import Weights
 
@@ -65,9 +65,10 @@ def replayed(
         keys = slate.forecasts.select(GAME_KEY)
         own_variants = [keys.join(variant, on=GAME_KEY, maintain_order="left") for variant in variants]
         sides = valued_sides(slate, own_variants).filter(can_bet)
-        decided = {} if naive is None else {"naive": decide_naively(sides, slate, naive)}
-        for rule, chosen in (decided | {"blend": decide(sides, slate, rules)}).items():
-            placed = staked(chosen.filter(verdict="bet"), rules, NONE_PLACED).filter(verdict="bet")
+        decided = {} if naive is None else {"naive": (decide_naively(sides, naive), slate.model)}
+        for rule, (chosen, scores) in (decided | {"blend": (decide(sides, rules), slate.blend)}).items():
+            placed = staked(with_outcomes(chosen.filter(verdict="bet"), scores), rules, NONE_PLACED)
+            placed = placed.filter(verdict="bet")
             bets.setdefault(rule, []).append(_with_the_close(placed, slate))
     offered = offers.filter(HAS_PRICE, can_bet).select(*GAME_KEY, "market", "book")
     return Replay(

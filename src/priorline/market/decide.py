@@ -10,8 +10,6 @@ from priorline.market.book_offers import ON_MARGIN, SELECTION, TERMS
 from priorline.market.fair import fair_price
 from priorline.market.freshness import with_stale_results
 from priorline.market.rules import Rules
-from priorline.market.slate import Slate
-from priorline.market.staking import with_outcomes
 from priorline.market.tipster import Tipster
 from priorline.market.typos import PLAUSIBLE_OVERROUND, USUAL_OVERROUND
 from priorline.market.value import AT_RISK, DECIMAL
@@ -76,9 +74,7 @@ def with_circumstances(forecasts: pl.DataFrame, snapshot: Snapshot) -> pl.DataFr
     )
 
 
-def decide(
-    sides: pl.DataFrame, slate: Slate, rules: Rules, placed: pl.DataFrame = NONE_PLACED
-) -> pl.DataFrame:
+def decide(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame = NONE_PLACED) -> pl.DataFrame:
     """Of the `valued_sides`, each selection at its best price, with a verdict. Stakes come afterwards."""
     doubt = pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in DOUBTS.items())
     sides = sides.with_columns(doubt=pl.when((EV > 0).fill_null(True)).then(doubt))
@@ -110,14 +106,14 @@ def decide(
     is_bet = pl.col("verdict") == "bet"
     growth = pl.when(is_bet).then(EV**2 / (DECIMAL - 1) / AT_RISK).rank("ordinal", descending=True)
     best = best.sort("game", *SELECTION, "price")
+    both_sides = pl.col("overround").is_not_null() & (growth.over("offer") > 1)
     bettered = (growth.over("game", "market", "side", "regulation") > LINES_OF_A_SIDE) | (
         growth.over("offer") > 1
     )
-    best = best.with_columns(verdict=pl.when(bettered).then(pl.lit("covered")).otherwise("verdict"))
-    return with_outcomes(best, slate.blend)
+    return best.with_columns(verdict=pl.when(bettered).then(pl.lit("covered")).otherwise("verdict"))
 
 
-def decide_naively(sides: pl.DataFrame, slate: Slate, threshold: float) -> pl.DataFrame:
+def decide_naively(sides: pl.DataFrame, threshold: float) -> pl.DataFrame:
     """The sides whose chance the model puts `threshold` above the market's, valued as if it were right."""
     believed = _best_prices(sides).filter(pl.col("p_model") - pl.col("p_market") > threshold)
     believed = believed.with_columns(
@@ -129,7 +125,7 @@ def decide_naively(sides: pl.DataFrame, slate: Slate, threshold: float) -> pl.Da
         verdict=pl.lit("bet"),
         doubt=pl.lit(None, pl.String),
     )
-    return with_outcomes(believed.sort("game", *SELECTION), slate.model)
+    return believed.sort("game", *SELECTION)
 
 
 def _best_prices(sides: pl.DataFrame, *apart: str) -> pl.DataFrame:

@@ -51,9 +51,10 @@ def valued_sides(slate: Slate, other_priors: Sequence[pl.DataFrame] = ()) -> pl.
     worst_prior = own + weight * pl.min_horizontal(DIRECTION * pl.col("least_shift", "most_shift"))
     two_way = pl.col("direct") & ~THREE_WAY
     line_distance = pl.col("model_probit") - pl.col("model_probit_main")
+    table_error = TABLE_ERROR * pl.when("direct").then(line_distance.abs() / FAR_LINE).otherwise(1).clip(0, 1)
     least = pl.min_horizontal(
         worst_prior,
-        own - TABLE_ERROR * pl.when("direct").then(line_distance.abs() / FAR_LINE).otherwise(1).clip(0, 1),
+        own - table_error,
         pl.when(two_way).then(DIRECTION * (pl.col("blend_probit") + line_distance)),
         pl.when(two_way).then(DIRECTION * (probit(pl.col("p_at_line")) + shift)),
     )
@@ -61,6 +62,7 @@ def valued_sides(slate: Slate, other_priors: Sequence[pl.DataFrame] = ()) -> pl.
         (pl.col("gap") * pl.col("weight_sd")) ** 2  # the weight may be wrong
         + weight * (1 - weight) * pl.col("typical_gap") ** 2  # this gap may be anyone's error
         + pl.col("books_sd") ** 2  # the odd book out may have the news first
+        + table_error**2
         + PRICE_NOISE**2
     )
     return sides.with_columns(

@@ -18,7 +18,7 @@ NO_STAKE = {
     "held": "Your ledger already has a bet on this result.",
     "doubtful": "The model and the books differ, and it is not known whether {} will play.",
     "stale": "Recent results are missing.",
-    "one-sided": "No book prices both sides, so the margin cannot be removed.",
+    "one-sided": "No book prices every outcome of the main market, so there is no fair price.",
 }
 SUSPICIONS = {
     "sign": "A minus sign seems to be lost.",
@@ -58,15 +58,21 @@ def with_words(sides: pl.DataFrame, league: League, form: PriceFormat) -> pl.Dat
     )
 
 
+def with_plain_reasons(tickets: pl.DataFrame, form: PriceFormat) -> pl.DataFrame:
+    """Add the `reason` of parlays and futures, which have only a price and a fair one."""
+    reasons = [_reason(ticket, form) for ticket in tickets.iter_rows(named=True)]
+    return tickets.with_columns(reason=pl.Series(reasons, dtype=pl.String)) if tickets.width else tickets
+
+
 def _reason(side: dict[str, Any], form: PriceFormat) -> str:
     """The price against the fair one. The verdict may still change with the day's stakes, so it is apart."""
     book = side["book"] or "The book"
     quoted, net, market, fair = (
-        side[name] and price_text(side[name], form)
+        side.get(name) and price_text(side[name], form)
         for name in ("listed_price", "price", "market_price", "fair_price")
     )
     words = f"{book} pays {quoted}" + (f", or {net} after fees" if net != quoted else "")
-    if side["direct"] and side["line"] is not None:
+    if side.get("direct") and side["line"] is not None:
         usual = side["line_main"] * (-1 if side["side"] == "away" else 1) + 0.0
         if usual != side["line"]:
             style = "g" if side["market"] == "total" else "+g"
@@ -74,11 +80,11 @@ def _reason(side: dict[str, Any], form: PriceFormat) -> str:
     if market:
         words += (
             f"; the books together make it {market}"
-            if side["books"] > 1
+            if side.get("books", 0) > 1
             else f"; the market makes it {market}"
         )
     if fair and fair != market:
-        words += f", and with the model it is {fair}"
+        words += f", and with the model it is {fair}" if market else f"; the fair price is {fair}"
     return f"{words}."
 
 
