@@ -34,7 +34,8 @@ def test_a_sharp_model_earns_more_weight_than_a_noisy_one_and_its_claims_hold(ga
     assert sharp["weight"].min() > 0.3 > noisy["weight"].max()
     total = priorline.backtest_bets(games, first=2016, against=forecasts(1)).row(-1, named=True)
     assert total["bets"] > 100
-    assert total["roi_low"] < total["claimed_ev"] < total["roi_high"]
+    assert 0 < total["claimed_ev"] < total["roi_high"]
+    assert total["roi_low"] > 0
 
 
 def test_chances_margins_and_spreads_say_the_same(games):

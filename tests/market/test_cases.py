@@ -53,8 +53,14 @@ def test_an_nba_total_out_of_line_is_a_bet(advise):
     assert placed(found) == [("Celtics at Thunder under 225.5", -110)]
 
 
-@pytest.mark.parametrize("case", ["odds_date_is_snapshot", "odds_row_per_outcome", "odds_excel_seen_at"])
+@pytest.mark.parametrize("case", ["odds_date_is_snapshot", "odds_row_per_outcome"])
 def test_files_of_odds_as_programs_save_them_are_priced(run, shared, case):
     games, odds = (shared / f"cases/files/{name}.csv" for name in ("odds_games", case))
     found = run("bets", games, "--as-of", "2025-11-04", "--odds", odds, "--all", "--format", "csv").frame
     assert found.filter(market="moneyline")["p"].count() >= 2
+
+
+def test_a_time_as_a_spreadsheet_saves_it_is_read(run, shared):
+    games, odds = shared / "data/games/nfl.csv", shared / "cases/files/odds_excel_seen_at.csv"
+    found = run("bets", games, "--as-of", LIONS, "--odds", odds, "--all", "--format", "csv").frame
+    assert set(found["bet"]) == {"Chiefs", "Lions"}

@@ -107,7 +107,7 @@ def test_the_lines_of_one_side_share_one_cap(games):
 
 def test_the_users_own_news_does_not_make_a_bet_suspect(games):
     quotes = [quote(8, book=book) for book in "abc"] + [quote(9.2, book="d")]
-    news = pl.DataFrame({"date": [DAY], "team": GAME["home"], "change": [8.0]})
+    news = pl.DataFrame({"date": [DAY], "team": GAME["home"], "points": [8.0]})
     assert judge(games, *quotes).filter(side="home", book="d")["verdict"].item() == "suspect"
     assert staked(games, *quotes, adjust=news)["book"].to_list() == ["d"]
 

@@ -18,7 +18,7 @@ BOOKS = {"north": (-150, 130), "south": (-150, 130), "east": (-175, 155)}
 def store(league, home, away, minutes):
     """A result, and a game of today that starts in so many minutes, with prices ten minutes old."""
     now, day = datetime.datetime.now(datetime.UTC), today(get_league(league))
-    start, season = now + datetime.timedelta(minutes=minutes), get_league(league).season_of(day)
+    start, season = now + datetime.timedelta(minutes=minutes), day.year
     game = Listing("league", "next", now, season, day, "regular", home, away, "scheduled", start)
     result = {"state": "final", "start_time": None, "home_score": 24, "away_score": 20}
     earlier = game._replace(id="last", date=day - datetime.timedelta(1), **result)

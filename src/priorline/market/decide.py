@@ -77,7 +77,7 @@ def with_circumstances(forecasts: pl.DataFrame, snapshot: Snapshot) -> pl.DataFr
 def decide(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame = NONE_PLACED) -> pl.DataFrame:
     """Of the `valued_sides`, each selection at its best price, with a verdict. Stakes come afterwards."""
     doubt = pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in DOUBTS.items())
-    sides = sides.with_columns(doubt=pl.when((EV > 0).fill_null(True)).then(doubt))
+    sides = sides.with_columns(doubt=pl.when((rules.min_ev <= EV).fill_null(True)).then(doubt))
     # A price that cannot be believed is listed apart, so that it does not hide the best real one.
     best = _best_prices(sides.with_columns(suspect=pl.col("doubt").is_not_null()), "suspect")
 
@@ -107,9 +107,7 @@ def decide(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame = NONE_PLACED
     growth = pl.when(is_bet).then(EV**2 / (DECIMAL - 1) / AT_RISK).rank("ordinal", descending=True)
     best = best.sort("game", *SELECTION, "price")
     both_sides = pl.col("overround").is_not_null() & (growth.over("offer") > 1)
-    bettered = (growth.over("game", "market", "side", "regulation") > LINES_OF_A_SIDE) | (
-        growth.over("offer") > 1
-    )
+    bettered = (growth.over("game", "market", "side", "regulation") > LINES_OF_A_SIDE) | both_sides
     return best.with_columns(verdict=pl.when(bettered).then(pl.lit("covered")).otherwise("verdict"))
 
 

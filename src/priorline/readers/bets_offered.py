@@ -56,7 +56,7 @@ def read_offered(source: Source, parser: BetParser) -> Offered:
             *(bounded(table, rate, 0, 0.5, "a rate such as 0.02 or 2%") for rate in ("fee", "commission")),
             words=pl.concat_str(table.text("bet"), table.text("market"), separator=" ", ignore_nulls=True),
             date=dates(table, "date"),
-            price=american_prices(table),
+            price=american_prices(table, strict=False),
             book=table.parse("book", tidy, pl.String),
         )
         read = [_ticket(parser, *row) for row in rows.select("words", "date", "price").iter_rows()]
