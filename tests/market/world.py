@@ -73,7 +73,7 @@ class Seer:
         margin = self.scale * (known["edge"] + known["error"]).to_numpy()
         p_home, p_away = above(0, margin), above(0, -margin)
         return fixtures.with_columns(
-            known.select(pl.selectors.by_name("player_news", "lineup_sd", "doubtful", require_all=False))
+            known.select(pl.selectors.by_name("player_news", "lineup_sd", require_all=False))
         ).with_columns(
             margin=margin,
             margin_scale=np.hypot(SD, 12**-0.5),  # rounding adds a little

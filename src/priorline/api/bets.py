@@ -112,6 +112,8 @@ def priced_model(source: Source, arguments: Mapping[str, Any]) -> ModelBase:
     )
     if code and arguments["as_of"] is None and arguments["odds"] is None and not arguments["offline"]:
         stored_quotes(code, offline=False)
+    if arguments["as_of"] is not None and arguments["odds"] is not None:
+        options["known"] = "morning"  # later news of players may postdate the prices
     model = open_model(source, cast(Options, options))
     warn_if_stale(model.snapshot)
     return model

@@ -79,7 +79,11 @@ def backtest_bets(
         raise PriorlineError("Give at as 'open' or 'close', and by as 'season', 'part', 'market' or 'book'.")
     if naive is not None and not 0 <= naive < 1:
         raise PriorlineError(f"The naive threshold is {naive:g}. Give a difference in chance, such as 0.05.")
-    snapshot = snapshot_of(arguments)
+    # A forecast must not know news that came after the price.
+    early = odds is not None or at == "open"
+    if early and known not in (None, "morning"):
+        raise PriorlineError(f"With known={known!r}, forecasts would have news that came after these prices.")
+    snapshot = snapshot_of(arguments | {"known": "morning" if early else known})
     seasons = played_seasons(snapshot.games, first, last)
     first, last = seasons[0], seasons[-1]
     played = snapshot.results.filter(pl.col("season").is_between(first, last))

@@ -195,9 +195,10 @@ def show_bet_backtest(
     shared: Shared,
     plot: Plot,
     against: str | None = None,
+    known: str | None = None,
 ) -> None:
     choices = replay.keywords()
-    choices["against"] = against
+    choices.update(against=against, known=known)
     threshold, by = choices.pop("threshold"), choices.pop("bets_by")
     choices["naive"] = threshold if replay.naive else None
     report = priorline.backtest_bets(

@@ -70,7 +70,6 @@ def with_circumstances(forecasts: pl.DataFrame, snapshot: Snapshot) -> pl.DataFr
         in_doubt=pl.col("lineup_sd") >= STAR_IN_DOUBT * pl.col("margin_scale")
         if "lineup_sd" in forecasts
         else False,
-        doubtful="doubtful" if "doubtful" in forecasts else pl.lit(None, pl.String),
     )
 
 

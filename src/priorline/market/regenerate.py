@@ -14,10 +14,12 @@ from pathlib import Path
 import polars as pl
 
 from priorline.core.league import FOLDERS, LEAGUE_CODES
+from priorline.core.reports import Known
 from priorline.core.snapshot import Snapshot
 from priorline.market.book_offers import HAS_PRICE, offers_in
 from priorline.market.standing import offers_replayed
 from priorline.market.weights import SHIPPED, WEIGHTS, fit_weights
+from priorline.readers.players import read_players
 from priorline.readers.read import join_lines, read_games, read_quotes
 from priorline.record.model import RecordModel
 from priorline.scores.forecaster import Forecaster
@@ -44,9 +46,30 @@ def league_weights(folder: Path, code: str) -> Iterator[pl.DataFrame]:
     }
     first, last = snapshot.results["season"][0] + 1, snapshot.results["season"][-1]
     seasons = range(max(first, FIRST_SHIPPED), last + 2)
+    if (files := folder / "players" / code).is_dir():
+        players = read_players(files, games, datetime.datetime.now(datetime.UTC))
+        weights = _with_player_news(replace(snapshot, players=players), morning, first, seasons)
+        yield weights.with_columns(model=pl.lit("strength"), inputs=pl.lit("players")).select(
+            "model", *WEIGHTS
+        )
     for (model, inputs), forecaster in models.items():
         weights = fit_weights(forecaster, forecaster.walk_forward(first, last), morning, seasons)
         yield weights.with_columns(model=pl.lit(model), inputs=pl.lit(inputs)).select("model", *WEIGHTS)
+
+
+def _with_player_news(
+    snapshot: Snapshot, morning: pl.DataFrame | None, first: int, seasons: range
+) -> pl.DataFrame:
+    """Weights from the games that had news: by the start for closing prices, and else by the morning."""
+
+    def weights_when(known: Known) -> pl.DataFrame:
+        model = StrengthModel.build(replace(snapshot, known=known))
+        return fit_weights(
+            model, model.walk_forward(first, seasons[-2]).filter("player_news"), morning, seasons
+        )
+
+    is_close = pl.col("hours") == 0
+    return pl.concat([weights_when("start").filter(is_close), weights_when("morning").remove(is_close)])
 
 
 def write_weights(folder: Path, code: str) -> None:

@@ -22,7 +22,7 @@ TABLE_ERROR = 0.03  # of the table of scores, in pricing a 1.5 handicap from the
 FAR_LINE = 0.3  # from the main line; nearer than this, the table's error is less in proportion
 BOOKS_TO_KNOW_A_LINE = 3
 
-GAME_COLUMNS = ("league", "season", "stale", "adjusted", "in_doubt", "doubtful")
+GAME_COLUMNS = ("league", "season", "stale", "adjusted", "in_doubt")
 
 
 def valued_sides(slate: Slate, other_priors: Sequence[pl.DataFrame] = ()) -> pl.DataFrame:

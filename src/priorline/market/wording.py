@@ -16,7 +16,7 @@ NO_STAKE = {
     "fragile": "The value does not hold under every prior, or at the books' own prices for this line.",
     "covered": "Better bets, or those in your ledger, take the money.",
     "held": "Your ledger already has a bet on this result.",
-    "doubtful": "The model and the books differ, and it is not known whether {} will play.",
+    "doubtful": "The model and the books differ, and it is not known whether a star will play.",
     "stale": "Recent results are missing.",
     "one-sided": "No book prices every outcome of the main market, so there is no fair price.",
 }
@@ -94,9 +94,5 @@ def with_verdicts_explained(sides: pl.DataFrame) -> pl.DataFrame:
         pl.col("verdict").replace_strict(NO_STAKE, default=None, return_dtype=pl.String),
         pl.col("doubt").replace_strict(SUSPICIONS, default=None, return_dtype=pl.String),
     )
-    star = pl.col("doubtful").fill_null("a star")
-    named = pl.when(pl.col("verdict") == "doubtful").then(pl.format(NO_STAKE["doubtful"], star))
     place = pl.when(pl.col("verdict") == "suspect").then(pl.format("See {}.", "place"))
-    return sides.with_columns(
-        reason=pl.concat_str("reason", pl.coalesce(named, why), place, separator=" ", ignore_nulls=True)
-    )
+    return sides.with_columns(reason=pl.concat_str("reason", why, place, separator=" ", ignore_nulls=True))
