@@ -61,12 +61,13 @@ def today(
     draw = 1 - pl.col("p_home") - pl.col("p_away")
     rows = with_games(board).with_columns(
         p_draw=pl.when(draw >= DRAW_WORTH_SHOWING).then(draw),
-        remark=pl.col("verdict").replace_strict(REMARKS, default=None, return_dtype=pl.String)
+        remark=pl.col("verdict").replace_strict(REMARKS, default=None, return_dtype=pl.String),
     )
     placed, withheld = rows.filter(verdict="bet"), rows.filter(pl.col("verdict").is_in(WITHHELD))
     *games, bet, price, book, age = ticket_columns(rows)
     columns = (
-        *(Column("start_time", "Start", _local_time), *games, Column("p_home", "Home wins", chance), Column("p_draw", "Draw", chance)),
+        *(Column("start_time", "Start", _local_time), *games),
+        *(Column("p_home", "Home wins", chance), Column("p_draw", "Draw", chance)),
         *(
             Column("number", "#"),
             bet._replace(heading="Bet, or best price"),

@@ -52,7 +52,13 @@ def decide_parlays(
         row = pricer.parlay(picks, price, rules, teaser=teaser)
         flags = {name for name, games in flagged.items() if any(pick.game in games for pick in picks)}
         too_good = row["ev"] > (1 + MAX_EV) ** len(picks) - 1
-        doubt = "too good" if too_good else "discord" if "discord" in flags and row["ev"] >= rules.min_ev else None
+        doubt = (
+            "too good"
+            if too_good
+            else "discord"
+            if "discord" in flags and row["ev"] >= rules.min_ev
+            else None
+        )
         verdicts = {
             "stale": "stale" in flags,
             "one-sided": not all(map(pricer.has_market, picks)),
