@@ -7,7 +7,7 @@ import polars as pl
 from cyclopts import Parameter
 
 import priorline
-from priorline.cli.bets import SAVED_LIMITS, LimitOptions, explain, stake_columns
+from priorline.cli.bets import CLOSING_NOTE, SAVED_LIMITS, LimitOptions, explain, stake_columns
 from priorline.cli.options import Format, for_people
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.tickets import ticket_columns, with_games
@@ -82,6 +82,8 @@ def today(
     shown = rows.with_columns(pl.when(verdict="bet").then(pl.col("worst_price", "stake")))
     show(shown, format, columns, title=_headline(rows, placed, limits.in_money()))
     explain(placed, format)
+    if as_of and odds is None and rows["price"].count():
+        print(f"\n{CLOSING_NOTE}")
     if withheld.height:
         print(f"\nNo stake on these.\n\n{table(withheld, [*games, bet, Column('reason', 'Why')], format)}")
 
