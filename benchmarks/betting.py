@@ -48,14 +48,9 @@ def replay(league: str, at: str, rule: str = "blend", inputs: str = "all") -> pl
 
 @cache
 def replay_books(case: str) -> pl.DataFrame:
-    odds = pl.read_csv(BOOKS, infer_schema=False)
-    choices = {
-        "All books": {"odds": odds},
-        "Without Betfair": {"odds": odds.remove(book="betfair")},
-        "With players": {"odds": odds, "players": DATA / "players" / "nba"},
-    }[case]
+    players = DATA / "players" / "nba" if case == "With players" else None
     return priorline.backtest_bets(
-        games_of("nba"), first=BOOKS_SEASON, last=BOOKS_SEASON, by="market", **choices
+        games_of("nba"), first=BOOKS_SEASON, last=BOOKS_SEASON, odds=BOOKS, players=players, by="market"
     )
 
 
@@ -75,7 +70,7 @@ def figures(row: dict[str, Any]) -> dict[str, str]:
 def books_table() -> Table:
     return [
         {"Case": case} | figures(row)
-        for case in ("All books", "Without Betfair", "With players")
+        for case in ("All books", "With players")
         for row in replay_books(case).iter_rows(named=True)
     ]
 

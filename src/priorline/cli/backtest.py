@@ -91,6 +91,7 @@ def backtest(
         Give only the table of forecast chances against results.
     against
         A file of other forecasts to compare: date, home, away and a column of home win chances for each.
+        With --bets, your own forecasts to bet by: p_home, margin or total.
     refit
         Fit each season's parameters on the source's earlier seasons, in place of the shipped ones.
     known
@@ -100,12 +101,18 @@ def backtest(
         Replay the betting decisions.
     """
     if bets:
-        if calibration or against or refit or known:
-            raise PriorlineError(
-                "--calibration, --against, --refit and --known do not go with --bets. Leave them out."
-            )
+        if calibration or refit:
+            raise PriorlineError("--calibration and --refit do not go with --bets. Leave them out.")
         show_bet_backtest(
-            one_or_many(source), first=first, last=last, games=games, replay=betting, shared=shared, plot=plot
+            one_or_many(source),
+            first=first,
+            last=last,
+            games=games,
+            replay=betting,
+            shared=shared,
+            plot=plot,
+            against=against,
+            known=known,
         )
         return
     if betting != REPLAY:
