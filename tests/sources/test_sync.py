@@ -1,8 +1,10 @@
 """Syncing and refreshing, against made-up replies."""
 
+import itertools
 import subprocess
 import sys
 import types
+import warnings
 
 import polars as pl
 import pytest
@@ -16,7 +18,7 @@ from priorline.api.settings import settings
 from priorline.core.league import MAJOR_LEAGUES, get_league
 from priorline.core.quotes import QUOTES
 from priorline.core.schema import GAMES
-from priorline.sources import current, espn, http
+from priorline.sources import current, espn, fetcher, http
 from priorline.sources.current import current_quotes
 
 OWN_SOURCE = {"nfl": "github", "nba": "github", "nhl": "nhle.com", "mlb": "statsapi"}
@@ -208,13 +210,13 @@ def test_the_command_refuses_bad_arguments(run, arguments, cause):
 
 def test_a_command_leaves_past_lines_for_a_later_run(world, mirror, monkeypatch, capsys):
     made_up = world("mlb")
-    monkeypatch.setattr(current, "FIRST_WAIT", 0)
+    monkeypatch.setattr(current, "PAST_SECONDS", 0)
     with pytest.warns(PriorlineWarning, match="still to come"):
         games = priorline.load("mlb")
     assert results("mlb") == made_up.expected()
     assert (games["home_moneyline"][-1], mirror.count("core.api")) == (-150, 0)
     assert "Downloading the MLB games" in capsys.readouterr().err
-    monkeypatch.setattr(current, "LATER_WAIT", 600)
+    monkeypatch.setattr(current, "PAST_SECONDS", 600)
     current_quotes(get_league("mlb"), offline=False)
     assert not mirror.count("core.api")
     mirror.asked.clear()
@@ -225,12 +227,26 @@ def test_a_command_leaves_past_lines_for_a_later_run(world, mirror, monkeypatch,
     assert not mirror.asked
 
 
+def test_slow_replies_about_today_take_no_time_from_the_past(world, mirror, monkeypatch):
+    """Each reply takes a second on this clock, and the requests go one by one."""
+    world("mlb")
+    monkeypatch.setattr(fetcher, "AT_ONCE", 1)
+    monkeypatch.setattr(fetcher, "time", types.SimpleNamespace(monotonic=lambda: len(mirror.asked)))
+    monkeypatch.setattr(current, "PAST_SECONDS", 3)
+    warnings.filterwarnings("ignore", "Some past MLB")
+    fetched = []
+    while len(fetched) < 20 and priorline.load("mlb").notices:
+        fetched.append(mirror.count("scoreboard") + mirror.count("core.api"))
+    assert {later - earlier for earlier, later in itertools.pairwise(fetched)} == {3}
+    assert len(fetched) < 20
+
+
 def test_a_dead_host_is_not_waited_for_by_every_command(world, mirror, monkeypatch):
     world("mlb")
-    monkeypatch.setattr(current, "FIRST_WAIT", 0)
+    monkeypatch.setattr(current, "PAST_SECONDS", 0)
     with pytest.warns(PriorlineWarning, match="still to come"):
         priorline.load("mlb")
-    monkeypatch.setattr(current, "LATER_WAIT", 0.05)
+    monkeypatch.setattr(current, "PAST_SECONDS", 0.05)
     monkeypatch.setattr(http, "SILENCE_SECONDS", 0.1)
     mirror.serve("espn.com", silence)
     with pytest.warns(PriorlineWarning, match="timed out"):

@@ -15,8 +15,7 @@ from priorline.store.games import BEHIND, HOLES, PRICED, RESULTS_CURRENT, UPDATE
 GAMES_FRESH_FOR = datetime.timedelta(hours=1)
 PRICES_FRESH_FOR = datetime.timedelta(minutes=10)
 RETRY_AFTER = datetime.timedelta(minutes=2)  # so that commands do not each wait for a dead network
-# For how many seconds of an update a command goes on to fetch the past, with nothing stored and otherwise.
-FIRST_WAIT, LATER_WAIT = 4, 3
+PAST_SECONDS = 3  # for how long a command goes on fetching the past
 
 
 def current_games(league: League, *, offline: bool) -> pl.DataFrame:
@@ -102,7 +101,7 @@ def _first_update(store: GameStore, regions: Sequence[str] | None) -> str:
     from priorline.sources.update import update
 
     print(f"Downloading the {store.league.name} games. Later runs fetch only what is new.", file=sys.stderr)
-    return update(store, thorough=True, regions=regions, seconds=FIRST_WAIT).summary()
+    return update(store, thorough=True, regions=regions, seconds=PAST_SECONDS).summary()
 
 
 def _update_if_due(store: GameStore, regions: Sequence[str] | None) -> str:
@@ -116,8 +115,8 @@ def _update_if_due(store: GameStore, regions: Sequence[str] | None) -> str:
     from priorline.sources.update import catch_up, update
 
     if is_fresh:
-        return catch_up(store, seconds=LATER_WAIT).summary()
-    return update(store, thorough=False, regions=regions, seconds=0 if for_prices else LATER_WAIT).summary()
+        return catch_up(store, seconds=PAST_SECONDS).summary()
+    return update(store, thorough=False, regions=regions, seconds=0 if for_prices else PAST_SECONDS).summary()
 
 
 def _age(store: GameStore, mark: str) -> datetime.timedelta:

@@ -28,7 +28,7 @@ PROBLEM_LENGTH = 250
 class Outcome:
     replies: int = 0
     problems: Counter[str] = field(default_factory=Counter)
-    put_off: bool = False  # whether time ran out with requests still to make
+    put_off: bool = False  # whether time ran out with requests still to make that matter
 
     def summary(self) -> str:
         causes = [
@@ -49,8 +49,9 @@ class Fetcher:
     store: GameStore
     client: Client
     thorough: bool
-    deadline: float = math.inf  # on the monotonic clock, for the requests that can wait
+    seconds: float = math.inf  # for the requests that can wait, counted from the first of them
     outcome: Outcome = field(default_factory=Outcome)
+    _deadline: float | None = None
     _succeeded: dict[str, bool] = field(default_factory=dict)
     _sound: set[str] = field(default_factory=set)
     _failures: list[str] = field(default_factory=list)
@@ -65,12 +66,14 @@ class Fetcher:
         """
         due = list(filter(self._is_due, {request.name: request for request in requests}.values()))
         misses = 0
+        if due and can_wait and self._deadline is None:
+            self._deadline = time.monotonic() + self.seconds
 
         def fetch(request: Request) -> Page | SourceError | None:
             nonlocal misses
             if misses >= MISSES_IN_A_ROW:
                 return None
-            if can_wait and time.monotonic() > self.deadline:
+            if can_wait and time.monotonic() >= (self._deadline or math.inf):
                 self.outcome.put_off = True
                 return None
             try:

@@ -2,7 +2,6 @@
 
 import datetime
 import math
-import time
 from collections.abc import Sequence
 
 from priorline.core.clock import local_day
@@ -33,11 +32,11 @@ def update(
 ) -> Outcome:
     """Fetch what can have changed, and what matters most first. With `regions`, every book's prices too.
 
-    Once `seconds` have passed, what is left of the past is put off until a later update. Each reply is
+    The past gets `seconds`, and what is left of it is put off until a later update. Each reply is
     stored as it comes, so a stopped update loses nothing.
     """
     with Client() as client:
-        fetcher = Fetcher(store, client, thorough, time.monotonic() + seconds)
+        fetcher = Fetcher(store, client, thorough, seconds)
         _fetch_seasons(fetcher)
         _fetch_recent_days(fetcher)
         if regions is not None:
@@ -49,7 +48,7 @@ def update(
 def catch_up(store: GameStore, *, seconds: float) -> Outcome:
     """Go on with what an update put off."""
     with Client() as client:
-        fetcher = Fetcher(store, client, thorough=False, deadline=time.monotonic() + seconds)
+        fetcher = Fetcher(store, client, thorough=False, seconds=seconds)
         _fetch_past(fetcher)
     return fetcher.finish()
 
@@ -167,7 +166,11 @@ def _fetch_closing_lines(fetcher: Fetcher, line_days: int) -> None:
     fetcher.ask(espn.latest(league, unlinked), f"{league.name} scoreboards", can_wait=True)
     results = [listing for game in played() for listing in game.listings if _is_espn_result(listing)]
     wanted = [espn_closing.closing_lines(league, result) for result in results]
-    fetcher.ask(wanted, f"{league.name} closing lines", can_wait=True)
+    half, title = (len(wanted) + 1) // 2, f"{league.name} closing lines"
+    fetcher.ask(wanted[:half], title, can_wait=True)
+    if not fetcher.outcome.put_off:
+        fetcher.ask(wanted[half:], f"Older {title}", can_wait=True)
+        fetcher.outcome.put_off = False  # these move today's figures little, so they wait for the next update
 
 
 def _games(store: GameStore, first: datetime.date, last: datetime.date) -> list[Game]:
