@@ -15,7 +15,9 @@ from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError
 from priorline.evaluation import backtest as scores
 from priorline.evaluation.periods import played_seasons, with_part
+from priorline.market.implied_cover import implied_cover
 from priorline.readers.read import Source, read_forecasts
+from priorline.scores.forecaster import Forecaster
 
 LEADING = ("season", "part", *GAME_KEY, "home_score", "away_score")
 
@@ -26,10 +28,14 @@ class Backtest:
 
     CLOSING_LINE: ClassVar[str] = scores.CLOSING_LINE  # in the column `against` of the summary
 
-    snapshot: Snapshot
+    forecaster: Forecaster
     forecasts: pl.DataFrame
     others: dict[str, pl.Series]
     notices: tuple[str, ...] = ()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.forecaster.snapshot
 
     @property
     def has_draws(self) -> bool:
@@ -39,7 +45,8 @@ class Backtest:
     def games(self) -> pl.DataFrame:
         forecast = pl.exclude(*GAMES, "part", "margin_scale")
         others = {f"against_{name}": chances for name, chances in self.others.items()}
-        return self.forecasts.select(*LEADING, forecast, *CLOSING_LINES, **others)
+        implied = implied_cover(self.forecasts, self.forecaster)
+        return self.forecasts.select(*LEADING, forecast, implied, *CLOSING_LINES, **others)
 
     def summary(self) -> pl.DataFrame:
         return scores.summarise(self.forecasts, self.others)
@@ -91,7 +98,7 @@ class BacktestQuestions(ModelBase):
                 f"None of the other forecasts is for a played game of {seasons[0]} to {seasons[-1]}. "
                 "Choose seasons that they cover."
             )
-        return Backtest(snapshot, forecasts.join(parts, on=GAME_KEY, maintain_order="left"), chances)
+        return Backtest(self.forecaster, forecasts.join(parts, on=GAME_KEY, maintain_order="left"), chances)
 
 
 @public

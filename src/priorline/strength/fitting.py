@@ -181,7 +181,10 @@ class Fitting:
         )
         table = learn_table(smooth, PastGames._make(values[games.weight > 0] for values in games))
         return replace(
-            table, mean_total=latest.mean_total, margin_sd=latest.margin_sd, total_sd=latest.total_sd
+            table,
+            mean_total=latest.mean_total,
+            margin_sd=latest.margin_sd,
+            total_sd=latest.total_sd * _narrowing(objective, totals),
         )
 
 
@@ -219,6 +222,20 @@ def _width(objective: Objective, forecasts: Predictive, weight: Floats) -> float
 
 def _scatter(objective: Objective, forecasts: Predictive, weight: Floats) -> float:
     return _width(objective, forecasts, weight) * float(np.sqrt(np.average(forecasts.sd**2, weights=weight)))
+
+
+def _narrowing(objective: Objective, forecasts: Predictive) -> float:
+    """The scatter of totals about their closing lines, as a share of that about the model's forecasts.
+
+    Bets are priced from the table centred on the market, whose lead over the model is largest in totals.
+    """
+    weight, evidence = _recency(objective, TABLE_HALF_LIFE_GAMES), objective.inputs.evidence
+    error = objective.score - forecasts.mean
+    line_error = np.where(
+        np.isfinite(evidence.score + evidence.point_line), evidence.score - evidence.point_line, error
+    )
+    prior = WIDTH_PRIOR_GAMES * np.mean(forecasts.sd**2)
+    return min(float(np.sqrt((weight @ line_error**2 + prior) / (weight @ error**2 + prior))), 1.0)
 
 
 def _recency(objective: Objective, half_life_games: float) -> Floats:
