@@ -8,7 +8,6 @@ from priorline.api import fixtures
 from priorline.api.base import ModelBase
 from priorline.api.results import Result, public
 from priorline.core.schema import GAME_KEY
-from priorline.errors import warn
 
 COLUMNS = (
     "player",
@@ -31,7 +30,6 @@ ABSENCES = pl.Schema(
     }
 )
 SURELY_OUT = 0.03
-MOST_NAMED = 8  # in one warning
 
 
 class PlayerQuestions(ModelBase):
@@ -49,12 +47,6 @@ class PlayerQuestions(ModelBase):
         table = self._strength("Rating players").players().select(COLUMNS)
         if team is not None:
             table = table.filter(team=self.snapshot.team(team))
-        if (unmatched := table.filter(pl.col("p_plays").is_null()).sort("team", "player")).height:
-            names = ", ".join(
-                f"{name} ({team})" for name, team in unmatched["player", "team"][:MOST_NAMED].rows()
-            )
-            more = f" and {unmatched.height - MOST_NAMED} more" if unmatched.height > MOST_NAMED else ""
-            warn(f"No box score matches these listed players, so they count for nothing: {names}{more}.")
         return self._result(table.sort("rating", "player", descending=[True, False], nulls_last=True))
 
     @public

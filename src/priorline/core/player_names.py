@@ -59,8 +59,7 @@ class Directory:
             if mention.player_id:
                 self._by_id[mention.player_id] = player
                 self._issuers[player].add(mention.player_id.partition(":")[0])
-            if mention.name[1:2] != "." or self.names[player][1:2] == ".":
-                self.names[player] = mention.name
+            self.names[player] = fuller_name(mention.name, self.names[player])
             self._roles[player].add(mention.role)
             for key in _keys(mention):
                 self._index[key].add(player)
@@ -81,6 +80,11 @@ class Directory:
             if fitting:
                 return fitting[0] if len(fitting) == 1 else None
         return None
+
+
+def fuller_name(name: str, other: str) -> str:
+    """The first name, unless it starts with an initial and the other does not."""
+    return other if name[1:2] == "." and other[1:2] not in (".", "") else name
 
 
 def _keys(mention: Mention) -> Iterable[tuple[str, ...]]:

@@ -81,7 +81,7 @@ class Fitting:
     def _margin(self) -> tuple[FittedParameters, Objective, Predictive]:
         parameters = prior = starting_parameters(self._recent, self._league, "margin")
         for kind, spaces in self._spaces.items():
-            objective = Objective(spaces["margin"], prior, self._weight)
+            objective = self._margin_objective(spaces["margin"], prior)
             if self._is_supported(kind, objective):
                 parameters = self._with_set(kind, objective, parameters, prior)
                 richest = objective
@@ -117,6 +117,9 @@ class Fitting:
                 by_kind["starters"] = spaces(starters=True, lines=False)
             by_kind["lines"] = spaces(starters=True, lines=True)
         return by_kind
+
+    def _margin_objective(self, space: StateSpace, prior: FittedParameters) -> Objective:
+        return Objective(space, prior, self._weight)
 
     @staticmethod
     def _is_supported(kind: ParameterSet, objective: Objective) -> bool:

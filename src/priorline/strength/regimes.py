@@ -12,6 +12,8 @@ from priorline.strength.parameters import FittedParameters
 from priorline.strength.priors import Values
 
 LEARNED_EFFECT_SD = 0.4  # the share of its prior sd that an effect keeps once lines have measured it
+# Box scores give many effects that are alike. Results would only add noise to what lines showed of them.
+LEARNED_WITH_PLAYERS = 0.1
 
 
 class Regime(NamedTuple):
@@ -34,9 +36,9 @@ def regimes(space: StateSpace, parameters: FittedParameters) -> tuple[Regimes, F
     unpriced = {**fixed, **parameters.values("starters" if history.starters else "scores")}
     starts = {name: part.start(history, unpriced) for name, part in layout.parts.items() if part.start}
     learned = parameters.effects if history.lines else {}
+    kept = LEARNED_WITH_PLAYERS if history.squads else LEARNED_EFFECT_SD
     effect_sds = {
-        name: effect.sd * unit * (LEARNED_EFFECT_SD if name in learned else 1)
-        for name, effect in layout.effects.items()
+        name: effect.sd * unit * (kept if name in learned else 1) for name, effect in layout.effects.items()
     }
 
     def regime(values: Values) -> Regime:

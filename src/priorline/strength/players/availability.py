@@ -24,10 +24,10 @@ STATUS = {status: code for code, status in enumerate((*LISTED, "starting", "took
 UNLISTED = -1
 NOTHING = (0, 0, 0, 0)
 PRIORS: Mapping[str, tuple[float, ...]] = LISTED | {
-    **dict.fromkeys(("listed_regular", "listed_missed"), NOTHING),
+    **dict.fromkeys(("listed_regular", "listed_missed", "out_regular", "out_missed"), NOTHING),
     "unlisted": (2.5, 2, 1.5, 1.3),
     **dict.fromkeys(("regular", "attendance", "absent", "missed", "absent_regular", "left"), NOTHING),
-    **dict.fromkeys(("opener", "opener_missed", "tired_regular", "late_regular"), NOTHING),
+    **dict.fromkeys(("opener", "opener_missed", "tired_regular", "late_regular", "cut_short"), NOTHING),
     "cleared": (0.5, 0, 0, 0),
     "cleared_regular": (0.5, 0, 0, 0),
     "cleared_absent": (0.5, 0.5, 0, 0),
@@ -50,6 +50,7 @@ class Standing(NamedTuple):
     left: Flags  # whether it has, and he has not
     tired: Flags  # on the second of two nights
     late: Floats
+    cut_short: Floats  # the share of his usual time that he lacked in his last game
 
     def take(self, players: Integers | Flags) -> "Standing":
         return Standing._make(values[players] for values in self)
@@ -57,12 +58,15 @@ class Standing(NamedTuple):
     def fit(self) -> "Standing":
         """The same players with nothing wrong."""
         return self._replace(
-            status=np.full_like(self.status, UNLISTED), missed=0 * self.missed, left=self.left & False
+            status=np.full_like(self.status, UNLISTED),
+            missed=0 * self.missed,
+            left=self.left & False,
+            cut_short=0 * self.cut_short,
         )
 
 
 def features(standing: Standing) -> Floats:
-    status, covered, regularity, attendance, missed, opener, left, tired, late = standing
+    status, covered, regularity, attendance, missed, opener, left, tired, late, cut_short = standing
     listed = status != UNLISTED
     regular, absent, gone = regularity - USUAL_REGULARITY, (missed > 0) & ~opener, np.log1p(missed)
     unlisted = {
@@ -77,13 +81,16 @@ def features(standing: Standing) -> Floats:
         "opener_missed": opener * gone,
         "tired_regular": tired * regularity,
         "late_regular": late * regularity,
+        "cut_short": cut_short**2 * regularity**2,
         "cleared": covered,
         "cleared_regular": covered * regular,
         "cleared_absent": covered * absent,
         "cleared_absent_regular": covered * absent * regular,
     }
     columns = {name: status == STATUS[name] for name in LISTED}
-    columns |= {"listed_regular": listed * regular, "listed_missed": listed * gone * ~opener}
+    ruled_out = listed & (status <= STATUS["out"])
+    for name, among in (("out", ruled_out), ("listed", listed & ~ruled_out)):
+        columns |= {f"{name}_regular": among * regular, f"{name}_missed": among * gone * ~opener}
     columns |= {name: ~listed * values for name, values in unlisted.items()}
     return np.array([columns[name] for name in PRIORS], float).T
 
@@ -101,6 +108,13 @@ def chances(standing: Standing, days_ahead: Floats, learned: Mapping[str, float]
 
 def learn(standing: Standing, played: Flags, days: int) -> dict[str, float]:
     """One horizon's coefficients at their posterior mode."""
+    # A list that says only "day-to-day" means any of the grades of doubt.
+    graded = np.flatnonzero(
+        np.isin(standing.status, [STATUS[it] for it in ("doubtful", "questionable", "probable")])
+    )
+    cases = np.append(np.arange(len(played)), graded)
+    status = np.append(standing.status, np.full(len(graded), STATUS["day_to_day"]))
+    standing, played = standing.take(cases)._replace(status=status), played[cases]
     prior = np.array([priors[HORIZONS.index(days)] for priors in PRIORS.values()], float)
     design, weights = features(standing), np.zeros(len(prior))
     for _ in range(NEWTON_STEPS):

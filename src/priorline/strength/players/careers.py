@@ -51,6 +51,8 @@ class Careers:
         if not role.starts:
             time, games = self._sums({"playing_time": 1}, "games", role.time_half_life)
             self.time = (time + NEW_TIME_GAMES * role.new_time) / (games + NEW_TIME_GAMES)
+            last_time = np.append(np.nan, self._rows["playing_time"].to_numpy())
+            self.cut_short = np.nan_to_num(1 - last_time / np.maximum(self.time, 1e-9)).clip(0)
             self._list_rosters()
 
     def latest(self, player: Integers, day: Integers) -> Integers:

@@ -5,14 +5,19 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+from scipy.special import ndtr
 
+from priorline.arrays import Floats
 from priorline.core.schema import LINES, Views
 from priorline.core.snapshot import Snapshot
 from priorline.scores.table import ScoreTable
 from priorline.strength.filter_inputs import StateSpace
+from priorline.strength.fisher import Loss
 from priorline.strength.fitting import Fitting
+from priorline.strength.forecasts import Results
 from priorline.strength.history import History
-from priorline.strength.objective import Objective
+from priorline.strength.objective import LINE_WEIGHT, Objective
+from priorline.strength.observations import observe
 from priorline.strength.parameters import FittedParameters
 from priorline.strength.players.availability import HORIZONS, LISTED, Standing, learn
 from priorline.strength.players.careers import Careers
@@ -24,6 +29,23 @@ from priorline.strength.situation import Situation
 
 AVAILABILITY_SEASONS = 3
 MOST_UNLISTED = 40_000  # cases of players on no report, which are plentiful, to learn from
+
+
+class UnpricedObjective(Objective):
+    """The forecasts read no lines, but are also judged by them. Results alone hardly show players' spread."""
+
+    def __init__(
+        self, space: StateSpace, parameters: FittedParameters, weight: Floats, market: Floats
+    ) -> None:
+        """`market` is the probit of each game's closing moneyline, or NaN."""
+        super().__init__(space, parameters, weight)
+        self._closing = np.arcsin(np.sqrt(ndtr(np.nan_to_num(market))))
+        self._closing_weight = LINE_WEIGHT * weight * np.isfinite(market)
+
+    def _result_loss(self, results: Results) -> Loss:
+        own, chance = super()._result_loss(results), results.win / (results.win + results.loss)
+        miss = 2 * np.sqrt(self._closing_weight) * (np.arcsin(np.sqrt(chance)) - self._closing)
+        return Loss(own.value + float(np.sum(miss**2)) / 2, np.concatenate([own.coordinates, miss]))
 
 
 class PlayerFitting(Fitting):
@@ -49,6 +71,14 @@ class PlayerFitting(Fitting):
             for games in (self._results, unpriced)
         )
         return {"lines": priced, "scores": bare}
+
+    def _margin_objective(self, space: StateSpace, prior: FittedParameters) -> Objective:
+        priced = self._spaces["lines"]["margin"]
+        if space is priced:
+            return Objective(space, prior, self._weight)
+        return UnpricedObjective(
+            space, prior, self._weight, observe(priced.history, "margin", prior).moneyline
+        )
 
     def _table(self, objective: Objective, parameters: FittedParameters) -> ScoreTable:
         return self._score_table

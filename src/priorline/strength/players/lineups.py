@@ -142,6 +142,7 @@ def candidates(situation: Situation, careers: Careers) -> Candidates:
         left=~opener & (careers.season[latest] < season[side]),
         tired=((situation.rest_days == 1) & situation.scheduled).ravel()[side],
         late=situation.late.ravel()[side],
+        cut_short=careers.cut_short[latest],
     )
     member = (careers.team[latest] == team[side]) | (status != UNLISTED)
     return Candidates(

@@ -30,7 +30,9 @@ class News(NamedTuple):
     posted: Flags  # whether it has a line-up
     days_ahead: Floats  # after the game that the reports are about
     learned: Mapping[str, float]  # the fitted effects, and the coefficients of the chance of playing
-    unmatched: pl.DataFrame  # the reports on players who have no box score
+    reports: (
+        pl.DataFrame
+    )  # as they were worded, with each player's `number`, or NOBODY if he has no box score
     full_strength: bool = False
 
     def take(self, fixtures: Integers) -> "News":
@@ -124,8 +126,7 @@ def _news(
     age, return_day = (
         rows[name].to_physical().cast(pl.Float64).to_numpy() for name in ("age", "return_date")
     )
-    unmatched = reports.filter(number=NOBODY)
-    return News(side, player, status, age, return_day, covered, posted, days_ahead, learned, unmatched)
+    return News(side, player, status, age, return_day, covered, posted, days_ahead, learned, reports)
 
 
 def _what_ifs(snapshot: Snapshot, history: History, sides: pl.DataFrame) -> pl.DataFrame:

@@ -59,7 +59,7 @@ def available_to_start(situation: Situation, side: Integers, starter: Integers) 
     listed, row = listed[holds], row[holds]
     ones, never = np.ones(len(row)), np.zeros(len(row), bool)
     standing = Standing(
-        news.status[row], ~never, ones, ones, np.full(len(row), 0), never, never, never, 0 * ones
+        news.status[row], ~never, ones, ones, np.full(len(row), 0), never, never, never, 0 * ones, 0 * ones
     )
     available[listed] *= chance_of_playing(
         situation, news._replace(full_strength=False), side[listed], row, standing

@@ -1,9 +1,14 @@
 """What each player is worth: by himself, and to his team in a game."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats, Integers
+from priorline.core.player_names import fuller_name
+from priorline.core.players import player_rules
+from priorline.errors import warn
 from priorline.strength.design import Design
 from priorline.strength.history import NOBODY
 from priorline.strength.players.availability import STATUS
@@ -17,6 +22,7 @@ from priorline.strength.tracker import Tracker
 IN_DOUBT = 0.15  # the least fall in his chance of playing that counts as an absence
 WORTH_NAMING = 0.025  # the least expected cost of an absence that is named, in typical margins
 LONGEST_LOOK = 7  # days after a team's next game within which its absences are named
+MOST_NAMED = 8  # in one warning
 HURT = ("out_for_season", "injured_list", "out", "doubtful", "questionable", "day_to_day", "sits")
 SHOWN = ("player", "team", "position", "p_plays", "worth", "status", "return_date")
 
@@ -30,9 +36,8 @@ def at_full_strength(design: Design) -> Design:
 def player_table(posterior: Posterior, starter_ratings: pl.DataFrame | None) -> pl.DataFrame:
     """The players of teams that stand alone, and last those on the reports who could not be matched."""
     situation = posterior.design.situation
-    history, news = situation.history, situation.news
+    history = situation.history
     assert history.squads
-    assert news
     ratings = [_ratings(posterior.tracker, lineup) for lineup in lineups_of(situation)]
     if starter_ratings is not None:
         numbers = history.squads.player_of_starter[
@@ -41,21 +46,36 @@ def player_table(posterior: Posterior, starter_ratings: pl.DataFrame | None) -> 
         ratings.append(starter_ratings.select("rating", "sd", number=numbers))
     rows = _described(posterior.tracker, situation, _rosters(situation))
     rows = rows.join(pl.concat(ratings, how="diagonal").unique("number", keep="first"), "number", "left")
-    unmatched = news.unmatched.select("player", "team", "position", "status", "return_date").unique(
-        ["player", "team"]
-    )
+    unmatched = _unmatched(situation)
     return pl.concat([rows.select(*SHOWN, "rating", "sd", "playing_time"), unmatched], how="diagonal")
 
 
 def absences(tracker: Tracker, situation: Situation) -> pl.DataFrame:
     """The players whose absence, or likely absence, costs a side something. The costliest come first."""
     assert situation.news
+    _unmatched(situation, but=("out_for_season", "injured_list", "probable", "available"))
     loss = pl.col("p_fit") - pl.col("p_plays")
     rows = _rosters(situation).filter(loss > IN_DOUBT, ~pl.col("starts") | pl.col("status").is_in(HURT))
     rows = rows.filter(situation.news.days_ahead[rows["side"].to_numpy()] <= LONGEST_LOOK)
     cost = loss * pl.col("worth")
     rows = _described(tracker, situation, rows).filter(cost > WORTH_NAMING * tracker.parameters.unit)
     return rows.sort("side", -cost).select("side", *SHOWN)
+
+
+def _unmatched(situation: Situation, but: Sequence[str] = ("available",)) -> pl.DataFrame:
+    """Warn of listed players who match no box score, and give them. Kickers and the like never have one."""
+    assert situation.news
+    league, rows = situation.history.league, situation.news.reports.filter(number=NOBODY)
+    unrated = pl.col("position").is_in(player_rules(league).get("unrated_positions", [])).fill_null(False)
+    rows = rows.filter(~unrated, ~pl.col("status").is_in(but)).select(
+        "player", "team", "position", "status", "return_date"
+    )
+    rows = rows.unique(["player", "team"], keep="first").sort("team", "player")
+    if rows.height:
+        names = ", ".join(f"{name} ({team})" for name, team in rows["player", "team"][:MOST_NAMED].rows())
+        more = f" and {rows.height - MOST_NAMED} more" if rows.height > MOST_NAMED else ""
+        warn(f"No box score matches these listed players, so they count as newcomers: {names}{more}.")
+    return rows
 
 
 def _rosters(situation: Situation) -> pl.DataFrame:
@@ -98,9 +118,12 @@ def _chances(situation: Situation) -> pl.DataFrame:
 def _described(tracker: Tracker, situation: Situation, rows: pl.DataFrame) -> pl.DataFrame:
     history = situation.history
     assert history.squads
+    assert situation.news
+    reported = dict(situation.news.reports.select("number", "player").rows())
+    names = [fuller_name(history.squads.directory.names[it], reported.get(it, "")) for it in rows["number"]]
     side, player = (rows[name].to_numpy() for name in ("side", "number"))
     return rows.with_columns(
-        pl.Series("player", history.squads.directory.names).gather(player),
+        pl.Series("player", names, pl.String),
         pl.Series("team", history.teams).gather(situation.fixtures.team.ravel()[side]),
         pl.Series("position", [history.squads.positions.get(it) for it in player.tolist()], pl.String),
         pl.Series("worth", worth(tracker, situation, side, player)),
