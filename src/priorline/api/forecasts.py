@@ -11,7 +11,8 @@ from priorline.api.series import SeriesQuestions
 from priorline.core import clock
 from priorline.core.schema import GAME_KEY
 from priorline.core.snapshot import Snapshot
-from priorline.errors import PriorlineError, check_level
+from priorline.core.teams import team_competitions
+from priorline.errors import PriorlineError, check_level, warn
 from priorline.record.results import records_before, running_records, won_lost
 from priorline.scores.columns import distribution_of
 from priorline.scores.table import Ending
@@ -47,13 +48,15 @@ class ForecastQuestions(PlayerQuestions, SeriesQuestions):
         """Each team's strength against an average team, with its credible interval and record, best first.
 
         `change` and `rank_change` are over the last seven days. A rise is positive. With players, `rating`
-        is the team as it is today, and `full_strength` the team with everyone fit.
+        is the team as it is today, and `full_strength` the team with everyone fit. Groups of teams that never
+        meet are ranked apart, each as a `competition`.
 
         >>> priorline.fit("nfl", as_of="2025-10-09").ratings(level=0.8)
         """
         check_level(level)
+        competitions = team_competitions(self.snapshot.games, self.snapshot.season)
         now, then = (
-            _ranked(it.filter(pl.col("team").is_in(self.snapshot.ranked_teams)))
+            _ranked(it.filter(pl.col("team").is_in(self.snapshot.ranked_teams)), competitions)
             for it in (self.forecaster.ratings(level), self.forecaster.ratings_a_week_ago())
         )
         changes = now.join(then, on="team", suffix="_then").select(
@@ -64,7 +67,8 @@ class ForecastQuestions(PlayerQuestions, SeriesQuestions):
         ratings = (
             now.drop("rank").join(_records(self.snapshot), on="team").join(now["team", "rank"], on="team")
         )
-        return self._result(ratings.join(changes, on="team", how="left").sort("rank"))
+        ratings = ratings.join(changes, on="team", how="left").sort("competition", "rank")
+        return self._result(ratings if competitions.height else ratings.drop("competition"))
 
     @public
     def starters(self, *, level: float = 0.9) -> Result:
@@ -116,6 +120,12 @@ class ForecastQuestions(PlayerQuestions, SeriesQuestions):
         >>> model.matchup("Chiefs", "Lions", spread=-2.5), model.matchup("Chiefs", "Lions", scores=True)
         """
         fixture = fixtures.pairing(self.snapshot, home, away, neutral=neutral)
+        competitions = team_competitions(self.snapshot.games, self.snapshot.season)
+        theirs = competitions.filter(pl.col("team").is_in(fixture.select("home", "away").row(0)))[
+            "competition"
+        ]
+        if theirs.n_unique() > 1:
+            warn(f"The teams of {' and '.join(theirs)} do not meet, so this is little more than a guess.")
         fixture = fixtures.with_lines(fixture, spread=spread, total=total)
         for side, name in (("home", home_starter), ("away", away_starter)):
             if name is not None:
@@ -155,9 +165,11 @@ class ForecastQuestions(PlayerQuestions, SeriesQuestions):
         )
 
 
-def _ranked(ratings: pl.DataFrame) -> pl.DataFrame:
-    ordered = ratings.sort("rating", "team", descending=[True, False])
-    return ordered.with_columns(rank=pl.int_range(1, pl.len() + 1))
+def _ranked(ratings: pl.DataFrame, competitions: pl.DataFrame) -> pl.DataFrame:
+    ordered = ratings.join(competitions, on="team", how="left").sort(
+        "rating", "team", descending=[True, False]
+    )
+    return ordered.with_columns(rank=pl.int_range(1, pl.len() + 1).over("competition"))
 
 
 def _records(snapshot: Snapshot) -> pl.DataFrame:

@@ -70,7 +70,13 @@ def ratings(
         ]
     note = f"A rating is in {model.unit}, against {against}."
     draw(frame, plot, title, snapshot.league)
-    show(frame, shared.format, columns, title=title, notes=[note])
+    if "competition" not in frame or not for_people(shared.format):
+        show(frame, shared.format, columns, title=title, notes=[note])
+        return
+    for (competition,), rows in frame.group_by("competition", maintain_order=True):
+        show(rows, shared.format, columns, title=f"{title}: {competition}")
+        print()
+    print(note)
 
 
 def forecast(
