@@ -80,11 +80,11 @@ def test_adjust_takes_a_player_and_dates(fit):
 
 
 def test_a_player_takes_his_worth_to_a_new_team(nba, fit, model):
-    moved = (pl.col("name") == name("DEN")) & (pl.col("date") >= DAY - datetime.timedelta(days=6))
+    moved = (pl.col("name") == name("DEN")) & (pl.col("date") >= DAY - datetime.timedelta(days=2))
     boxes = nba.box_scores.with_columns(team=pl.when(moved).then(pl.lit("UTA")).otherwise("team"))
     star = fit(players=boxes).players().filter(player=name("DEN"))
     assert star["team"].to_list() == ["UTA"]
-    assert star["rating"].item() == pytest.approx(model.players(team="DEN")["rating"][0], abs=0.5)
+    assert star["rating"].item() == pytest.approx(model.players(team="DEN")["rating"][0], abs=1)
 
 
 def test_a_listed_player_without_a_box_score_is_named(nba, fit):

@@ -86,3 +86,20 @@ def test_old_box_scores_give_the_model_of_teams_and_say_so(nba, fit):
     assert forecast.notices == (
         "Teams are rated without their players: the last 10 days of games have no box scores.",
     )
+
+
+def test_an_old_report_holds_until_he_plays(nba, fit):
+    def chance(days_old):
+        seen = f"{DAY - datetime.timedelta(days=days_old)} 06:00"
+        listed = pl.DataFrame({"team": "BOS", "player": name("BOS", 1), "status": "out", "known_at": seen})
+        rested = nba.box_scores.filter(pl.col("date") < DAY - datetime.timedelta(days=3))
+        return fit(players=[rested, listed]).players().filter(player=name("BOS", 1))["p_plays"].item()
+
+    assert chance(3) < 0.5 < 0.85 < chance(5)
+
+
+def test_no_coming_game_is_no_fault(nba, fit):
+    after = fit(as_of=nba.games["date"][-1] + datetime.timedelta(days=1))
+    assert after.forecast().is_empty()
+    assert after.absences().is_empty()
+    assert after.players().height == 270

@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 import polars as pl
 
+from priorline.core.clock import EASTERN
 from priorline.core.league import League
 from priorline.core.players import PLAYER, SIDE, PlayerData
 from priorline.core.roles import role_numbers, roles_of
@@ -16,7 +17,6 @@ FRESH = datetime.timedelta(hours=36)  # an older standing list does not show tha
 OLDEST = datetime.timedelta(days=15)  # an older list says nothing. An NFL bye leaves 14 days between two
 TOOK_PART = "took_part"  # the status of each player in a line-up that is known in full
 
-# `age` is 0 for a list that is current for the game, and else the days since it was.
 IN_FORCE = pl.Schema(
     {
         "side": pl.Int64(),
@@ -25,13 +25,16 @@ IN_FORCE = pl.Schema(
         "kind": pl.String(),
         "status": pl.String(),
         "return_date": pl.Date(),
-        "age": pl.Int64(),
+        "age": pl.Int64(),  # the days from the game that it speaks of to this one
+        "stale_since": pl.Date(),  # the day of a list that is no longer current
     }
 )
 
 
 def in_force(players: PlayerData, sides: pl.DataFrame, league: League, known: Known | None) -> pl.DataFrame:
     """The reports on some sides, which have the columns side, team, date, game_number and cutoff."""
+    if sides.is_empty():
+        return IN_FORCE.to_frame()
     reports = players.reports.filter(
         pl.col("date").is_null()
         | pl.col("date").is_between(sides["date"].min() - OLDEST, sides["date"].max())  # type: ignore[operator]
@@ -71,6 +74,7 @@ def _for_games(reports: pl.DataFrame, sides: pl.DataFrame) -> pl.DataFrame:
         "cutoff",
         "today",
         date="reported",
+        stale_since="reported",
         age=(pl.col("date") - pl.col("reported")).dt.total_days(),
     )
     old = earlier.join(reports, on=["team", "date"]).filter(_was_known())
@@ -83,9 +87,13 @@ def _standing(reports: pl.DataFrame, sides: pl.DataFrame) -> pl.DataFrame:
     latest = sides.sort("cutoff").join_asof(
         lists, left_on="cutoff", right_on="known_at", by="team", tolerance=OLDEST, check_sortedness=False
     )
-    age = pl.col("cutoff") - pl.col("known_at")
+    seen = pl.col("known_at").dt.convert_time_zone(EASTERN.key).dt.date()
     latest = latest.select(
-        "side", "team", "known_at", age=pl.when(age > FRESH).then(age.dt.total_days()).otherwise(0)
+        "side",
+        "team",
+        "known_at",
+        age=((pl.col("date") - seen).dt.total_days() - 1).clip(0),  # a list speaks of today and tomorrow
+        stale_since=pl.when(pl.col("cutoff") - pl.col("known_at") > FRESH).then(seen),
     )
     return latest.join(reports, on=["team", "known_at"])
 

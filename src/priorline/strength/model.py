@@ -62,22 +62,15 @@ class StrengthModel:
     @cached_property
     def why_without_players(self) -> str | None:
         """Why the model is that of teams alone, if it is."""
-        lag, first = (
-            self.snapshot.box_score_lag,
-            min(self.player_source.seasons, default=self.snapshot.season),
-        )
+        lag, season = self.snapshot.box_score_lag, self.snapshot.season
         if lag is None:
             return "there are no box scores"
         if lag > LONGEST_LAG:
             return f"the last {lag} days of games have no box scores"
-        if first >= self.snapshot.season:
+        if min(self.player_source.seasons, default=season) >= season:
             return "no earlier season has box scores"
-        if not self.player_source.before(self.snapshot.season):
-            return (
-                "the parameters were fitted without box scores"
-                if self.source.given
-                else "no parameters for them ship for this season"
-            )
+        if not self.player_source.before(season):
+            return "the parameters for this season were fitted without box scores"
         return None
 
     def need_players(self) -> None:
@@ -105,7 +98,8 @@ class StrengthModel:
         table = _estimates(rating, variance, level).with_columns(p_beat_average=ndtr(rating / scale))
         if not self.why_without_players:
             fit = Posterior(self._tracker("margin"), at_full_strength(posterior.design))
-            table = table.with_columns(full_strength=self._against_average(fit) @ fit.mean)
+            missing = fit.weights @ fit.mean - posterior.weights @ posterior.mean
+            table = table.with_columns(full_strength=rating + missing)
         return table.insert_column(0, pl.Series("team", self.snapshot.teams))
 
     def ratings_a_week_ago(self) -> pl.DataFrame:

@@ -10,8 +10,8 @@ from priorline.strength.filter import NO_ANCHOR
 from priorline.strength.terms import TERMS
 from priorline.strength.tracker import Tracker
 
-# Injuries, trades and changes of starter last longer than a fit to the next game shows. This factor on the
-# variance was fitted to the four leagues' final wins in the seasons to 2015.
+# Injuries, trades and changes of starter last longer than a fit to the next game shows. The four leagues each
+# have a factor on the variance, fitted to final wins in the seasons to 2015. Others take about the largest.
 LONG_RANGE_VARIANCE = 1.6
 
 
@@ -85,7 +85,9 @@ class Posterior:
         renewed = 2 * (1 - _mean_persistence(fading)) / fading - _mean_persistence(fading) ** 2
         # The mean of a random walk over a span has a third of the variance of its end.
         drift = 3 * (weights**2 @ (truth.variance[self.columns] * renewed)).mean() / days
-        return LONG_RANGE_VARIANCE * covariance, LONG_RANGE_VARIANCE * float(drift)
+        fitted = self.tracker.space.history.league.format_document
+        factor = fitted.get("long_range_variance", LONG_RANGE_VARIANCE)
+        return factor * covariance, factor * float(drift)
 
 
 def _mean_persistence(fading: Floats) -> Floats:

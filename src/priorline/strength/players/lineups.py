@@ -14,6 +14,7 @@ from priorline.strength.situation import Situation
 
 FORGOTTEN = 0.03  # a smaller share of the usual line-up is dropped, so that rows stay sparse
 SETTLING_GAMES, EARLY_GAMES = 30, 20  # in which a newcomer's, and a new season's, effect halves
+LOST_SEASON_GAMES = 20  # taken as missed by a player who is out, and has not played this season
 RETURNING_ATTENDANCE = 0.8  # of a listed player who has been away too long to be on the roster
 
 
@@ -129,9 +130,10 @@ def candidates(situation: Situation, careers: Careers) -> Candidates:
     opener = (history.season_games.before(history.team_season(team, season), morning).games == 0)[side]
     status, covered = np.full(len(side), UNLISTED), np.zeros(len(side), bool)
     if news is not None:
-        # An old report is void once he has played again.
-        holds = (named != NOBODY) & ((np.append(news.age, 0)[named] == 0) | (full.missed > 0))
+        holds = news.holds(named, careers.day[latest])
         status, covered = np.where(holds, np.append(news.status, 0)[named], UNLISTED), news.covered[side]
+        long_gone = holds & (status <= STATUS["out"]) & (careers.season[latest] < season[side])
+        full.missed[long_gone] = np.maximum(full.missed[long_gone], LOST_SEASON_GAMES)
     standing = Standing(
         status,
         covered,
@@ -172,7 +174,8 @@ def chance_of_playing(
     )
     chance = chances(standing, ahead + age, news.learned)
     day = situation.fixtures.day[side // 2]
-    dated = np.flatnonzero((back > day - ahead) & (status != UNLISTED) & (status <= STATUS["out"]))
+    due = back > situation.fixtures.known_before[side // 2]  # a date that has come says nothing
+    dated = np.flatnonzero(due & (status != UNLISTED) & (status <= STATUS["out"]))
     chance[dated] = (day >= back)[dated] * chances(standing.take(dated).fit(), ahead[dated], news.learned)
     return np.where(status >= len(LISTED), status != STATUS["sits"], chance)
 

@@ -23,17 +23,21 @@ class News(NamedTuple):
     side: Integers
     player: Integers
     status: Integers
-    age: Floats  # days since the report was current
+    age: Floats  # days from the game that the report speaks of to the team's next
+    stale_since: Floats  # the day of a report that is no longer current, or NaN
     return_day: Floats  # NaN if none is stated
     # For each side:
     covered: Flags  # whether it has a current injury list
     posted: Flags  # whether it has a line-up
     days_ahead: Floats  # after the game that the reports are about
     learned: Mapping[str, float]  # the fitted effects, and the coefficients of the chance of playing
-    reports: (
-        pl.DataFrame
-    )  # as they were worded, with each player's `number`, or NOBODY if he has no box score
+    reports: pl.DataFrame  # as worded, with each player's `number`: NOBODY if he has no box score
     full_strength: bool = False
+
+    def holds(self, row: Integers, last_played: Integers) -> Flags:
+        """Whether each of these rows, or NOBODY, is in force. An old report is void once he has played."""
+        void: Flags = np.append(self.stale_since, -np.inf)[row] <= last_played
+        return ~void
 
     def take(self, fixtures: Integers) -> "News":
         """The news of these fixtures, which may repeat."""
@@ -41,7 +45,10 @@ class News(NamedTuple):
         first = np.searchsorted(self.side, sides)
         side, step = spans(np.searchsorted(self.side, sides, side="right") - first)
         rows = first[side] + step
-        by_row = {name: getattr(self, name)[rows] for name in ("player", "status", "age", "return_day")}
+        by_row = {
+            name: getattr(self, name)[rows]
+            for name in ("player", "status", "age", "stale_since", "return_day")
+        }
         by_side = {name: getattr(self, name)[sides] for name in ("covered", "posted", "days_ahead")}
         return self._replace(side=side, **by_row, **by_side)
 
@@ -52,6 +59,7 @@ class News(NamedTuple):
             "player": player,
             "status": status,
             "age": 0.0 * side,
+            "stale_since": np.nan * side,
             "return_day": np.nan * side,
         }
         both: dict[str, Any] = {
@@ -108,7 +116,7 @@ def _news(
     reports = reports.filter(
         (pl.col("kind") == "injuries") | pl.col("side").is_in(sides.filter("posts")["side"].implode())
     )
-    covered[reports.filter(kind="injuries", age=0)["side"].to_numpy()] = True
+    covered[reports.filter(pl.col("stale_since").is_null(), kind="injuries")["side"].to_numpy()] = True
     posted[reports.filter(kind="lineup")["side"].to_numpy()] = True
     reports = reports.drop_nulls("status").with_columns(
         pl.col("status").replace("expected_to_start", "starting")
@@ -123,10 +131,12 @@ def _news(
     rows = rows.sort("side", "number", pl.col("kind").is_not_null(), sure, "age", "status")
     rows = rows.unique(["side", "number"], keep="first", maintain_order=True)
     side, player, status = (rows[name].to_numpy(writable=True) for name in ("side", "number", "status"))
-    age, return_day = (
-        rows[name].to_physical().cast(pl.Float64).to_numpy() for name in ("age", "return_date")
+    age, stale_since, return_day = (
+        rows[name].to_physical().cast(pl.Float64).to_numpy() for name in ("age", "stale_since", "return_date")
     )
-    return News(side, player, status, age, return_day, covered, posted, days_ahead, learned, reports)
+    return News(
+        side, player, status, age, stale_since, return_day, covered, posted, days_ahead, learned, reports
+    )
 
 
 def _what_ifs(snapshot: Snapshot, history: History, sides: pl.DataFrame) -> pl.DataFrame:
@@ -149,13 +159,13 @@ def _what_ifs(snapshot: Snapshot, history: History, sides: pl.DataFrame) -> pl.D
             player = player_named(f"{name} ({team})" if team else name, known)
             rows.append((player, team or known[player][1], "sits", start, end))
     schema = {"number": pl.Int64, "team": pl.String, "status": pl.String, "start": pl.Date, "end": pl.Date}
-    day, back = pl.col("played_on"), pl.col("end").dt.offset_by("1d")
-    # A dated absence is a report with a return date, so that he is fit after it.
+    day, end = pl.col("played_on"), pl.col("end")
     current = sides.join(pl.DataFrame(rows, schema, orient="row"), "team").filter(
-        day >= pl.col("start"), (pl.col("date") < back).fill_null(True)
+        day >= pl.col("start"), (pl.col("date") <= end).fill_null(True)
     )
-    status = pl.when(back.is_null()).then("status").otherwise(pl.lit("out_for_season"))
-    return current.select("side", "number", status=status, return_date=back, age=0)
+    # When an absence ends, today's reports on him have ended too.
+    status = pl.when(day > end).then(pl.lit("available")).otherwise("status")
+    return current.select("side", "number", status=status, age=0)
 
 
 def _recent_players(history: History, today: int, *, everyone: bool) -> Iterator[tuple[int, tuple[str, str]]]:

@@ -27,9 +27,12 @@ def announced(situation: Situation) -> Integers:
         chosen = (news.status == STATUS["plays"]) & has_started & (news.days_ahead[news.side] == 0)
         for named in (posted, chosen):
             starter[news.side[named]] = number[named]
-        starter[news.side[(news.status == STATUS["sits"]) & has_started & (starter[news.side] == number)]] = (
-            NOBODY
+        # A schedule's starter may be out of date, unless starters are officially posted.
+        ruled_out = (news.status <= STATUS["out"]) & (news.age + news.days_ahead[news.side] == 0)
+        sits = np.isin(news.status, [STATUS["sits"], STATUS["out_for_season"]]) | ruled_out & (
+            not careers.role.posted
         )
+        starter[news.side[sits & has_started & (starter[news.side] == number)]] = NOBODY
     return starter.reshape(-1, 2)
 
 
@@ -38,23 +41,17 @@ def available_to_start(situation: Situation, side: Integers, starter: Integers) 
     news, squads, available = situation.news, situation.history.squads, np.ones(len(side))
     if news is None or squads is None:
         return available
-    fixtures, careers, player = (
-        situation.fixtures,
-        squads.careers[squads.starting_role],
-        squads.player_of_starter[starter],
-    )
+    fixtures, careers = situation.fixtures, squads.careers[squads.starting_role]
+    player = squads.player_of_starter[starter]
     last_start = careers.day[careers.latest(player, fixtures.known_before[side // 2])]
-    available[
-        (fixtures.day[side // 2] - last_start < careers.role.rest_days) & fixtures.scheduled[side // 2]
-    ] = SHORT_REST
+    too_soon = fixtures.day[side // 2] - last_start < careers.role.rest_days
+    available[too_soon & fixtures.scheduled[side // 2]] = SHORT_REST
     keys = np.append(news.side << 32 | news.player, np.iinfo(np.int64).max)
     row = np.searchsorted(keys, side << 32 | player)
     listed = np.flatnonzero(keys[row] == side << 32 | player)
     row = row[listed]
-    # An old report is void once he has started again, and a starter who is listed as fit is fit.
-    holds = (news.age[row] == 0) | (
-        last_start[listed] < fixtures.day[side[listed] // 2] - news.days_ahead[side[listed]] - news.age[row]
-    )
+    holds = news.holds(row, last_start[listed])
+    # A starter who is listed as fit is fit.
     holds &= (news.status[row] < STATUS["probable"]) | (news.status[row] == STATUS["sits"])
     listed, row = listed[holds], row[holds]
     ones, never = np.ones(len(row)), np.zeros(len(row), bool)
