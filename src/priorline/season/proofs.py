@@ -13,6 +13,7 @@ from priorline.season.table import Records
 
 MOST_OPEN_GAMES = 160  # with more left, bounds alone are used
 SPARE_STEPS = 100_000  # shared by the hardest proofs of one table: a second or two
+SETUP_STEPS = 5  # take about as long as starting a search
 EXAMPLES = 300  # made-up ends of the season, which disprove most claims with no search
 
 
@@ -23,6 +24,7 @@ class Prover(OpenGames):
         super().__init__(schedule)
         self._proved = cache(self._prove)
         self._spare_steps = SPARE_STEPS
+        self.steps_taken = 0  # in the searches for examples and counterexamples
 
     def certainty(self, team: int, goal: Goal) -> bool | None:
         """True if the team must reach the goal, False if it cannot, and None if neither is proved."""
@@ -39,15 +41,21 @@ class Prover(OpenGames):
 
     def counterexample(self, team: int, goal: Goal, claim: bool, allowed: Allowed) -> Allowed | None:
         """Results among those allowed that leave the claim, that the goal is reached or missed, unproved."""
-        return Search(self, team, goal, allowed, wanted=not claim, in_doubt=not claim).run()
+        return self._counted(Search(self, team, goal, allowed, wanted=not claim, in_doubt=not claim))
 
     def example(self, team: int, goal: Goal, claim: bool, allowed: Allowed) -> Allowed | None:
         """Results among those allowed that prove the claim."""
-        return Search(self, team, goal, allowed, wanted=claim, in_doubt=not claim).run()
+        return self._counted(Search(self, team, goal, allowed, wanted=claim, in_doubt=not claim))
 
     @property
     def can_search(self) -> bool:
         return len(self.sides) <= MOST_OPEN_GAMES
+
+    def _counted(self, search: Search) -> Allowed | None:
+        try:
+            return search.run()
+        finally:
+            self.steps_taken += SETUP_STEPS + MOST_STEPS - search.steps_left
 
     def _prove(self, team: int, goal: Goal) -> bool | None:
         if self.schedule.may_go_on:
