@@ -1,12 +1,16 @@
+import datetime
 import os
 import shutil
 from pathlib import Path
 
+import polars as pl
 import pytest
-from report.leagues import HOSTILE, TODAY, league_of
+from report.leagues import HOSTILE, LAST_WEEK, TODAY, league_of, priced_season, soft_odds
 from selenium import webdriver
 
 import priorline
+from priorline.api.pages import write_board
+from priorline.store.frozen import append_frozen
 
 QUIET = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -34,6 +38,42 @@ def own_page(own_games, own_params, tmp_path_factory):
     path = tmp_path_factory.mktemp("page") / "own.html"
     with pytest.warns(priorline.PriorlineWarning, match="scored here"):
         return priorline.write_report(own_games, path, as_of=TODAY, params=own_params, runs=2000)
+
+
+@pytest.fixture(scope="session")
+def priced_model():
+    return priorline.fit(priced_season(), as_of=LAST_WEEK)
+
+
+@pytest.fixture(scope="session")
+def priced_page(tmp_path_factory):
+    """A stored league before its last week, with 32 frozen forecasts."""
+    folder, games = tmp_path_factory.mktemp("page"), priorline.load(priced_season())
+    coin_tosses = {"p_home": 0.5, "p_away": 0.5, "p_tie": 0.0, "margin": 0.0, "p_market": 0.5}
+    kept = {"model": pl.lit("strength"), "inputs": pl.lit("all")}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PRIORLINE_HOME", str(folder))
+        patch.setattr("priorline.sources.current.current_games", lambda *_, **__: games)
+        now = datetime.datetime.now(datetime.UTC)
+        append_frozen(games.head(32).with_columns(**coin_tosses, **kept, frozen_at=now))
+        return priorline.write_report("nfl", folder / "nfl.html", as_of=LAST_WEEK, runs=500, offline=True)
+
+
+@pytest.fixture(scope="session")
+def playoff_page(own_games, own_params, tmp_path_factory):
+    path = tmp_path_factory.mktemp("page") / "playoffs.html"
+    with pytest.warns(priorline.PriorlineWarning, match="scored here"):
+        return priorline.write_report(
+            own_games, path, params=own_params, runs=500, playoff_teams=6, best_of=3
+        )
+
+
+@pytest.fixture
+def board_page(tmp_path):
+    games = priced_season()
+    board = priorline.today(games, odds=soft_odds(games, LAST_WEEK), as_of=LAST_WEEK, bankroll=1000)
+    write_board(board, tmp_path / "today.html", (), ())
+    return tmp_path / "today.html"
 
 
 def needs(found, what):

@@ -8,6 +8,7 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import priorline
 from priorline.report.palette import PALETTE
+from priorline.report.wording import MINUS, signed
 
 READY = "body[data-ready]"
 
@@ -106,17 +107,34 @@ def test_ones_own_team_is_remembered_and_its_game_comes_first(page, own_page):
     Select(page.one("#my-team")).select_by_value("")
 
 
-def test_other_lines_agree_with_the_model(page, own_page, own_model):
-    page.open(own_page)
+def test_other_lines_agree_with_price(any_page, priced_page, priced_model):
+    page = any_page
+    page.open(priced_page)
     away, home = page.texts(".game:last-child [data-team]")
     page.one(".game:last-child .checked > a").click()
-    page.wait(lambda: page.texts("#lines tbody th")[0].startswith(home))
-    for market, column in (("spread", "p_cover"), ("total", "p_over")):
-        Select(page.one("[name=market]")).select_by_value(market)
-        Select(page.one("[name=line]")).select_by_index(3)
-        line = float(page.one("[name=line]").get_attribute("value").replace("\N{MINUS SIGN}", "-"))
-        chance = own_model.matchup(home, away, **{market: line})[column][0]
-        assert page.texts("#lines tbody td")[0] == f"{chance:.1%}"
+    page.wait(lambda: page.texts("[name=side] option")[:2] == [home, away])
+    page.type("[name=price]", "+150")
+    for side, bet in {"home": home, "away": away, "under": f"{away} at {home} under"}.items():
+        Select(page.one("[name=side]")).select_by_value(side)
+        Select(page.one("[name=line]")).select_by_index(12)
+        line = Select(page.one("[name=line]")).first_selected_option.text.replace(MINUS, "-")
+        row = priced_model.price(f"{bet} {line}", at=150).row(0, named=True)
+        figures = (f"{row[name]:.1%}" for name in ("p", "p_model", "p_push"))
+        wins, fair, *others = page.texts("#lines dd")
+        assert [wins, *others] == list(figures)
+        assert fair == signed(row["fair_price"], ".0f")
+        verb = "profit" if row["ev"] > 0 else "loss"
+        assert f"expected {verb} is {abs(row['ev']):.1%}" in page.texts("#lines [data-words]")[0]
+    for text in ("abc", "-50", "+1.5", "1"):
+        page.type("[name=price]", text)
+        assert page.texts("#lines [data-words]")[0].startswith("Write a price such as")
+
+
+def test_the_live_track_record_is_drawn(any_page, priced_page):
+    any_page.open(priced_page)
+    backtest, live = any_page.texts(".scores [data-label=Games]")
+    assert (int(backtest) > 200, live) == (True, "32")
+    assert any_page.all("[data-chart=live-calibration] .mark-symbol path")
 
 
 def test_a_chart_gives_its_values_to_keys_and_taps(page, own_page, own_model):
@@ -130,9 +148,13 @@ def test_a_chart_gives_its_values_to_keys_and_taps(page, own_page, own_model):
     assert page.texts(readout) != today
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(375, "dark"), (1280, "light")])
-def test_axe_finds_nothing_serious(page, own_page, axe, width, scheme):
-    page.open(own_page, width=width, scheme=scheme)
+@pytest.mark.parametrize(
+    ("kind", "width", "scheme"),
+    [("own", 375, "dark"), ("priced", 1280, "light"), ("playoff", 375, "light"), ("board", 375, "dark")],
+)
+def test_axe_finds_nothing_serious(page, request, axe, kind, width, scheme):
+    page.open(request.getfixturevalue(f"{kind}_page"), width=width, scheme=scheme)
+    assert page.browser.execute_script("return document.documentElement.scrollWidth") <= width
     page.browser.execute_script(axe)
     found = page.browser.execute_script("return axe.run({resultTypes: ['violations']})")
     assert found["passes"]

@@ -1,12 +1,11 @@
 import datetime
-import html
-import json
 import re
 from itertools import product
 
 import polars as pl
 import pytest
-from report.leagues import SCRIPT, nfl_season
+from report.leagues import SCRIPT, nfl_season, soft_odds
+from report.reading import data, words
 
 import priorline
 from priorline.core.writing import write_whole
@@ -18,16 +17,6 @@ OPENING = datetime.date(2025, 9, 7)
 MIDWAY = "2025-11-02"
 
 pytestmark = pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
-
-
-def words(path):
-    """What a reader sees."""
-    body = re.sub(r"<(script|style).*?</\1>", "", path.read_text("utf-8"), flags=re.DOTALL)
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", body)).split())
-
-
-def data(path):
-    return json.loads(re.search(r'id="data">(.*?)</script>', path.read_text("utf-8"))[1])
 
 
 @pytest.fixture
@@ -136,11 +125,26 @@ def test_a_file_of_another_kind_is_not_replaced(own_model, tmp_path, name):
 
 
 def test_a_bet_after_the_next_round_is_shown(write, season):
-    game = season.filter(date=datetime.date(2025, 11, 16)).head(1).select("date", "home", "away")
-    prices = {"book": list("abc"), "home_moneyline": [-110, -110, 115], "away_moneyline": [-110, -110, -140]}
-    odds = game.join(pl.DataFrame(prices), how="cross")
+    odds = soft_odds(season, "2025-11-16")
     assert priorline.bets(season, as_of=MIDWAY, odds=odds).height
-    assert "at +115 (c)" in words(write(season, as_of=MIDWAY, odds=odds))
+    assert "at +115 (soft)" in words(write(season, as_of=MIDWAY, odds=odds))
+
+
+def test_a_suspect_price_is_explained_without_the_authors_folder(write, season, tmp_path):
+    game = season.filter(date=datetime.date(2025, 11, 2)).head(1).select("date", "home", "away")
+    prices = {"book": list("abc"), "home_moneyline": [-110, -110, 400], "away_moneyline": [-110, -110, -600]}
+    game.join(pl.DataFrame(prices), how="cross").write_csv(tmp_path / "odds.csv")
+    page = write(season, as_of=MIDWAY, odds=tmp_path / "odds.csv")
+    assert re.search(r"No stake on these .* at \+400 \(c\) .* c pays \+400", words(page))
+    assert str(tmp_path) not in page.read_text("utf-8")
+
+
+def test_saved_settings_shape_the_bets_but_a_saved_bankroll_stays_private(write, season):
+    priorline.settings(bankroll=70_000, bet_cap=0.003, prices="decimal")
+    text = words(write(season, as_of=MIDWAY, odds=soft_odds(season, MIDWAY)))
+    assert "at 2.15 (soft)" in text
+    assert "0.30% of a bankroll" in text
+    assert "70,000" not in text
 
 
 def test_a_page_says_what_its_odds_assume(write, season):
@@ -180,26 +184,22 @@ def test_missing_results_are_named_on_the_page(write, season):
     )
     text = words(write(behind, as_of=MIDWAY))
     assert "64 games scheduled since then have no result" in text
-    assert "No bets: recent results are missing" in text
+    assert "No bets. Recent results are missing" in text
 
 
 def test_bankroll_and_ledger_appear_only_when_asked_for(run, season, tmp_path):
     games, odds, page = (tmp_path / name for name in ("games.csv", "odds.csv", "page.html"))
     season.write_csv(games)
-    game = season.filter(date=datetime.date.fromisoformat(MIDWAY)).head(1).select("date", "home", "away")
-    prices = {
-        "book": ["one", "two", "soft"],
-        "home_moneyline": [-110, -110, 115],
-        "away_moneyline": [-110, -110, -140],
-    }
-    game.join(pl.DataFrame(prices), how="cross").write_csv(odds)
+    game = soft_odds(season, MIDWAY)
+    game.write_csv(odds)
     priorline.Ledger().add(games, side=game["home"][0], date=MIDWAY, price=-110, stake=4321)
     command = ("report", games, "--as-of", MIDWAY, "--odds", odds, "--runs", 500, "--output", page)
 
     assert run(*command).out == f"{page}\n"
     bet = priorline.bets(games, as_of=MIDWAY, odds=odds, bankroll=70_000).row(0, named=True)
     assert "at +115 (soft)" in words(page)
-    assert f"{bet['p']:.1%} {bet['ev']:+.1%} {bet['p_positive']:.0%}" in words(page)
+    assert "soft pays +115; the books together make it" in words(page)
+    assert "Other books: one \N{MINUS SIGN}110, two \N{MINUS SIGN}110." in words(page)
     assert f"{bet['share']:.2%} of a bankroll" in words(page)
     assert re.search(r"Market \d+% \+115", words(page))
     assert "4,321" not in words(page)

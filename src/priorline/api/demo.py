@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from priorline.api.model import fit
-from priorline.api.report import gather_contents, page_path, write_page
+from priorline.api.pages import page_path, write_page
+from priorline.api.report_contents import ReportOptions, gather_contents
 from priorline.api.results import public
 from priorline.errors import check_seed
 from priorline.report.contents import Contents
@@ -29,7 +30,9 @@ def demo(output: str | Path = "priorline-demo.html", *, seed: int = 0) -> Conten
     path = page_path(output)
     check_seed(seed)
     league = simulated_league(list(TEAMS), seasons=3, rounds=30, seed=seed, first_day=FIRST_DAY, truth=WORLD)
-    contents = gather_contents(fit(league.games, as_of=TODAY), {"seed": seed, "title": "A simulated league"})
+    contents = gather_contents(
+        fit(league.games, as_of=TODAY), ReportOptions(seed=seed, title="A simulated league")
+    )
     truth = league.strengths.select("date", "team", truth="strength")
     contents = replace(
         contents,

@@ -8,13 +8,11 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import priorline
-from priorline.api.report import RUNS
-from priorline.cli.bets import USUAL_RULES, Staking
+from priorline.cli.bets import SAVED_LIMITS, LimitOptions
 from priorline.cli.options import DEFAULTS, Format, Shared, Sources, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.season import PLAIN, Plain
 from priorline.cli.shrink import Offline
-from priorline.report.contents import LEVEL, Contents
 
 Open = Annotated[
     bool, Parameter(name="--open", negative="--no-open", help="From a terminal, open the page in a browser.")
@@ -24,8 +22,8 @@ DEMO_TEAMS = (
     Column("team", "Team"),
     Column("won_lost", "Record"),
     Column("rating", "Rating", "+z.1f"),
-    Column("low", f"{LEVEL:.0%} low", "+z.1f"),
-    Column("high", "high", "+z.1f"),
+    Column("low", "Low", "+z.1f"),
+    Column("high", "High", "+z.1f"),
     Column("truth", "Truth", "+z.1f"),
     Column("wins", "Final wins", ".1f"),
     Column("title", "Finishes first", chance),
@@ -50,9 +48,9 @@ def report(
     ledger: bool = False,
     title: str = "",
     credit: str = "",
-    runs: int = RUNS,
+    runs: int | None = None,
     show_page: Open = True,
-    rules: Staking = USUAL_RULES,
+    limits: LimitOptions = SAVED_LIMITS,
     plain: Plain = PLAIN,
     shared: Shared = DEFAULTS,
 ) -> None:
@@ -75,7 +73,7 @@ def report(
     credit
         A line for the foot of the page, naming the publishers of your files.
     runs
-        How many times to play out the season.
+        How many times to play out the season. By default, as many as `simulate` does.
     """
     path = priorline.write_report(
         one_or_many(source),
@@ -83,12 +81,12 @@ def report(
         days=days,
         odds=odds,
         max_age=max_age,
-        rules=rules,
         ledger=ledger,
         title=title,
         credit=credit,
         runs=runs,
         seed=shared.seed,
+        **limits.keywords(),
         **plain.options(),
         **shared.options(),
     )
@@ -124,10 +122,11 @@ def demo(
     _open(output, show_page)
 
 
-def _demo_notes(contents: Contents) -> list[str]:
+def _demo_notes(contents: priorline.Contents) -> list[str]:
     return [
         "A rating is in points against an average team. The model never saw the truth.",
-        f"{contents.truths_held} of the {contents.ratings.height} intervals hold it.",
+        f"{contents.truths_held} of the {contents.ratings.height} intervals hold it, "
+        f"where about {contents.level:.0%} should.",
         "\nThe next simulated games\n",
         table(contents.coming, DEMO_GAMES),
     ]

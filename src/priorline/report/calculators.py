@@ -10,18 +10,23 @@ from priorline.odds.prices import american_from_chance
 from priorline.readers.names import appearances
 from priorline.record.beta import Beta
 from priorline.record.shrinking import described
-from priorline.report.wording import game_address, lead, percent, signed
-from priorline.scores.distribution import ScoreDistribution, Split
+from priorline.report.contents import Prices
+from priorline.report.wording import day, game_address, lead, percent, price
+from priorline.scores.distribution import ScoreDistribution
+from priorline.store.settings import PriceFormat
 
 # Bounds on the longest record in a league of the user's own, whose season may have only begun.
 FEWEST_GAMES, MOST_GAMES = 30, 200
 MOST_PRICED_GAMES = 120
-LINES_EACH_WAY = 24  # half points from the expected margin or total
+LINES_EACH_WAY = 20  # half points from the expected margin or total
 LONGEST_SHOT = 0.03  # no line is listed whose less likely side has a smaller chance
 
 
 def matchups(pairings: pl.DataFrame) -> dict[str, Any]:
-    """`answers[neutral][home][away]`, with teams counted in the order of `teams`."""
+    """`answers[neutral][home][away]`, with teams counted in the order of `teams`.
+
+    The answer for a game of this round ends with its date.
+    """
     teams = pairings["home"].unique().sort().to_list()
     places = {team: place for place, team in enumerate(teams)}
     answers: list[list[list[Any]]] = [[[None] * len(teams) for _ in teams] for _ in range(2)]
@@ -31,39 +36,44 @@ def matchups(pairings: pl.DataFrame) -> dict[str, Any]:
             *(percent(game[name] or None) for name in ("p_home", "p_away", "p_tie")),
             lead(game["margin"], game["p_home"], game["p_away"]),
             *("" if score is None else f"{score:.1f}" for score in scores),
+            *([day(game["date"])] if game["scheduled"] else []),
         ]
     return {"teams": teams, "answers": answers}
 
 
-def other_lines(games: pl.DataFrame, scores: ScoreDistribution) -> dict[str, Any]:
-    """By game and market: each line and its mirror, each side's chance and fair price, and that of a push."""
-    games = games.head(MOST_PRICED_GAMES)
-    scores = scores.take(slice(games.height))
-    ladders: list[dict[str, list[list[str]]]] = [{"spread": [], "total": []} for _ in range(games.height)]
-    margins, totals = ((2 * games[name].to_numpy()).round() / 2 for name in ("margin", "total"))
-    for step in np.arange(-LINES_EACH_WAY, LINES_EACH_WAY + 1) / 2:
-        spreads, lines = step - margins, step + totals
-        covers, overs = _rungs(scores.split_margin(-spreads)), _rungs(scores.split_total(lines))
-        for ladder, spread, cover, line, over in zip(ladders, spreads, covers, lines, overs, strict=True):
-            if cover:
-                ladder["spread"].append([signed(spread, "g"), signed(-spread, "g"), *cover])
-            if over:
-                ladder["total"].append([f"{line:g}", f"{line:g}", *over])
+def other_lines(prices: Prices) -> dict[str, Any]:
+    """By game and market: whether books price it, and a row for each line, as `price` would give it.
+
+    A row has the home side's spread or the total. Then for that side or the over, and for the other side,
+    come the blend's chance, its fair price and the model's own chance.
+    """
+    slate, first = prices.slate, slice(MOST_PRICED_GAMES)
+    games = slate.forecasts[first]
+    if games.is_empty() or not slate.model.table.scored:
+        return {}
+    blend, model = slate.blend.take(first), slate.model.take(first)
+    quoted = set(slate.markets.select("game", pl.col("main_market") == "total").rows())
+    ladders: list[dict[str, Any]] = [{} for _ in range(games.height)]
+    for market, split, middles, sign in (
+        ("spread", ScoreDistribution.split_margin, slate.centre.margin[first], -1),
+        ("total", ScoreDistribution.split_total, slate.centre.total[first], 1),
+    ):
+        for game, ladder in enumerate(ladders):
+            ladder[market] = {"quoted": (game, market == "total") in quoted, "rows": []}
+        for step in np.arange(-LINES_EACH_WAY, LINES_EACH_WAY + 1) / 2:
+            bounds = (2 * middles).round() / 2 + sign * step
+            (below, _, above), own = split(blend, bounds), split(model, bounds)
+            for game in np.flatnonzero(np.minimum(below, above) >= LONGEST_SHOT).tolist():
+                high = _side(above[game], below[game], own.above[game], prices.format)
+                low = _side(below[game], above[game], own.below[game], prices.format)
+                ladders[game][market]["rows"].append([sign * bounds[game] + 0, high, low])
     return dict(zip(map(game_address, games.iter_rows(named=True)), ladders, strict=True))
 
 
-def _rungs(split: Split) -> list[list[str] | None]:
-    """A push returns the stake, so the fair prices are those of the other results."""
-
-    def side(wins: float, loses: float) -> list[str]:
-        return [f"{wins:.1%}", signed(american_from_chance(wins / (wins + loses)), ".0f")]
-
-    return [
-        [*side(above, below), *side(below, above), f"{at:.1%}" if round(at, 3) else ""]
-        if min(above, below) >= LONGEST_SHOT
-        else None
-        for below, at, above in zip(*split, strict=True)
-    ]
+def _side(wins: float, loses: float, by_model: float, format: PriceFormat) -> list[float | str]:
+    """A push returns the stake, so the fair price is that of the other results."""
+    fair = price(american_from_chance(wins / (wins + loses)), format)
+    return [round(wins, 6), fair, round(by_model, 3)]
 
 
 def records(snapshot: Snapshot, prior_games: float, level: float, *, ties: bool) -> dict[str, Any]:

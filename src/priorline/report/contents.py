@@ -6,13 +6,24 @@ from dataclasses import dataclass
 import polars as pl
 
 from priorline.core.snapshot import Snapshot
-from priorline.scores.distribution import ScoreDistribution
+from priorline.market.slate import Slate
 from priorline.season.schedule import Schedule
 from priorline.season.simulation import Simulation
+from priorline.store.settings import PriceFormat
 
 LEVEL = 0.9  # of ratings and win rates
 OUTCOME_LEVEL = 0.8  # of margins and final wins
 LARGE_LEAGUE = 64  # with more teams, a page holds only the latest season, and matchups of the best
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prices:
+    slate: Slate  # of the coming games
+    sides: pl.DataFrame | None  # every side of every priced market, with its verdict
+    quoted: bool  # whether those are books' prices, and not the lines on the games' own rows
+    notices: tuple[str, ...]  # of prices that were left out
+    bankroll: float | None  # if stakes are shown in money
+    format: PriceFormat
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,24 +39,24 @@ class Contents:
     ratings: pl.DataFrame  # with `truth` in a simulated league, as is `history`
     history: pl.DataFrame
     coming: pl.DataFrame  # forecasts of the next round
-    scores: ScoreDistribution | None  # of those games, if scores are known
     later: pl.DataFrame  # forecasts of the rest of the regular season
     pairings: pl.DataFrame  # and of imagined games
-    sides: pl.DataFrame | None  # every side of every priced market, with its verdict
-    own_prices: bool  # whether those are from the user's file of odds
-    price_notices: tuple[str, ...]  # of prices that were left out
-    bankroll: float | None
+    prices: Prices
+    players: pl.DataFrame | None
+    absences: pl.DataFrame  # from the coming games
     tracks: pl.DataFrame | None
     prior_games: float
     schedule: Schedule | None
     standings: pl.DataFrame | None
     series: pl.DataFrame | None
+    scenarios: pl.DataFrame | None
     simulation: Simulation | None
     why_no_simulation: str
     backtest: pl.DataFrame | None
     fitted_to: datetime.date | None  # the last game that the user's own parameters have seen
     frozen: pl.DataFrame | None
     ledger: pl.DataFrame | None
+    level: float = LEVEL
 
     @property
     def simulated(self) -> bool:

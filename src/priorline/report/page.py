@@ -8,12 +8,13 @@ import polars as pl
 
 from priorline.core.schema import MARGIN
 from priorline.evaluation.backtest import RARE_TIES
-from priorline.report import calculators, playoffs, tables, wording
+from priorline.report import calculators, tables, wording
 from priorline.report.charts import evidence, teams
-from priorline.report.charts.shapes import FONT, finished
+from priorline.report.charts.shapes import finished
 from priorline.report.contents import LEVEL, OUTCOME_LEVEL, Contents
-from priorline.report.files import templates
-from priorline.report.palette import PALETTE
+from priorline.report.playoffs import Playoffs, playoffs_of
+from priorline.report.templating import templates
+from priorline.season.series import league_knockout
 
 Row = dict[str, Any]
 
@@ -39,61 +40,72 @@ class Axis(NamedTuple):
 
 
 def render(contents: Contents) -> str:
-    snapshot, names = contents.snapshot, wording.Names(contents.snapshot)
+    snapshot, names = contents.snapshot, wording.Names(contents.snapshot.league)
     tie_share = snapshot.results.select((MARGIN == 0).mean()).item() or 0
     draws = not snapshot.league.tie_is_push and tie_share >= RARE_TIES
     ratings = tables.ratings(contents)
     odds = tables.odds(contents.simulation) if contents.simulation else None
     backtest, live = tables.track_record(contents.backtest), tables.track_record(contents.frozen)
-    games, sides = tables.coming(contents), [] if contents.sides is None else contents.sides.to_dicts()
+    games, players, prices = tables.coming(contents), tables.players(contents), contents.prices
+    sides = [] if prices.sides is None else prices.sides.to_dicts()
     ties = tie_share > 0 if snapshot.league.ties is None else snapshot.league.ties
     data = {
         "charts": _charts(contents, odds, backtest, live),
         "matchups": calculators.matchups(contents.pairings),
         "records": calculators.records(snapshot, contents.prior_games, LEVEL, ties=ties),
-        "lines": {} if contents.scores is None else calculators.other_lines(contents.coming, contents.scores),
+        "lines": calculators.other_lines(prices),
     }
     played = None if contents.backtest is None else contents.backtest.filter(season=pl.last("season"))
     remaining = pl.concat([contents.coming, contents.later], how="diagonal")
     widest = abs(games.select(pl.col("^margin_(low|high)$")).to_numpy()).max(initial=1)
-    series = playoffs.each_series(contents.series)
     verdicts: dict[str, list[str]] = {}
-    for side in sides:
+    for side in (side for side in sides if side["home"]):
         verdicts.setdefault(wording.game_address(side), []).append(side["verdict"])
-    environment = templates()
-    environment.filters.update(wording.FILTERS)
-    return environment.get_template("page.html").render(
-        contents=contents,
-        snapshot=snapshot,
-        names=names,
-        by_name=sorted(snapshot.teams, key=names.full),
-        data=data,
-        draws=draws,
-        fine=".1f" if (ratings["high"] > 4).any() else ".2f",
-        ratings=ratings,
-        champion=tables.champion(contents),
-        series=series,
-        record_columns=tables.RECORD_COLUMNS,
-        latest_series={team: it for it in series for team in it.teams},
-        team_rows=_by_team(ratings),
-        axis=Axis.spanning(ratings.select(pl.col("^(low|high|truth)$"))),
-        games=games.to_dicts(),
-        margins=Axis(-widest, widest, []),
-        sides=sides,
-        verdicts=verdicts,
-        latest=tables.latest_results(contents),
-        results={} if played is None else _by_team(tables.team_games(played)),
-        season_played=played,
-        remaining=_by_team(tables.team_games(remaining)),
-        odds=odds,
-        team_odds=_by_team(odds.rows) if odds else {},
-        backtest=backtest,
-        live=live,
-        level=LEVEL,
-        outcome_level=OUTCOME_LEVEL,
-        palette=PALETTE,
-        font=FONT,
+    return (
+        templates()
+        .get_template("page.html")
+        .render(
+            contents=contents,
+            snapshot=snapshot,
+            names=names,
+            by_name=sorted(ratings["team"], key=names.full),
+            data=data,
+            draws=draws,
+            fine=".1f" if (ratings["high"] > 4).any() else ".2f",
+            ratings=ratings,
+            champion=tables.champion(contents),
+            playoffs=_playoffs(contents),
+            scenarios={} if contents.scenarios is None else _by_team(contents.scenarios),
+            players={} if players is None else _by_team(players),
+            absences=contents.absences.rows_by_key(["date", "game_number", "team"], named=True),
+            prices=prices,
+            price_format=prices.format,
+            bankroll=prices.bankroll,
+            record_columns=tables.RECORD_COLUMNS,
+            team_rows=_by_team(ratings),
+            axis=Axis.spanning(ratings.select(pl.col("^(low|high|truth)$"))),
+            games=games.to_dicts(),
+            margins=Axis(-widest, widest, []),
+            sides=sides,
+            verdicts=verdicts,
+            latest=tables.latest_results(contents),
+            results={} if played is None else _by_team(tables.team_games(played)),
+            season_played=played,
+            remaining=_by_team(tables.team_games(remaining)),
+            odds=odds,
+            team_odds=_by_team(odds.rows) if odds else {},
+            backtest=backtest,
+            live=live,
+            level=LEVEL,
+            outcome_level=OUTCOME_LEVEL,
+        )
     )
+
+
+def _playoffs(contents: Contents) -> Playoffs | None:
+    if contents.schedule is None or contents.series is None or contents.series.is_empty():
+        return None
+    return playoffs_of(league_knockout(contents.schedule), contents.series)
 
 
 def _charts(
@@ -111,7 +123,7 @@ def _charts(
         if record and record.periods["games"][-1] >= FEWEST_CHARTED:
             charts[f"{name}-calibration"] = evidence.calibration(record.calibration)
     if backtest and "backtest-calibration" in charts:
-        season = wording.Names(contents.snapshot).season
+        season = wording.Names(contents.snapshot.league).season
         labels = {period: season(int(period)) for period in backtest.periods["period"][:-1]} | {"all": "All"}
         charts["gap"] = evidence.backtest(backtest.periods.with_columns(pl.col("period").replace(labels)))
     fitted = {"width": "container", "height": 290, "autosize": {"type": "fit", "contains": "padding"}}

@@ -23,3 +23,4 @@ PALETTE = {
 CARD, INK, MUTED, RULE, GREY, BLUE, ORANGE = (
     PALETTE[name].light for name in ("card", "ink", "muted", "rule", "grey", "blue", "orange")
 )
+FONT = "Inter, system-ui, Helvetica, Arial, sans-serif"

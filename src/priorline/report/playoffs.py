@@ -1,34 +1,81 @@
-"""The playoff series, each once, from the table that has a row for each side."""
+"""The playoffs as a tree of series."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
+
+from priorline.season.bracket import PLAY_IN
+from priorline.season.knockout import Knockout
+
+
+class Side(NamedTuple):
+    team: str
+    seed: int
+    wins: int = 0
+    chance: float | None = None  # of winning the series
 
 
 class Series(NamedTuple):
     name: str  # of its round
-    teams: tuple[str, str]
     best_of: int
-    wins: dict[str, int]
-    chances: dict[str, float]  # of winning it
+    sides: tuple[Side | None, Side | None]  # None while a side is not known
     winner: str | None
+    feeders: tuple["Series | None", ...]  # for each side the series that it comes from, or None for a bye
+
+    @property
+    def known(self) -> list[Side]:
+        return [side for side in self.sides if side]
 
     def opponent(self, team: str) -> str:
-        return self.teams[self.teams[0] == team]
+        return next(side.team for side in self.known if side.team != team)
 
 
-def each_series(table: pl.DataFrame | None) -> list[Series]:
-    pairs: dict[tuple[str, ...], list[dict[str, Any]]] = {}
-    for side in [] if table is None else table.to_dicts():
-        pairs.setdefault((side["round"], *sorted([side["team"], side["opponent"]])), []).append(side)
-    return [
-        Series(
-            name=sides[0]["round"],
-            teams=(sides[0]["team"], sides[0]["opponent"]),
-            best_of=sides[0]["best_of"],
-            wins={side["team"]: side["wins"] for side in sides},
-            chances={side["team"]: side["p_series"] for side in sides},
-            winner=next((side["team"] for side in sides if side["won"]), None),
-        )
-        for sides in pairs.values()
-    ]
+class Playoffs(NamedTuple):
+    play_in: list[Series]
+    final: Series
+    rounds: list[str]
+    reseeded: list[str]  # the rounds whose pairings wait for all of the round before
+    latest: dict[str, Series]  # each team's, of those with both sides known
+
+
+def playoffs_of(knockout: Knockout, table: pl.DataFrame) -> Playoffs:
+    """`table` is the knockout's table of series."""
+    bracket, played = knockout.bracket, knockout.progress.series
+    rows = {(row["round"], row["team"], row["opponent"]): row for row in table.iter_rows(named=True)}
+    by_slot: dict[int, Series] = {}  # the last series whose winner takes the slot
+    latest: dict[str, Series] = {}
+    play_in: list[Series] = []
+    seeds = dict(zip(knockout.teams, knockout.seeds.tolist(), strict=True))
+    for index, match in enumerate(bracket.matches):
+        round, slots = bracket.rounds[match.round], (match.high, match.low)
+        feeders = [by_slot.get(slot) for slot in slots]
+        sides: list[Side | None]
+        if index in played:
+            teams = sorted((knockout.teams[team] for team in played[index].teams), key=seeds.__getitem__)
+            own = [rows[round.name, team, opponent] for team, opponent in (teams, teams[::-1])]
+            feeders = [latest.get(team) for team in teams]
+            sides = [Side(row["team"], row["seed"], row["wins"], row.get("p_series")) for row in own]
+            winner = next((row["team"] for row in own if row["won"]), None)
+        else:
+            waiting = [
+                knockout.teams[knockout.slots[slot]]
+                if feeder is None
+                else None
+                if round.reseed
+                else feeder.winner
+                for slot, feeder in zip(slots, feeders, strict=True)
+            ]
+            if match.round == PLAY_IN:  # which may be waiting for a loser too
+                waiting = [None, None]
+            sides, winner = [Side(team, seeds[team]) if team else None for team in waiting], None
+        earlier = tuple(None if any(it is game for game in play_in) else it for it in feeders)
+        series = Series(round.name, len(round.sites), (sides[0], sides[1]), winner, earlier)
+        by_slot[match.high] = series
+        if index in played:
+            latest |= dict.fromkeys(teams, series)
+        if match.round == PLAY_IN:
+            play_in.append(series)
+    rounds = bracket.rounds[PLAY_IN + 1 :]
+    return Playoffs(
+        play_in, series, [it.name for it in rounds], [it.name for it in rounds if it.reseed], latest
+    )

@@ -12,6 +12,7 @@ from priorline.report.contents import OUTCOME_LEVEL, Contents
 from priorline.season.simulation import Simulation, central_interval
 
 FEWEST_RESULTS, MOST_RESULTS = 4, 16
+MOST_PLAYERS = 15  # of each team
 RECORD_COLUMNS = {"W": "wins", "L": "losses", "T": "ties", "D": "ties", "OTL": "overtime_losses"}
 
 
@@ -41,18 +42,21 @@ def _written_records(standings: pl.DataFrame, order: str) -> pl.DataFrame:
 
 def coming(contents: Contents) -> pl.DataFrame:
     """The next round in order of play, with the market's lines and the likely range of the margin."""
-    games, scores = contents.coming, contents.scores
-    if scores is not None:
-        low, high = central_interval(scores.margin_pmf, OUTCOME_LEVEL)
-        games = games.with_columns(margin_low=scores.margins[low], margin_high=scores.margins[high])
-    if contents.own_prices and contents.sides is not None:
-        prices = _quoted_lines(contents.sides)
+    games, snapshot, prices = contents.coming, contents.snapshot, contents.prices
+    slate = prices.slate
+    if slate.model.table.scored:
+        low, high = central_interval(slate.model.margin_pmf, OUTCOME_LEVEL)
+        games = games.with_columns(margin_low=slate.model.margins[low], margin_high=slate.model.margins[high])
+    if prices.quoted and prices.sides is not None:
+        games = games.with_columns(
+            p_market=pl.when(pl.Series(slate.priced)).then(pl.Series(slate.market_centre.win))
+        )
+        lines = _quoted_lines(prices.sides)
     else:
-        snapshot = contents.snapshot
-        prices = snapshot.with_later_prices(snapshot.games).select(*GAME_KEY, "home_moneyline")
+        lines = snapshot.with_later_prices(snapshot.games).select(*GAME_KEY, "home_moneyline")
     return (
-        games.drop(set(prices.columns) - set(GAME_KEY), strict=False)
-        .join(prices, on=GAME_KEY, how="left", maintain_order="left")
+        games.drop(set(lines.columns) - set(GAME_KEY), strict=False)
+        .join(lines, on=GAME_KEY, how="left", maintain_order="left")
         .sort("date", "start_time", maintain_order=True, nulls_last=True)
     )
 
@@ -61,19 +65,26 @@ def _quoted_lines(sides: pl.DataFrame) -> pl.DataFrame:
     """Each game's best believable price on the home side, and its most even spread and total."""
 
     def first(column: str, market: str, side: str) -> pl.Expr:
-        return pl.col(column).filter(market=market, side=side).first()
+        return pl.col(column).filter(pl.col("market").str.starts_with(market), side=side).first()
 
     return (
-        sides.filter(pl.col("verdict") != "suspect")
+        sides.filter(pl.col("verdict") != "suspect", ~pl.col("regulation"))
         .sort((pl.col("p_market") - 0.5).abs(), nulls_last=True)
         .group_by(GAME_KEY)
         .agg(
-            p_market=first("p_market", "moneyline", "home"),
             home_moneyline=first("price", "moneyline", "home"),
             home_spread=first("line", "spread", "home"),
             total_line=first("line", "total", "over"),
         )
     )
+
+
+def players(contents: Contents) -> pl.DataFrame | None:
+    """Those whom each team would miss most."""
+    if contents.players is None:
+        return None
+    ranked = contents.players.drop_nulls("worth").sort("worth", "player", descending=[True, False])
+    return ranked.filter(pl.int_range(pl.len()).over("team") < MOST_PLAYERS)
 
 
 def champion(contents: Contents) -> str | None:
@@ -82,7 +93,9 @@ def champion(contents: Contents) -> str | None:
     if contents.simulation and contents.simulation.schedule.format.rounds:
         winners = contents.simulation.hedged_odds().filter(title=1)["team"]
         return winners[0] if len(winners) else None
-    if schedule is None or standings is None or not schedule.is_final or schedule.format.rounds:
+    if schedule is None or standings is None or not schedule.is_final:
+        return None
+    if schedule.format.rounds or schedule.format.conference_games_only:
         return None
     has_playoffs = contents.snapshot.games.filter(~REGULAR, season=schedule.season).height
     return None if has_playoffs else standings["team"][0]
@@ -121,6 +134,10 @@ class Odds(NamedTuple):
     headings: dict[str, str]  # of the columns of chances
     total: str  # "wins" or "points"
     distribution: pl.DataFrame | None  # None once the regular season is over
+
+    @property
+    def by_place(self) -> bool:
+        return "place_1" in self.headings
 
 
 def odds(simulation: Simulation) -> Odds:

@@ -1,22 +1,32 @@
 """How numbers and names read on the page."""
 
 import datetime
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
-from priorline.core.snapshot import Snapshot
+from priorline.core.league import League
+from priorline.market.wording import price_text
 from priorline.report.playoffs import Series
+from priorline.store.settings import PriceFormat
 
 MINUS, DASH = "\N{MINUS SIGN}", "\N{EN DASH}"
+SURELY_OUT = 0.03  # as `forecast` words it
 
 
-def percent(chance: float | None) -> str:
-    """A whole percentage that never rounds to a certainty."""
+def percent(chance: float | None, decimals: int = 0) -> str:
+    """A percentage that never rounds to a certainty."""
     if chance is None:
         return ""
-    return "<1%" if 0 < chance < 0.01 else ">99%" if 0.99 < chance < 1 else f"{chance:.0%}"
+    least = 0.01 / 10**decimals
+    bound = "<" if 0 < chance < least else ">" if 1 - least < chance < 1 else ""
+    return f"{bound}{min(max(chance, least), 1 - least) if bound else chance:.{decimals}%}"
+
+
+def availability(p_plays: float) -> str:
+    return "out" if p_plays < SURELY_OUT else f"{percent(p_plays)} to play"
 
 
 def signed(value: float | None, style: str = ".1f") -> str:
@@ -25,6 +35,19 @@ def signed(value: float | None, style: str = ".1f") -> str:
         return ""
     size = format(abs(value), style)
     return size if size == format(0, style) else ("+" if value > 0 else MINUS) + size
+
+
+def price(american: float | None, format: PriceFormat, *, round_up: bool = False) -> str:
+    return "" if american is None else price_text(american, format, round_up=round_up).replace("-", MINUS)
+
+
+def with_minus_signs(text: str) -> str:
+    return re.sub(r"(?<= )-(?=\d)", MINUS, text)
+
+
+def reason(text: str) -> str:
+    """A bet's reason, without its row in the author's files."""
+    return with_minus_signs(text.partition(". See ")[0].removesuffix(".") + ".")
 
 
 def day(date: datetime.date, pattern: str = "%b {}") -> str:
@@ -53,34 +76,47 @@ def game_address(game: Mapping[str, Any]) -> str:
     return "/".join(["game", *(quote(str(part), safe="") for part in parts)])
 
 
-FILTERS = {it.__name__: it for it in (percent, signed, day, dashed, team_address, game_address)}
+FILTERS = {
+    it.__name__: it
+    for it in (
+        percent,
+        availability,
+        signed,
+        price,
+        with_minus_signs,
+        reason,
+        day,
+        dashed,
+        team_address,
+        game_address,
+    )
+}
 RECORD_WORDS = {"W": "wins", "L": "losses", "T": "any ties or draws", "D": "draws", "OTL": "overtime losses"}
 
 
 @dataclass(frozen=True)
 class Names:
-    snapshot: Snapshot
+    league: League
 
     def full(self, team: str) -> str:
-        return self.snapshot.team_name(team)
+        return self.league.team_name(team)
 
     def short(self, team: str) -> str:
-        league = self.snapshot.league
-        return league.teams[team].nickname if team in league.teams else self.full(team)
+        return self.league.teams[team].nickname if team in self.league.teams else self.full(team)
 
     @property
     def sides(self) -> tuple[str, str]:
         """In the order that the league writes them."""
-        return ("home", "away") if self.snapshot.league.home_first else ("away", "home")
+        return ("home", "away") if self.league.home_first else ("away", "home")
 
     @property
     def record(self) -> str:
         """What the figures of a record count."""
-        *first, last = (RECORD_WORDS[part] for part in self.snapshot.league.record.split("-"))
+        *first, last = (RECORD_WORDS[part] for part in self.league.record.split("-"))
         return f"{', '.join(first)} and {last}"
 
     def game(self, game: Mapping[str, Any]) -> str:
-        versus = " v " if self.snapshot.league.home_first or game.get("neutral") else " at "
+        versus = " v " if self.league.home_first or game.get("neutral") else " at "
         return versus.join(self.short(game[side]) for side in self.sides)
 
     def margin(self, game: Mapping[str, Any], margin: float, style: str = "g") -> str:
@@ -94,14 +130,13 @@ class Names:
 
     def series(self, series: Series) -> str:
         """As in "Jets lead 2-1"."""
-        first, second = sorted(series.teams, key=lambda team: -series.wins[team])
+        first, second = sorted(series.known, key=lambda side: -side.wins)
         if series.best_of == 1:
-            return f"{self.short(first)} won" if series.winner else "To be played"
-        score = f"{series.wins[first]}{DASH}{series.wins[second]}"
-        if series.wins[first] > series.wins[second]:
-            return f"{self.short(first)} {'won' if series.winner else 'lead'} {score}"
-        return f"Level at {score}" if series.wins[first] else "Not begun"
+            return f"{self.short(first.team)} won" if series.winner else "To be played"
+        score = f"{first.wins}{DASH}{second.wins}"
+        if first.wins > second.wins:
+            return f"{self.short(first.team)} {'won' if series.winner else 'lead'} {score}"
+        return f"Level at {score}" if first.wins else "Not begun"
 
     def season(self, season: int) -> str:
-        spans_new_year = self.snapshot.league.named_by_end
-        return f"{season - 1}{DASH}{season % 100:02}" if spans_new_year else str(season)
+        return dashed(self.league.season_name(season))

@@ -5,12 +5,11 @@ from typing import Any, cast
 import altair as alt
 import polars as pl
 
-from priorline.report.palette import BLUE, CARD, GREY, INK, MUTED, ORANGE, RULE
+from priorline.report.palette import BLUE, CARD, FONT, GREY, INK, MUTED, ORANGE, RULE
 
 Chart = alt.LayerChart | alt.FacetChart
 
 WIDTH, HEIGHT, ROW = 560, 260, 20
-FONT = "Inter, system-ui, Helvetica, Arial, sans-serif"
 LABELS = {"labelColor": MUTED, "labelFontSize": 12}
 THEME: dict[str, Any] = {
     "font": FONT,

@@ -3,7 +3,7 @@
 const forms = all("form.calculator");
 
 // The fields of each calculator that its address gives, in order.
-const ADDRESSED = { matchup: ["home", "away", "neutral"], record: ["record"], lines: ["game", "market", "line"] };
+const ADDRESSED = { matchup: ["home", "away", "neutral"], record: ["record"], lines: ["game", "side", "line", "price"] };
 
 function partsOf(hash) {
   try {

@@ -1,11 +1,13 @@
 // Each calculator fills in its form and returns a sentence. If it cannot answer, the sentence says why.
 const rate = (share) => share.toFixed(3).replace(/^0/, "");
+const tenths = (chance) => `${(100 * chance).toFixed(1)}%`;
+const signed = (number) => (number > 0 ? `+${number}` : `${number}`.replace("-", "−"));
 
 function matchup(form, { home, away, neutral }) {
   const { teams, answers } = data.matchups;
   const answer = answers[Number(neutral.checked)][teams.indexOf(home.value)][teams.indexOf(away.value)];
   if (!answer) return { refusal: "Choose two different teams." };
-  const [homeWins, awayWins, tie, lead, homeScore, awayScore] = answer;
+  const [homeWins, awayWins, tie, lead, homeScore, awayScore, date] = answer;
   const name = (select) => select.selectedOptions[0].text;
   const share = (chance) => chance.replace(/\D/g, "") / 100;
   for (const [select, chance, other, score] of [
@@ -21,7 +23,7 @@ function matchup(form, { home, away, neutral }) {
   }
   const { unit, tie: tieWord } = form.dataset;
   const margin = lead ? `${name(lead > 0 ? home : away)} by ${Math.abs(lead).toFixed(1)} ${unit}` : "about level";
-  const sentences = [unit && `On average, ${margin}.`, tie && `The chance of a ${tieWord} is ${tie}.`];
+  const sentences = [date && `They meet on ${date}.`, unit && `On average, ${margin}.`, tie && `The chance of a ${tieWord} is ${tie}.`];
   return { words: sentences.filter(Boolean).join(" ") };
 }
 
@@ -52,21 +54,38 @@ function record(form, fields) {
   return { words: `The true rate is between ${rate(low)} and ${rate(high)}, with a chance of ${level}.${weight}` };
 }
 
-function lines(form, { game, market, line }) {
-  const ladder = data.lines[game.value][market.value];
-  const { home, away } = game.selectedOptions[0].dataset;
-  const [first, second] = market.value === "spread" ? [home, away] : ["Over", "Under"];
-  const listed = `${game.value} ${market.value}`;
+// What a stake of 1 returns at an American or a decimal price, or null if the text is neither.
+function decimalPrice(text) {
+  const price = Number(text.replace("−", "-").replace(",", "."));
+  if (!Number.isFinite(price)) return null;
+  if (Math.abs(price) >= 100) return 1 + (price > 0 ? price / 100 : -100 / price);
+  return price > 1 && !text.startsWith("+") ? price : null;
+}
+
+function lines(form, { game, side, line, price }) {
+  for (const option of side.options) option.text = game.selectedOptions[0].dataset[option.value] ?? option.text;
+  const onTotal = ["over", "under"].includes(side.value);
+  const { quoted, rows } = data.lines[game.value][onTotal ? "total" : "spread"];
+  const listed = `${game.value} ${side.value}`;
   if (line.dataset.listed !== listed) {
-    line.replaceChildren(...ladder.map(([number]) => new Option(`${first} ${number}`, number)));
-    line.selectedIndex = Math.floor(ladder.length / 2);
+    const numbers = rows.map(([number]) => (side.value === "away" ? 0 - number : number));
+    line.replaceChildren(...numbers.map((number) => new Option(onTotal ? number : signed(number), number)));
+    const unevenness = rows.map(([, [high], [low]]) => Math.abs(high - low));
+    line.selectedIndex = unevenness.indexOf(Math.min(...unevenness));
     line.dataset.listed = listed;
   }
-  if (!ladder.length) return { refusal: "This game has no line worth pricing." };
-  const [number, mirror, wins, price, otherWins, otherPrice, push] = ladder[line.selectedIndex];
-  const texts = [`${first} ${number}`, wins, price, `${second} ${mirror}`, otherWins, otherPrice];
-  all("tbody :is(th, td)", form).forEach((cell, index) => (cell.textContent = texts[index]));
-  return { words: push && `A push, which returns the stake, has a chance of ${push}.` };
+  if (!rows.length) return { refusal: "This game has no line worth pricing." };
+  const sides = rows[line.selectedIndex].slice(1);
+  const [[wins, fair, byModel], [loses]] = ["home", "over"].includes(side.value) ? sides : sides.reverse();
+  const figures = [tenths(wins), fair, tenths(byModel), tenths(Math.max(1 - wins - loses, 0))];
+  all("dd", form).forEach((cell, index) => (cell.textContent = figures[index]));
+  if (!quoted) return { words: "No book’s line is known for this, so the model stands in. A gap from a real price is not a bet." };
+  const offered = price.value.trim();
+  if (!offered) return { words: "" };
+  const decimal = decimalPrice(offered);
+  if (!decimal) return { words: "Write a price such as −110, +150 or 1.91." };
+  const profit = wins * (decimal - 1) - loses;
+  return { words: `At ${offered} the expected ${profit < 0 ? "loss" : "profit"} is ${tenths(Math.abs(profit))} of the stake.` };
 }
 
 function calculate(form) {

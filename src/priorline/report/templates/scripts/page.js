@@ -7,9 +7,3 @@ const chooser = document.getElementById("team");
 function choose(select, value) {
   if ([...select.options].some((option) => option.value === value)) select.value = value;
 }
-
-for (const time of all("time[data-start]")) {
-  const day = { weekday: "short", month: "short", day: "numeric" };
-  const clock = { hour: "numeric", minute: "2-digit", timeZoneName: "short" };
-  time.textContent = new Date(time.dateTime).toLocaleString("en", { ...day, ...clock });
-}

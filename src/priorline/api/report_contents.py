@@ -1,0 +1,172 @@
+"""Putting to a model every question that its page answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from priorline.api import fixtures
+from priorline.api.forecast_log import frozen_forecasts
+from priorline.api.inputs import stored_league
+from priorline.api.ledger import Ledger
+from priorline.api.outlook import outlook_of
+from priorline.api.pages import for_readers
+from priorline.api.quotes import MAX_AGE, live_league, slate_of, standing_offers
+from priorline.api.record import track_of
+from priorline.api.scenarios import end_of_round
+from priorline.api.table_rules import table_options
+from priorline.core.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
+from priorline.core.snapshot import Snapshot
+from priorline.errors import PriorlineError, check_seed, warn
+from priorline.readers.read import Source
+from priorline.record.model import RecordModel
+from priorline.record.results import last_completed_season
+from priorline.report import history
+from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents, Prices
+from priorline.report.scenarios import round_scenarios
+from priorline.season.schedule import Schedule, season_schedule
+from priorline.season.simulate import check_runs
+from priorline.season.simulation import Simulation
+from priorline.store.settings import read_settings
+from priorline.strength.model import StrengthModel
+
+if TYPE_CHECKING:
+    from priorline.api.model import Model
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReportOptions:
+    days: int | None = None
+    odds: Source | None = None
+    max_age: float = MAX_AGE
+    limits: Mapping[str, Any] = field(default_factory=dict)  # the staking keywords of `bets`
+    ledger: bool = False
+    title: str = ""
+    credit: str = ""
+    runs: int | None = None
+    seed: int = 0
+
+
+def gather_contents(model: "Model", options: ReportOptions) -> Contents:
+    snapshot, forecaster = model.snapshot, model.forecaster
+    if not isinstance(forecaster, StrengthModel):
+        raise PriorlineError("The report shows both models, each where it serves. Leave out the model.")
+    if options.runs is not None:
+        check_runs(options.runs)
+    check_seed(options.seed)
+    stored, given = stored_league(model.source) is not None, forecaster.source.given
+    ratings, forecasts = model.ratings(level=LEVEL), model.forecast(days=options.days)
+    has_players = "home_absences" in forecasts
+    coming = _of_teams(forecasts, ratings["team"])
+    schedule, simulation, why_not = _season(model, options)
+    standings = model.standings(season=snapshot.season) if schedule and schedule.played.height else None
+    return Contents(
+        snapshot=snapshot,
+        title=options.title,
+        unit=model.unit,
+        stored=stored,
+        credit=options.credit,
+        notice=snapshot.staleness,
+        ratings=ratings,
+        history=history.rating_history(forecaster, LEVEL),
+        coming=coming,
+        later=forecaster.centres(_of_teams(_later_games(snapshot, coming), ratings["team"])),
+        pairings=forecaster.predict(_pairings(snapshot, ratings["team"].head(LARGE_LEAGUE))),
+        prices=_prices(model, coming, options),
+        players=model.players() if has_players else None,
+        absences=model.absences(days=options.days),
+        tracks=_tracks(snapshot, hindsight=model.options.get("as_of") is None),
+        prior_games=RecordModel(snapshot).parameters_for(last_completed_season(snapshot) + 1).prior_games,
+        schedule=schedule,
+        standings=standings,
+        series=None if standings is None else standings.series,
+        scenarios=_scenarios(model, schedule if simulation else None),
+        simulation=simulation,
+        why_no_simulation=why_not,
+        backtest=_backtest(model),
+        fitted_to=given.last_game if given else None,
+        frozen=frozen_forecasts(snapshot.games).filter(PLAYED) if stored else None,
+        ledger=Ledger(offline=model.options.get("offline", False)).summary() if options.ledger else None,
+    )
+
+
+def _of_teams(games: pl.DataFrame, teams: pl.Series) -> pl.DataFrame:
+    return games.filter(pl.any_horizontal(pl.col("home", "away").is_in(teams.implode())))
+
+
+def _prices(model: "Model", coming: pl.DataFrame, options: ReportOptions) -> Prices:
+    """The coming games as `price` sees them, and every side as `bets` does."""
+    snapshot, settings, odds = model.snapshot, read_settings(), options.odds
+    games = coming.select(GAME_KEY).join(snapshot.games, on=GAME_KEY, maintain_order="left")
+    lines, sides = snapshot.with_later_prices(games).select(CLOSING_LINES), None
+    if stored_league(model.source) or odds is not None or any(line.count() for line in lines):
+        choices: dict[str, Any] = {"odds": odds, "days": options.days, "max_age": options.max_age}
+        sides = model.bets(every_side=True, ledger=options.ledger, **choices, **options.limits)
+    notices = [] if sides is None else [notice for notice in sides.notices if notice not in model.notices]
+    offers = standing_offers(model, games, odds, options.max_age, settings)
+    bankroll = options.limits.get("bankroll")
+    return Prices(
+        slate=slate_of(model, model.forecaster.centres(games), offers),
+        sides=sides,
+        quoted=odds is not None or live_league(model) is not None,
+        notices=for_readers(notices, [model.source, odds]),
+        bankroll=None if bankroll == 1 else bankroll,
+        format=settings.prices,
+    )
+
+
+def _later_games(snapshot: Snapshot, coming: pl.DataFrame) -> pl.DataFrame:
+    """In a look back, later starters and playoff pairings would be hindsight."""
+    left = snapshot.games.filter(~PLAYED, REGULAR, pl.col("date") >= snapshot.day, season=snapshot.season)
+    unknown = pl.lit(None, pl.String)
+    return left.join(coming, on=GAME_KEY, how="anti").with_columns(home_starter=unknown, away_starter=unknown)
+
+
+def _pairings(snapshot: Snapshot, teams: pl.Series) -> pl.DataFrame:
+    """As in `matchup`, a pairing is its game of this round if it has one."""
+    every = fixtures.pairing(snapshot, teams[0], teams[1], neutral=True).drop("home", "away", "neutral")
+    for name, values in (("home", teams), ("away", teams), ("neutral", pl.Series([False, True]))):
+        every = every.join(values.to_frame(name), how="cross")
+    pair = ["home", "away", "neutral"]
+    scheduled = (
+        fixtures.coming(snapshot, snapshot.day, snapshot.league.slate_days)
+        .filter(neutral=False)
+        .join(every, on=pair, how="semi", maintain_order="left")
+        .with_columns(scheduled=True)
+    )
+    pairings = pl.concat([scheduled, every.filter(pl.col("home") != pl.col("away"))], how="diagonal_relaxed")
+    return pairings.unique(pair, keep="first", maintain_order=True)
+
+
+def _tracks(snapshot: Snapshot, *, hindsight: bool) -> pl.DataFrame | None:
+    if snapshot.results.filter(REGULAR).is_empty():
+        return None
+    return track_of(snapshot, None, None, False, LEVEL, hindsight)
+
+
+def _backtest(model: "Model") -> pl.DataFrame | None:
+    seasons = model.snapshot.results["season"].unique().sort().tail(history.seasons_shown(model.snapshot))
+    return model.forecaster.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
+
+
+def _scenarios(model: "Model", schedule: Schedule | None) -> pl.DataFrame | None:
+    if schedule is None or schedule.is_over or schedule.may_go_on or not schedule.is_whole:
+        return None
+    if len(schedule.format.members) > LARGE_LEAGUE:
+        return None
+    outlook = outlook_of(model.forecaster, schedule.fixtures)
+    return round_scenarios(schedule, end_of_round(model.snapshot, None), outlook, model.snapshot.league)
+
+
+def _season(model: "Model", options: ReportOptions) -> tuple[Schedule | None, Simulation | None, str]:
+    """A season that cannot be played out costs the page only its odds."""
+    snapshot, schedule = model.snapshot, None
+    try:
+        schedule = season_schedule(snapshot, snapshot.season, **table_options(model.options))
+        if schedule.is_over and not schedule.format.rounds:
+            return schedule, None, ""
+        return schedule, model.simulation(runs=options.runs, seed=options.seed), ""
+    except PriorlineError as error:
+        warn(f"The page has no season odds. {error}")
+        return schedule, None, str(error)

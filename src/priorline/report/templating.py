@@ -1,0 +1,41 @@
+"""The templates, with all that every page needs."""
+
+import contextlib
+from functools import cache
+from importlib.metadata import version
+
+import jinja2
+from platformdirs import user_cache_path
+
+from priorline.core.writing import write_whole
+from priorline.report.palette import FONT, PALETTE
+from priorline.report.wording import FILTERS
+
+
+@cache
+def templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("priorline.report"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters.update(FILTERS)
+    environment.globals.update(vega_script=vega_script, palette=PALETTE, font=FONT)
+    return environment
+
+
+def vega_script() -> str:
+    """The libraries that draw charts in a browser. Bundling them takes seconds, so the result is kept."""
+    kept = user_cache_path("priorline") / f"vega-{version('vl-convert-python')}.js"
+    with contextlib.suppress(OSError):
+        return kept.read_text("utf-8")
+    import vl_convert
+
+    script: str = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+    with contextlib.suppress(OSError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(kept, script)
+    return script
