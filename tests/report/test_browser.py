@@ -107,12 +107,13 @@ def test_ones_own_team_is_remembered_and_its_game_comes_first(page, own_page):
     Select(page.one("#my-team")).select_by_value("")
 
 
+@pytest.mark.filterwarnings("ignore:A value as large")
 def test_other_lines_agree_with_price(any_page, priced_page, priced_model):
     page = any_page
     page.open(priced_page)
     away, home = page.texts(".game:last-child [data-team]")
     page.one(".game:last-child .checked > a").click()
-    page.wait(lambda: page.texts("[name=side] option")[:2] == [home, away])
+    page.wait(lambda: [it.text for it in page.all("[name=side] option")[:2]] == [home, away])
     page.type("[name=price]", "+150")
     for side, bet in {"home": home, "away": away, "under": f"{away} at {home} under"}.items():
         Select(page.one("[name=side]")).select_by_value(side)

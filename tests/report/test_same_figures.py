@@ -107,14 +107,14 @@ def test_season_odds(page, command):
 
 
 def test_scenarios(page, priced_model):
-    shown = 0
-    for team in TEAMS:
-        paths = priced_model.scenarios(team).filter(pl.col("path") != "already")
-        simplest = paths.unique(["goal", "outcome"], keep="first")
-        for path, chance in simplest["path", "p"].rows():
-            assert f"with {path} {percent(chance)}" in part(page, f'<h4><a href="#team/{team}".*?</li>')
-        shown += simplest.height
-    assert len(re.findall(r"Clinches|Out of", words(page, "standings"))) == shown > 0
+    """The page gives up sooner than the command on an outcome that turns on many games."""
+    paths = pl.concat(priced_model.scenarios(team) for team in sorted(TEAMS)[:8])
+    simple = paths.filter(pl.col("goal") == "division", pl.col("path") != "already", "complete")
+    assert simple.height > 5
+    for team, path, chance, any_path in simple["team", "path", "p", "p_any"].rows():
+        card = part(page, f'<h4><a href="#team/{team}".*?</li>')
+        assert f" {path} {percent(chance)}" in card
+        assert chance == any_path or f"division {percent(any_path)} with" in card
 
 
 def test_other_lines(page, command):

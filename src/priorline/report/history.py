@@ -10,6 +10,7 @@ from priorline.report.contents import LARGE_LEAGUE
 from priorline.strength.model import StrengthModel
 
 WEEK = datetime.timedelta(days=7)
+COLUMNS = ("team", "rating", "sd", "low", "high")
 MORNINGS_THIS_SEASON, MORNINGS_A_SEASON = 12, 7
 
 
@@ -17,10 +18,10 @@ def rating_history(model: StrengthModel, level: float) -> pl.DataFrame:
     """The present teams' ratings, as they stood on some mornings of recent seasons, a week ago and today."""
     snapshot = model.snapshot
     history = pl.concat(
-        then.ratings(level).with_columns(season=then.snapshot.season, date=then.snapshot.day)
+        then.ratings(level).select(*COLUMNS, season=then.snapshot.season, date=then.snapshot.day)
         for then in (*model.across(_mornings(snapshot)), model)
     )
-    present = history.filter(pl.col("team").is_in(snapshot.teams))
+    present = history.filter(pl.col("team").is_in(snapshot.ranked_teams))
     return present.select(
         "team", pl.col("season").cast(pl.Int64), "date", "rating", "sd", "low", "high"
     ).sort("team", "date")

@@ -20,7 +20,7 @@ from priorline.season.search import Search, SearchTooLongError
 
 Answer = TypeVar("Answer")
 
-MOST_STEPS = 600  # of search, for one outcome of one team
+STEP_BUDGET = 60_000  # over the games left: the steps of search for one outcome of one team
 STEPS_A_PROOF = 25  # charged for keeping the paths that it leaves open
 
 
@@ -41,7 +41,7 @@ class _HurriedProver(Prover):
     def _search(
         self, team: int, goal: Goal, claim: bool, allowed: Allowed, *, wanted: bool
     ) -> Allowed | None:
-        if (steps := MOST_STEPS - self._spent[team, goal, claim]) <= 0:
+        if (steps := STEP_BUDGET // len(self.sides) - self._spent[team, goal, claim]) <= 0:
             raise SearchTooLongError
         search = Search(self, team, goal, allowed, wanted=wanted, in_doubt=not claim)
         try:
