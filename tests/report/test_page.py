@@ -147,6 +147,27 @@ def test_saved_settings_shape_the_bets_but_a_saved_bankroll_stays_private(write,
     assert "70,000" not in text
 
 
+def test_bets_listed_in_words_reach_the_page(write, season):
+    home, away = season.filter(date=datetime.date(2025, 11, 2))["home", "away"].row(0)
+    odds = pl.DataFrame({"bet": [home, away, f"{home} title"], "price": [-115, 110, 90_000], "book": "soft"})
+    text = words(write(season, as_of=MIDWAY, odds=odds))
+    advised = priorline.bets(season, as_of=MIDWAY, odds=odds)
+    assert advised.height
+    for bet, price in advised["bet", "price"].rows():
+        assert f"{bet} at {wording.signed(price, '.0f')} (soft)" in text
+
+
+def test_absences_and_players_are_those_of_the_model(write, shared):
+    data = shared / "data"
+    options = {"as_of": "2025-01-18", "players": data / "players" / "nba", "out": "Jayson Tatum"}
+    model = priorline.fit(data / "games" / "nba.csv", **options)
+    text = words(write(data / "games" / "nba.csv", **options))
+    tatum = model.absences().filter(player="Jayson Tatum").row(0, named=True)
+    assert f"Jayson Tatum: out worth {tatum['worth']:.1f}" in text
+    best = model.players(team="Nuggets").row(0, named=True)
+    assert re.search(rf"{best['player']} \D*\{best['rating']:+.1f} \{best['worth']:+.1f}", text)
+
+
 def test_a_page_says_what_its_odds_assume(write, season):
     assert "lacks 1 of its games" in words(write(season.head(-1), as_of=MIDWAY))
 

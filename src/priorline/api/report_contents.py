@@ -10,9 +10,10 @@ from priorline.api import fixtures
 from priorline.api.forecast_log import frozen_forecasts
 from priorline.api.inputs import stored_league
 from priorline.api.ledger import Ledger
+from priorline.api.offered import Offered
 from priorline.api.outlook import outlook_of
 from priorline.api.pages import for_readers
-from priorline.api.quotes import MAX_AGE, live_league, slate_of, standing_offers
+from priorline.api.quotes import MAX_AGE, live_league, slate_of
 from priorline.api.record import track_of
 from priorline.api.scenarios import end_of_round
 from priorline.api.table_rules import table_options
@@ -104,7 +105,8 @@ def _prices(model: "Model", coming: pl.DataFrame, options: ReportOptions) -> Pri
         choices: dict[str, Any] = {"odds": odds, "days": options.days, "max_age": options.max_age}
         sides = model.bets(every_side=True, ledger=options.ledger, **choices, **options.limits)
     notices = [] if sides is None else [notice for notice in sides.notices if notice not in model.notices]
-    offers = standing_offers(model, games, odds, options.max_age, settings)
+    offered = Offered.of(model, odds, options.days, options.max_age, settings)
+    offers = offered.singles.join(games, on=GAME_KEY, how="semi", maintain_order="left")
     bankroll = options.limits.get("bankroll")
     return Prices(
         slate=slate_of(model, model.forecaster.centres(games), offers),
