@@ -85,7 +85,7 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
         scenarios=_scenarios(model, schedule if simulation else None),
         simulation=simulation,
         why_no_simulation=why_not,
-        backtest=_backtest(model),
+        backtest=_backtest(history.without_what_ifs(forecaster)),
         fitted_to=given.last_game if given else None,
         frozen=frozen_forecasts(snapshot.games).filter(PLAYED) if stored else None,
         ledger=Ledger(offline=model.options.get("offline", False)).summary() if options.ledger else None,
@@ -147,9 +147,9 @@ def _tracks(snapshot: Snapshot, *, hindsight: bool) -> pl.DataFrame | None:
     return track_of(snapshot, None, None, False, LEVEL, hindsight)
 
 
-def _backtest(model: "Model") -> pl.DataFrame | None:
+def _backtest(model: StrengthModel) -> pl.DataFrame | None:
     seasons = model.snapshot.results["season"].unique().sort().tail(history.seasons_shown(model.snapshot))
-    return model.forecaster.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
+    return model.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
 
 
 def _scenarios(model: "Model", schedule: Schedule | None) -> pl.DataFrame | None:
