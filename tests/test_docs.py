@@ -6,6 +6,7 @@ With REWRITE_DOCS=1, what the examples print replaces what the pages show.
 import os
 import re
 import shlex
+import time
 import warnings
 from pathlib import Path
 
@@ -26,7 +27,16 @@ def as_shown(printed, shown):
     return "".join([*lines[: shown.count("\n") - 1], CUT]) if shown.endswith(CUT) else printed
 
 
-@pytest.mark.usefixtures("nfl_mirror")
+@pytest.fixture
+def utc():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "UTC")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.mark.usefixtures("nfl_mirror", "utc")
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=lambda page: page.name
 )
