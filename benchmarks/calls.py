@@ -67,11 +67,15 @@ CALLS = {
     "study starts --after 4": Call(PAST, past(priorline.study_starts, after=4)),
     "study misses --after 4": Call(PAST, past(priorline.study_misses, after=4)),
     "bets": Call(TODAY, today(priorline.bets)),
+    "today": Call("{file} --as-of {as_of}", lambda it: priorline.today(it.file, as_of=it.as_of), True),
+    "price": Call(TODAY + " {home}", lambda it: model(it).price(it.home)),
+    "inspect": Call("{file}", lambda it: priorline.inspect(it.file)),
     "ledger add": Call("{file} --side {home} --price=-110 --stake 10 --date {as_of}", add_bet),
     "ledger list": Call("{file}", lambda it: priorline.Ledger().list(it.file)),
     "ledger summary": Call("{file}", lambda it: priorline.Ledger().summary(it.file)),
     "standings": Call(TODAY, today(priorline.standings), needs_real_league=True),
     "simulate": Call(TODAY, today(priorline.simulate), needs_real_league=True),
+    "scenarios": Call(TODAY + " --team {home}", lambda it: model(it).scenarios(team=it.home), True),
     "report": Call(TODAY + " --output {page}", write_report),
 }
 

@@ -18,7 +18,7 @@ MOST_MEGABYTES = 400
 
 
 def against_import(what: str, limit: float, *arguments: object, megabytes: float | None = None) -> Row:
-    ours, imports = best_processes((*PRIORLINE, *arguments), IMPORT, repeats=5 if limit <= 2 else 2)
+    ours, imports = best_processes((*PRIORLINE, *arguments), IMPORT, repeats=3 if limit <= 2 else 1)
     ratio = ours.seconds / imports.seconds
     measured = f"{ratio:.2f}x the import ({duration(ours.seconds)} against {duration(imports.seconds)})"
     row = Row(what, f"{measured}, {ours.megabytes:.0f} MB", f"<= {limit:g}x", ratio <= limit)
