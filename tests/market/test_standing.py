@@ -150,3 +150,12 @@ def test_nothing_is_staked_on_both_sides_of_a_line_at_one_book(games, boosts):
             row[name] = american_from_chance(1 / decimal_from_american(row[name]) - 0.02 - boost / 500)
     bets = staked(games, *rows)
     assert not bets.select(*GAME_KEY, "book", "market", pl.col("line").abs()).is_duplicated().any()
+
+
+def test_a_lost_sign_is_caught_by_its_books_margin_even_where_it_brings_the_book_into_line(games):
+    def spread(line, book, price=-110):
+        return quote(book=book, home_spread=line, home_spread_price=price, away_spread_price=-110)
+
+    usual = [spread(-3.5, book) for book in "abc"]
+    assert staked(games, *usual, spread(-4, "d", 110)).is_empty()
+    assert staked(games, *usual, spread(-3, "d", 110)).is_empty()

@@ -17,7 +17,7 @@ MOST_LIKELY_WEIGHT = 0.5  # against closing lines; our own models earn about 0.0
 
 
 def own_model(ours: Forecaster, against: Source) -> OwnModel:
-    games = ours.snapshot.games
+    games = ours.snapshot.games.filter(pl.col("season") <= ours.snapshot.season)
     forecasts = read_own_forecasts(games, against)
     lined = forecasts.join(games, on=GAME_KEY).select(
         own=pl.coalesce(pl.col("p_home") - 0.5, "margin").sign(),

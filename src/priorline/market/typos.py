@@ -18,17 +18,15 @@ def lost_signs(offers: pl.DataFrame, model: ScoreDistribution) -> pl.Series:
     """For each offer, the name of a column that would fit the market better with its other sign, or null.
 
     With it, a spread must agree with the other books, or else with the moneyline. A price must give the book
-    its usual margin, and take it no further from the other books.
+    its usual margin. Where that is known only from other books, it must also come no further from them.
     """
     offset, overround = pl.col("offset"), pl.col("overround")
     moneyline = offset.filter(pl.col("main_market") == "moneyline").median().over("game")
     plausible = pl.when(overround.is_between(*PLAUSIBLE_OVERROUND)).then(overround)
     own_margin = pl.when(plausible.count() >= OFFERS_TO_KNOW_A_BOOK).then(plausible.median())
-    offers = offers.with_columns(
+    offers = offers.with_columns(own_overround=own_margin.over("date", "book")).with_columns(
         usual_offset=_of_other_books(offset),
-        usual_overround=pl.coalesce(
-            own_margin.over("date", "book"), _of_other_books(plausible), USUAL_OVERROUND
-        ),
+        usual_overround=pl.coalesce("own_overround", _of_other_books(plausible), USUAL_OVERROUND),
         moneyline_offset=moneyline,
         reversed_probit=probit_at_lines(
             offers.with_columns(pl.when(IS_SPREAD).then(-pl.col("line")).otherwise("line")), model
@@ -41,13 +39,14 @@ def lost_signs(offers: pl.DataFrame, model: ScoreDistribution) -> pl.Series:
     typos = {"line": IS_SPREAD & (distance > LEAST_OFFSET) & (reversed_distance < distance / 2)}
 
     excess, apart = overround - pl.col("usual_overround"), offset - pl.col("usual_offset")
+    margin_tells = pl.col("own_overround").is_not_null() | (overround < OVERROUND_SCATTER)
     for name, direction in zip(PRICES, (1, -1, 0), strict=True):
         change = 1 - 2 * implied_chance(pl.col(name))
         moved = probit(pl.col("p_book") + direction * change / 2) - probit(pl.col("p_book"))
         typos[name] = (
             (excess.abs() > OVERROUND_SCATTER)
             & ((excess + change).abs() < excess.abs() / 2)
-            & ((apart + moved).abs() <= apart.abs()).fill_null(True)
+            & (margin_tells | ((apart + moved).abs() <= apart.abs()).fill_null(True))
         )
     return offers.select(
         pl.coalesce(pl.when(typo).then(pl.lit(name)) for name, typo in typos.items())
