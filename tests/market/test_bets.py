@@ -286,7 +286,11 @@ def test_swapping_the_sides_at_a_neutral_site_mirrors_the_answer(model):
         ]
         found = judge(games, *odds, model=model)
         team = pl.when(side="home").then("home").otherwise("away")
-        return found.with_columns(side=team).drop("home", "away", "other_prices").sort("market", "side")
+        return (
+            found.with_columns(side=team)
+            .drop("home", "away", "other_prices", "matchup")
+            .sort("market", "side")
+        )
 
     one_way = sides("Gulls", "Eels", 1)
     assert one_way["stake"].sum() > 0

@@ -76,3 +76,8 @@ def test_an_advised_bet_is_recorded_once_by_its_number(run):
         ("nba", "away", 150, 7, "east"),
     ]
     assert run("today", "nfl", "nba", "--offline").out.count("in your ledger") == 2
+
+
+def test_a_forecast_has_the_boards_chance():
+    blend = priorline.fit("nba", offline=True).forecast()["p_blend"].item()
+    assert blend == pytest.approx(priorline.today("nba", offline=True)["p_home"].item(), abs=1e-6)

@@ -25,12 +25,19 @@ def number_bets(
 ) -> Result:
     """Give each bet from `bets` or `today` a `number`, and remember it for `take` until the next call.
 
-    Bets on files of games need that `source`, with its `league` and `columns`, to be settled from.
+    Bets on files of games need that `source`, with the keywords that it was read by, to be settled from.
 
     >>> priorline.number_bets(priorline.bets("nfl", as_of="2025-10-09", bankroll=1000))
     """
     files = [str(path) for path in paths_of([] if source is None else source) if path.is_file()]
-    origin = {"league": league, "columns": columns} if files else {}
+    reading = {
+        "league": league,
+        "columns": columns,
+        "competition": competition,
+        "aliases": aliases,
+        "year": year,
+    }
+    origin = reading if files else {}
     bets = advice.filter(verdict="bet").to_dicts()
     try:
         write_advice([{"source": files or bet["league"], "origin": origin, "bet": bet} for bet in bets])

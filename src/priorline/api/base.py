@@ -39,10 +39,11 @@ class ModelBase:
 
     def _chances(self, fixtures: pl.DataFrame) -> pl.DataFrame:
         """Coming games with the centres that `forecast` gives them: blended where a price is known."""
+        from priorline.api.quotes import stored_slate
         from priorline.market.fair import with_fair_odds
 
-        model = self.options.get("model", "strength")
-        return with_fair_odds(self.forecaster.centres(fixtures), self.forecaster, model)
+        forecasts, model = self.forecaster.centres(fixtures), self.options.get("model", "strength")
+        return with_fair_odds(forecasts, self.forecaster, model, stored_slate(self, forecasts))
 
     def _strength(self, purpose: str) -> "StrengthModel":
         from priorline.strength.model import StrengthModel

@@ -15,6 +15,7 @@ from priorline.core.snapshot import InputSet
 from priorline.errors import PriorlineError
 from priorline.readers.read import Source
 
+NOTABLE = pl.col("verdict").is_in(["bet", "held", "suspect", "doubtful"])
 NEAR_MISSES = ("thin", "fragile", "covered")
 
 
@@ -125,20 +126,21 @@ def check_one_league(sources: Sequence[Source], arguments: Mapping[str, Any]) ->
             raise PriorlineError(f"{name} describes one league's games. Name that league alone.")
 
 
-def worth_showing(sides: pl.DataFrame, misses: int) -> pl.DataFrame:
-    """Of every side, best first, those that `bets` lists by default."""
+@public
+def shortlist(sides: pl.DataFrame, *, misses: int = 0) -> Result:
+    """Of the rows of `bets` with `every_side`, those that it lists by default, and so many near `misses`.
+
+    >>> priorline.shortlist(priorline.bets("nfl", as_of="2025-10-09", every_side=True), misses=3)
+    """
     if misses < 0:
         raise PriorlineError("Give misses from 0.")
     missed = pl.col("verdict").is_in(NEAR_MISSES)
-    return sides.filter(
-        pl.col("verdict").is_in(["bet", "held", "suspect", "doubtful"])
-        | missed & (missed.cum_sum() <= misses)
-    )
+    return Result.of(sides.filter(NOTABLE | missed & (missed.cum_sum() <= misses)))
 
 
 def _bets(models: Sequence[ModelBase], arguments: Mapping[str, Any]) -> Result:
     bettor = bettor_in(arguments, ledger=arguments["ledger"] and models[0].options.get("as_of") is None)
     choices = {name: arguments[name] for name in ("odds", "against", "days", "max_age")}
     sides = board_of([judge(model, bettor, **choices) for model in models], bettor)
-    shown = sides if arguments["every_side"] else worth_showing(sides, arguments["misses"])
+    shown = sides if arguments["every_side"] else shortlist(sides, misses=arguments["misses"])
     return Result.of(shown, models[0].snapshot.league if len(models) == 1 else OWN_LEAGUE)

@@ -18,14 +18,13 @@ from priorline.core.schema import GAME_KEY
 from priorline.errors import warn
 from priorline.market.book_offers import HAS_PRICE
 from priorline.market.decide import NONE_PLACED, PLACED, decide, other_priors, with_circumstances
-from priorline.market.fair import with_fair_odds
 from priorline.market.parlay_bets import decide_parlays
 from priorline.market.rules import Rules
 from priorline.market.slate import Slate
 from priorline.market.staking import staked, with_outcomes
 from priorline.market.value import valued_sides
 from priorline.market.wagers import Wager
-from priorline.market.wording import with_plain_reasons, with_verdicts_explained, with_words
+from priorline.market.wording import with_matchups, with_plain_reasons, with_verdicts_explained, with_words
 from priorline.readers.read import Source
 from priorline.store.ledger import read_bets, read_entries
 from priorline.store.settings import Settings, read_settings
@@ -34,17 +33,8 @@ BET_COLUMNS = (
     *("league", *GAME_KEY, "market", "side", "line", "price", "book", "books"),
     *("p_model", "p_market", "p", "p_push", "weight", "ev", "ev_worst_prior", "p_positive"),
     *("model_price", "fair_price", "worst_price", "share", "stake", "verdict"),
-    *(
-        "bet",
-        "second",
-        "regulation",
-        "listed_price",
-        "start_time",
-        "age_minutes",
-        "reason",
-        "other_prices",
-        "ticket",
-    ),
+    *("matchup", "bet", "second", "regulation", "listed_price", "start_time", "age_minutes"),
+    *("reason", "other_prices", "ticket"),
 )
 OPTIONAL = pl.Schema({"age": pl.Duration(), "ticket": pl.String()})
 
@@ -107,8 +97,7 @@ def judge(
     own = None if against is None else own_model(model.forecaster, against)
     tipster, games = own or model.forecaster, offered.games
     if live_league(model):
-        forecasts, name = model.forecaster.predict(games), model.options.get("model", "strength")
-        freeze(model.source, with_fair_odds(forecasts, model.forecaster, name), model.options)
+        freeze(model.source, model.forecaster.at_lines(model._chances(games)), model.options)
 
     slate = slate_of(model, with_circumstances(tipster.centres(games), snapshot), offered.singles, own)
     _warn_of_oddities(slate)
@@ -144,8 +133,10 @@ def board_of(leagues: Sequence[Judged], bettor: Bettor) -> pl.DataFrame:
 
 def as_shown(sides: pl.DataFrame, *extra: str) -> pl.DataFrame:
     sides = pl.concat([sides, OPTIONAL.to_frame()], how="diagonal_relaxed")
-    return sides.with_columns(age_minutes=pl.col("age") / datetime.timedelta(minutes=1)).select(
-        *BET_COLUMNS, *extra
+    return (
+        with_matchups(sides)
+        .with_columns(age_minutes=pl.col("age") / datetime.timedelta(minutes=1))
+        .select(*BET_COLUMNS, *extra)
     )
 
 

@@ -13,6 +13,8 @@ from priorline.core.league import get_league
 from priorline.core.schema import GAME_KEY
 from priorline.errors import PriorlineError, warn
 from priorline.market.book_offers import HAS_PRICE, QUOTED_MARKETS, offers_in
+from priorline.market.freshness import has_started
+from priorline.market.history import own_offers
 from priorline.market.own_model import OWN, OwnModel
 from priorline.market.slate import Slate
 from priorline.market.standing import CLOCK_ERROR, offers_as_of, offers_now, places_of
@@ -38,6 +40,26 @@ def slate_of(
         log = read_frozen().filter(league=code, model=name, inputs=snapshot.inputs)
         weights = replace(weights, logged=logged_weights(log, snapshot))
     return Slate.of(forecasts, weights.forecaster, weights.model, offers, weights)
+
+
+def stored_slate(model: ModelBase, forecasts: pl.DataFrame) -> Slate | None:
+    """The games as `bets` blends them, if the store has fresh prices on any. The others keep their own lines.
+
+    Nothing is fetched, so no credits are spent.
+    """
+    if not (code := live_league(model)):
+        return None
+    now = datetime.datetime.now(datetime.UTC)
+    coming = forecasts.remove(has_started(model.snapshot.day, now))
+    quotes = stored_quotes(code, offline=True).filter(
+        pl.col("seen_at").is_between(now - age_limit(MAX_AGE), now)
+    )
+    quotes = quotes.join(coming, on=GAME_KEY, how="semi", maintain_order="left")
+    if quotes.is_empty():
+        return None
+    offers = still_standing(model, with_charges(offers_in(quotes), read_settings()), code, MAX_AGE)
+    others = own_offers(forecasts.join(offers, on=GAME_KEY, how="anti"))
+    return slate_of(model, forecasts, pl.concat([offers, others], how="diagonal"))
 
 
 def standing_offers(

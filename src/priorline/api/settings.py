@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from priorline.market.rules import Rules
-from priorline.store.settings import PriceFormat, Settings, check_names, read_settings, write_settings
-
-ALWAYS_FOLLOWED = ("nfl", "nba", "nhl", "mlb")
+from priorline.odds.price_text import PriceFormat
+from priorline.store.settings import Settings, check_names, read_settings, write_settings
 
 
 def settings(
@@ -50,7 +49,7 @@ def staking_rules(**limits: float | None) -> Rules:
 
 def chosen_leagues() -> list[str]:
     """The leagues that `today` and `sync` cover when none is named."""
-    return list(dict.fromkeys([*ALWAYS_FOLLOWED, *map(str.lower, read_settings().leagues)]))
+    return read_settings().followed_leagues
 
 
 def odds_regions() -> Sequence[str]:

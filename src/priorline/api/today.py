@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from priorline.api.bets import check_one_league, priced_model
+from priorline.api.bets import NOTABLE, check_one_league, priced_model
 from priorline.api.board import BET_COLUMNS, bettor_in, board_of, judge
 from priorline.api.inputs import Day, as_day, stored_league
 from priorline.api.quotes import MAX_AGE
@@ -15,6 +15,7 @@ from priorline.core import clock
 from priorline.core.league import get_league
 from priorline.core.schema import GAME_KEY
 from priorline.errors import PriorlineError, warn
+from priorline.market.wording import with_matchups
 from priorline.readers.read import Source
 
 GAME = ("league", *GAME_KEY)
@@ -67,8 +68,7 @@ def today(
         for slate, *_ in judged
     )
     sides = board_of(judged, bettor)
-    notable = pl.col("verdict").is_in(["bet", "held", "suspect", "doubtful"])
-    shown = sides.filter(notable | ~notable.any().over(GAME) & (pl.int_range(pl.len()).over(GAME) == 0))
+    shown = sides.filter(NOTABLE | ~NOTABLE.any().over(GAME) & (pl.int_range(pl.len()).over(GAME) == 0))
     started = (pl.col("start_time") <= datetime.datetime.now(datetime.UTC)).fill_null(False) & (as_of is None)
     board = (
         games.join(shown, on=GAME, how="full", nulls_equal=True, coalesce=True, maintain_order="left_right")
@@ -81,7 +81,7 @@ def today(
         )
         .sort("start_time", *GAME, nulls_last=True, maintain_order=True)
     )
-    return Result.of(board.select(*BET_COLUMNS, "p_home", "p_away"))
+    return Result.of(with_matchups(board).select(*BET_COLUMNS, "p_home", "p_away"))
 
 
 def _in_season(as_of: Day | None) -> list[Source]:

@@ -7,7 +7,6 @@ import polars as pl
 from cyclopts import Parameter
 
 import priorline
-from priorline.api.bets import worth_showing
 from priorline.cli.options import DEFAULTS, Format, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.plots import draw
@@ -61,6 +60,7 @@ NO_STAKE = {
     "stale": "Recent results are missing",
     "one-sided": "No book prices every outcome of the main market, so there is no fair price",
 }
+READING = ("league", "columns", "competition", "aliases", "year")
 EXPLAINED = ("suspect", "doubtful")
 BET_NOTES = (
     "EV is the expected profit on each unit staked. Take a bet only at its worst price or better.",
@@ -104,8 +104,8 @@ def bets(
     choices: dict[str, Any] = {"odds": odds, "against": against, "days": days, "max_age": max_age}
     choices |= limits.keywords() | shared.options()
     sides = priorline.bets(one_or_many(source), every_side=True, **choices)
-    listed = sides if every_side else worth_showing(sides, misses)
-    origin = {name: value for name, value in choices.items() if name in ("league", "columns")}
+    listed: pl.DataFrame = sides if every_side else priorline.shortlist(sides, misses=misses)
+    origin = {name: value for name, value in choices.items() if name in READING}
     listed = priorline.number_bets(listed, source, **origin)
     if not for_people(shared.format):
         show(listed, shared.format, ())

@@ -6,11 +6,9 @@ from typing import Literal
 import polars as pl
 
 import priorline
-from priorline.api.settings import chosen_leagues, staking_rules
 from priorline.cli.options import Format
 from priorline.cli.output import Column, show
 from priorline.errors import PriorlineError
-from priorline.store.settings import settings_path
 
 
 def settings(
@@ -68,18 +66,19 @@ def settings(
         leagues=names_in(leagues),
         reset=names_in(reset and reset.replace("-", "_")) or (),
     )
-    values = {name: f"{limit:.12g}" for name, limit in asdict(staking_rules()).items()} | {
+    limits = {name: (getattr(saved, name), usual) for name, usual in asdict(priorline.Rules()).items()}
+    values = {name: f"{usual if own is None else own:.12g}" for name, (own, usual) in limits.items()} | {
         "books": ", ".join(saved.books) or "any",
         "commissions": ", ".join(f"{book} {100 * share:g}%" for book, share in saved.commissions.items()),
         "regions": ", ".join(saved.regions),
         "prices": saved.prices,
-        "leagues": ", ".join(chosen_leagues()),
+        "leagues": ", ".join(saved.followed_leagues),
     }
     show(
         pl.DataFrame({"setting": list(values), "value": list(values.values())}),
         format,
         [Column("setting", "Setting"), Column("value", "Value")],
-        notes=[f"Changes are saved in {settings_path()}, which you can also edit."],
+        notes=[f"Changes are saved in {saved.path}, which you can also edit."],
     )
 
 

@@ -4,8 +4,6 @@ import polars as pl
 
 from priorline.cli.output import Column
 from priorline.cli.prices import price_column
-from priorline.core.bets import ticket_name
-from priorline.core.league import OWN_LEAGUE, get_league
 
 
 def ticket_columns(bets: pl.DataFrame) -> list[Column]:
@@ -22,20 +20,9 @@ def ticket_columns(bets: pl.DataFrame) -> list[Column]:
 
 
 def with_games(bets: pl.DataFrame) -> pl.DataFrame:
-    """Add the `game` in words, such as "Bills at Chiefs", and mark the books whose price is after fees."""
-    games = [
-        market.title() if market in ("parlay", "future") else _game(*game)
-        for market, *game in bets.select("market", "league", "home", "away", "game_number").iter_rows()
-    ]
+    """Add the `game`, or else the kind of bet, and mark the books whose price is after fees."""
     after_fees = pl.concat_str("book", pl.lit("(after fees)"), separator=" ", ignore_nulls=True)
     return bets.with_columns(
-        game=pl.Series(games, dtype=pl.String),
+        game=pl.coalesce("matchup", pl.col("market").str.to_titlecase()),
         book=pl.when(pl.col("price") != pl.col("listed_price")).then(after_fees).otherwise("book"),
     )
-
-
-def _game(code: str | None, home: str, away: str, number: int) -> str:
-    league = get_league(code) if code else OWN_LEAGUE
-    home, away = ticket_name(home, league), ticket_name(away, league)
-    game = f"{home} v {away}" if league.home_first else f"{away} at {home}"
-    return f"{game} ({number})" if number > 1 else game

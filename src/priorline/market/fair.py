@@ -14,14 +14,17 @@ def fair_price(chance: pl.Expr) -> pl.Expr:
     return pl.when(chance.is_between(HOPELESS, 1 - HOPELESS)).then(american_from_chance(chance))
 
 
-def with_fair_odds(forecasts: pl.DataFrame, forecaster: Forecaster, model: str) -> pl.DataFrame:
+def with_fair_odds(
+    forecasts: pl.DataFrame, forecaster: Forecaster, model: str, slate: Slate | None = None
+) -> pl.DataFrame:
     """Add the model's fair American prices, and the home side's chance by the market and by the blend.
 
-    Where a moneyline returns the stake on a tie, the tie has no price.
+    Where a moneyline returns the stake on a tie, the tie has no price. With no `slate` of the same
+    games, the market is the lines on their rows.
     """
     tie_is_push = forecaster.snapshot.league.tie_is_push
     at_risk = 1 - pl.col("p_tie") * tie_is_push
-    slate = Slate.of(forecasts, forecaster, model)
+    slate = slate or Slate.of(forecasts, forecaster, model)
     priced = pl.Series(slate.priced)
     return forecasts.with_columns(
         fair_home=fair_price(pl.col("p_home") / at_risk),

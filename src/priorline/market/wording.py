@@ -1,15 +1,13 @@
 """A bet, its price and the reason for its verdict, in words."""
 
-import math
 from typing import Any
 
 import polars as pl
 
 from priorline.core.bets import Selection, ticket_name
-from priorline.core.league import League
+from priorline.core.league import OWN_LEAGUE, League, get_league
 from priorline.market.book_offers import SELECTION
-from priorline.odds.prices import decimal_from_american
-from priorline.store.settings import PriceFormat
+from priorline.odds.price_text import PriceFormat, price_text
 
 NO_STAKE = {
     "thin": "That is not enough value.",
@@ -32,12 +30,20 @@ SUSPICIONS = {
 }
 
 
-def price_text(american: float, form: PriceFormat, *, round_up: bool = False) -> str:
-    """`round_up` suits a limit, which must not be shown as worse than it is."""
-    whole = math.ceil if round_up else round
-    if form == "decimal":
-        return f"{whole(100 * decimal_from_american(american)) / 100:.2f}"
-    return f"{whole(american):+}"
+def matchup_text(code: str | None, home: str, away: str, number: int) -> str:
+    """As in "Bills at Chiefs", "Arsenal v Chelsea" or "Mets at Cubs (2)"."""
+    league = get_league(code) if code else OWN_LEAGUE
+    home, away = ticket_name(home, league), ticket_name(away, league)
+    game = f"{home} v {away}" if league.home_first else f"{away} at {home}"
+    return f"{game} ({number})" if number > 1 else game
+
+
+def with_matchups(bets: pl.DataFrame) -> pl.DataFrame:
+    """Add each row's game in words. A parlay or a future has none."""
+    games = bets.select("league", "home", "away", "game_number")
+    words = {game: game[1] and matchup_text(*game) for game in games.unique().iter_rows()}
+    matchups = pl.Series([words[game] for game in games.iter_rows()], dtype=pl.String)
+    return bets.with_columns(matchup=pl.when(pl.col("market").ne_missing("parlay")).then(matchups))
 
 
 def with_words(sides: pl.DataFrame, league: League, form: PriceFormat) -> pl.DataFrame:

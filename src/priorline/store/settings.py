@@ -8,14 +8,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, get_args
 
 from priorline.core.league import fold, get_league
 from priorline.errors import PriorlineError
+from priorline.odds.price_text import PriceFormat, price_text
 from priorline.store.database import FOLDER_REMEDY, StoreError, home
 
-PriceFormat: TypeAlias = Literal["american", "decimal"]
-
+ALWAYS_FOLLOWED = ("nfl", "nba", "nhl", "mlb")
 REGIONS = ("us", "us2", "us_ex", "uk", "eu", "fr", "se", "au")  # of The Odds API
 # Exchanges' standard rates. A user's own rate replaces a commission.
 USUAL_COMMISSIONS = {"betfair": 0.05, "matchbook": 0.02, "smarkets": 0.02}
@@ -66,6 +66,20 @@ class Settings:
             raise PriorlineError(f"prices is {self.prices!r}. Use 'american' or 'decimal'.")
         for code in self.leagues:
             get_league(code)
+
+    @property
+    def path(self) -> Path:
+        """The file in which settings are kept."""
+        return settings_path()
+
+    @property
+    def followed_leagues(self) -> list[str]:
+        """Those that `today` and `sync` cover when none is named."""
+        return list(dict.fromkeys([*ALWAYS_FOLLOWED, *map(str.lower, self.leagues)]))
+
+    def price_text(self, american: float, *, round_up: bool = False) -> str:
+        """An American price in the chosen form. `round_up` suits a limit."""
+        return price_text(american, self.prices, round_up=round_up)
 
     def can_bet_at(self, book: str) -> bool:
         return not self.books or any(_is_called(book, name) for name in self.books)
