@@ -4,6 +4,7 @@ from .api.backtest import Backtest as Backtest
 from .api.backtest import backtest as backtest
 from .api.backtest import walk_forward as walk_forward
 from .api.bets import bets as bets
+from .api.bets import shortlist as shortlist
 from .api.brackets import bracket as bracket
 from .api.charts import chart as chart
 from .api.charts import save_chart as save_chart

@@ -23,7 +23,7 @@ def lost_signs(offers: pl.DataFrame, model: ScoreDistribution) -> pl.Series:
     offset, overround = pl.col("offset"), pl.col("overround")
     moneyline = offset.filter(pl.col("main_market") == "moneyline").median().over("game")
     plausible = pl.when(overround.is_between(*PLAUSIBLE_OVERROUND)).then(overround)
-    own_margin = pl.when(plausible.count() >= OFFERS_TO_KNOW_A_BOOK).then(plausible.median())
+    own_margin = pl.when(plausible.count() >= OFFERS_TO_KNOW_A_BOOK).then(plausible.quantile(0.5, "higher"))
     offers = offers.with_columns(own_overround=own_margin.over("date", "book")).with_columns(
         usual_offset=_of_other_books(offset),
         usual_overround=pl.coalesce("own_overround", _of_other_books(plausible), USUAL_OVERROUND),
