@@ -99,7 +99,7 @@ class Views:
 
 def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     """The frame with exactly the schema's columns and types. Those that it lacks are null."""
-    return pl.DataFrame(
-        frame[name].cast(dtype) if name in frame else pl.Series(name, dtype=dtype).clear(frame.height)
-        for name, dtype in schema.items()
-    )
+    columns = {column.name: column for column in frame}
+    empty = {dtype: pl.Series(dtype=dtype).clear(frame.height) for dtype in set(schema.values())}
+    found = ((columns.get(name, empty[dtype]).alias(name), dtype) for name, dtype in schema.items())
+    return pl.DataFrame(column if column.dtype == dtype else column.cast(dtype) for column, dtype in found)

@@ -78,6 +78,8 @@ def unknown_team(text: str, teams: Iterable[str], league: League) -> str:
 def team_key(name: str) -> str:
     """Names that differ only in case, accents, spaces, points or hyphens are one team. A+ and A are two."""
     joined = _JOINERS.sub("", " ".join(name.split()))
+    if joined.isascii():
+        return joined.lower()
     return "".join(
         letter if not letter.isalpha() or _KANA.match(letter) else fold(letter)
         for letter in unicodedata.normalize("NFC", joined)

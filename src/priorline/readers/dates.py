@@ -14,6 +14,7 @@ FIRST_YEAR, LAST_YEAR = 1800, 2200
 ADVICE = "Write it as year-month-day, like 2025-10-09."
 CLOCK = r"(?i)(?:^|[\st])(\d{1,2}(?::\d\d| ?[ap]\.?m?\b).*)$"  # the time of day that ends a cell
 _ASIDES = r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|at|de)\b|\(.*?\)"
+_USUAL_FORMS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%Y%m%d"}
 _MONTHS = by_spelling(VOCABULARY["months"])
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 
@@ -70,7 +71,7 @@ def dates(
     if isinstance(cells.dtype, pl.Date | pl.Datetime):
         plain = cells.dt.date()
     else:
-        plain = table.text(column).str.to_date("%Y-%m-%d", strict=False, cache=False)
+        plain = _plain_dates(table.text(column), column[len(field) + 1 :])
     if not (sane := plain.is_between(datetime.date(FIRST_YEAR, 1, 1), datetime.date(LAST_YEAR, 1, 1))).all():
         plain = plain.set(~sane, None)
     if plain.null_count() == cells.null_count():
@@ -88,6 +89,17 @@ def dates(
     ):
         table.complain(converted, [column], f"A spreadsheet seems to have swapped day and month. {ADVICE}")
     return days.alias(field)
+
+
+def _plain_dates(cells: pl.Series, stated: str) -> pl.Series:
+    """The dates that Polars can read at once: year first, or all in one order of day and month."""
+    first = cells.drop_nulls().first()
+    if isinstance(first, str) and re.fullmatch(r"\d\d?/\d\d?/\d{4}|\d{8}", first):
+        readings = {order: cells.str.to_date(form, strict=False) for order, form in _USUAL_FORMS.items()}
+        whole = [order for order, days in readings.items() if days.null_count() == cells.null_count()]
+        if len(whole) == 1 or stated in whole:
+            return readings[stated if stated in whole else whole[0]]
+    return cells.str.to_date("%Y-%m-%d", strict=False, cache=False)
 
 
 def _order(table: Table, field: str, texts: list[str], stated: str, likely: Collection[datetime.date]) -> str:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from priorline.core.league import fold
 from priorline.readers.sheets import Sheet
@@ -42,16 +43,20 @@ class Layout:
         """Whether each team has its own row for a game."""
         return self.sides is not None and not self.sides[0]
 
+    @cached_property
+    def own(self) -> dict[str, list[Meaning]]:
+        """The meanings of the layout's own headings."""
+        own: dict[str, list[Meaning]] = {}
+        for field, names in self.headings.items():
+            for rank, name in enumerate(names.split()):
+                own.setdefault(name, []).append(Meaning((-1, rank), field))
+        return own
+
     def meanings(self, name: str) -> list[Meaning]:
         """The fields that a column with this folded heading may hold. An empty entry rules a field out."""
-        own = [
-            Meaning((-1, names.split().index(name)), field)
-            for field, names in self.headings.items()
-            if name in names.split()
-        ]
         general = meanings(name, self.sides) if self.sides else []
         unused = "site" if self.hosted else "venue"
-        return own + [
+        return self.own.get(name, []) + [
             each for each in general if self.headings.get(each.field) != "" and each.field != unused
         ]
 

@@ -71,7 +71,9 @@ def _scores_fit(games: pl.DataFrame, league: League) -> bool:
     return typical is None or highest is None or max(typical, highest) <= 1 or low <= typical <= high
 
 
-def find_league(named: str | None, tables: Sequence[Table], parts: Sequence[pl.DataFrame]) -> League:
+def find_league(
+    named: str | None, tables: Sequence[Table], parts: Sequence[pl.DataFrame], names: dict[str, int]
+) -> League:
     """The league that the user names, or else the one that the files state or their teams show."""
     codes = set[str]()
     for table, part in () if named else zip(tables, parts, strict=True):
@@ -90,7 +92,6 @@ def find_league(named: str | None, tables: Sequence[Table], parts: Sequence[pl.D
     if code := named or max(codes, default=None):
         return OWN_LEAGUE if code == OTHER else get_league(code)
     games = pl.concat(parts)
-    names = appearances(games)
     if league := _recognise(games, names):
         return league
     folded, leagues = _folded(names), map(get_league, MAJOR_LEAGUES)
@@ -122,15 +123,19 @@ def with_aliases(tables: Sequence[Table], aliases: Mapping[str, str]) -> list[Ta
     return [table.with_cells(table.cells.with_columns(columns.replace(renamed))) for table in tables]
 
 
+def with_team_numbers(games: pl.DataFrame) -> pl.DataFrame:
+    """The games with a number for each team, in the order of their names."""
+    teams = pl.Enum(sorted({*games["home"].unique().to_list(), *games["away"].unique().to_list()}))
+    return games.with_columns(pl.col(SIDES).cast(teams).to_physical().name.suffix("_number"))
+
+
 def team_numbers(games: pl.DataFrame) -> NDArray[np.int64]:
-    """A row of numbers for the home teams and one for the away teams, in the order of their names."""
-    teams = pl.Enum(pl.concat([games[side].unique() for side in SIDES]).unique().sort())
-    return games.select(pl.col(SIDES).cast(teams).to_physical().cast(pl.Int64)).to_numpy().T
+    """A row for the home teams, and one for the away teams."""
+    return np.array([games[f"{side}_number"].to_numpy() for side in SIDES], dtype=np.int64)
 
 
-def with_teams(games: pl.DataFrame, league: League) -> pl.DataFrame:
+def with_teams(games: pl.DataFrame, names: dict[str, int], league: League) -> pl.DataFrame:
     """The games with one name for each team. An unknown team's are skipped, unless it has a recent result."""
-    names = appearances(games)
     teams = (
         {name: league.team_code(name) for name in names} if league.teams else _own_teams(games, names, league)
     )
@@ -180,16 +185,18 @@ def _own_teams(games: pl.DataFrame, names: dict[str, int], league: League) -> di
     return teams
 
 
-def warn_of_namesakes(games: pl.DataFrame, league: League) -> None:
+def warn_of_namesakes(games: pl.DataFrame, names: dict[str, int], league: League) -> None:
     """Arsenal and Arsenal FC are likely one team, if they never meet."""
     first: dict[str, str] = {}
-    teams = {} if league.teams else appearances(games)
+    teams = {} if league.teams else names
     fewest = max(teams.values(), default=0) / 20  # a rare visitor from another division matters little
     for team in (team for team in teams if teams[team] > fewest and not any(map(str.isdigit, team))):
         other = first.setdefault(name_key(team).replace("utd", "united"), team)
-        if (
-            fold(other) != fold(team)
-            and games.filter(pl.all_horizontal(pl.col(SIDES).is_in([team, other]))).is_empty()
+        if fold(other) == fold(team):
+            continue
+        theirs = games.filter(pl.any_horizontal(pl.col(SIDES).is_in([team, other]))).select(SIDES).rows()
+        if {team, other} <= {name for game in theirs for name in game} and {team, other} not in map(
+            set, theirs
         ):
             warn(f'{team!r} is rated apart from {other!r}. To join them, pass --aliases "{team}={other}".')
 

@@ -17,7 +17,14 @@ from priorline.readers.kaggle import with_lookups
 from priorline.readers.layouts import GAME_LAYOUTS
 from priorline.readers.limits import MAX_ROWS, check_limit
 from priorline.readers.lines import read_lines
-from priorline.readers.names import SIDES, find_league, warn_of_namesakes, with_aliases, with_teams
+from priorline.readers.names import (
+    SIDES,
+    appearances,
+    find_league,
+    warn_of_namesakes,
+    with_aliases,
+    with_teams,
+)
 from priorline.readers.repeats import distinct_games
 from priorline.readers.results import counted_games, holds_results, listed_games, with_scores
 from priorline.readers.seasons import in_season_order, stated_seasons, with_seasons, with_stages
@@ -78,16 +85,17 @@ def games_in(
     if not (tables := [table for table in tables if table.cells.height]):
         raise PriorlineError(f"{name} has no games. Add a row for each, under the header.")
     parts = [listed_games(table) for table in tables]
-    league = find_league(named and named.lower(), tables, parts)
+    names = appearances(pl.concat(parts))
+    league = find_league(named and named.lower(), tables, parts, names)
     games = pl.concat(
         (_detailed(table, part, league, year) for table, part in zip(tables, parts, strict=True)),
         how="diagonal",
     )
-    games = checks.without_stray_dates(with_teams(games, league))
+    games = checks.without_stray_dates(with_teams(games, names, league))
     if games.is_empty():
         raise PriorlineError(f"{name} has no games between known teams.")
     games = checks.checked_results(distinct_games(checks.unplayed_zeros(games, league), league), league)
-    warn_of_namesakes(games, league)
+    warn_of_namesakes(games, names, league)
     games = with_competitions(with_seasons(with_starter_names(games), league), league, quiet=bool(group))
     games = with_stages(in_season_order(of_group(games, group)), league)
     games = checks.without_reversed_lines(games)

@@ -12,7 +12,7 @@ from priorline.errors import warn
 from priorline.readers.checks import SCORES
 from priorline.readers.faults import PLACE, Row, place, refuse, report, skip
 from priorline.readers.limits import MAX_TEAMS
-from priorline.readers.names import SIDES, YEAR, team_numbers
+from priorline.readers.names import SIDES, YEAR, team_numbers, with_team_numbers
 from priorline.readers.shapes import turned
 
 RARE = 0.02  # of the days on which a team plays: with more double days than this, they are the custom
@@ -27,6 +27,7 @@ def distinct_games(games: pl.DataFrame, league: League) -> pl.DataFrame:
     refuse(games, pl.col("home") == pl.col("away"), "{home} plays itself. Mend the home or the away team.")
     if games["origin"][0] != games["origin"][-1]:
         games = _without_shifted_copies(games)
+    games = with_team_numbers(games)
     busy = _twice_in_a_day(games)
     calm = games.with_columns(pl.col("game_number").fill_null(1))
     if busy.any():
@@ -38,7 +39,10 @@ def distinct_games(games: pl.DataFrame, league: League) -> pl.DataFrame:
     home, away = team_numbers(calm)
     day = calm["date"].cast(pl.Int64).to_numpy()
     order = ((day * MAX_TEAMS + home) * MAX_TEAMS + away) * 10_000 + calm["game_number"].to_numpy()
-    return calm if (np.diff(order) > 0).all() else calm[pl.Series(order).arg_sort()]
+    if (np.diff(order) > 0).all():
+        return calm
+    rows = pl.Series(np.argsort(order))
+    return calm.with_columns(column.gather(rows) for column in calm if column.count())
 
 
 def _twice_in_a_day(games: pl.DataFrame) -> pl.Series:

@@ -12,6 +12,7 @@ from priorline.errors import PriorlineError, warn
 from priorline.readers.faults import PLACE, Message, Row, refuse, report, skip
 from priorline.readers.layouts import Layout, column_keys, locate
 from priorline.readers.sheets import Sheet, Source, read_sheets
+from priorline.readers.vocabulary import meanings
 
 TEAM_FIELDS = ("home", "away", "matchup", "team", "player")
 BLANKS = frozenset(
@@ -86,7 +87,7 @@ class Table:
             raise PriorlineError(f"{name} holds {cells.dtype}. Give text, numbers or dates.") from None
 
     def nothing(self, field: str, dtype: DataType) -> pl.Series:
-        return pl.Series(field, dtype=dtype).clear(self.cells.height)
+        return _no_values(dtype).clear(self.cells.height).alias(field)
 
     def parse(
         self,
@@ -140,6 +141,11 @@ class Table:
             report(rows, wrong, message, "Left empty")
 
 
+@cache
+def _no_values(dtype: DataType) -> pl.Series:
+    return pl.Series(dtype=dtype)
+
+
 def read_fields(source: Source, headings: Mapping[str, str], *, needs: str, advice: str) -> list[Table]:
     """Each sheet of the source, with the fields that it has. `headings` lists each field's, folded."""
     return read_tables(source, [Layout(needs, headings, advice)])
@@ -157,9 +163,11 @@ def read_tables(
     `columns` maps our headings to the file's.
     """
 
-    @cache
+    own = {name for layout in layouts for name in layout.own}
+    pairs = {layout.sides for layout in layouts if layout.sides}
+
     def is_ours(name: str) -> bool:
-        return any(layout.meanings(name) for layout in layouts)
+        return name in own or any(meanings(name, sides) for sides in pairs)
 
     chosen = {fold(ours): fold(theirs) for ours, theirs in (columns or {}).items()}
     if unknown := [ours for ours in columns or {} if not is_ours(fold(ours)[:60])]:

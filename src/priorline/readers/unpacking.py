@@ -24,13 +24,9 @@ _ROW_LISTS = ("data", "results", "rounds", "events", "games", "matches", "bookma
 
 def contents(path: Path) -> bytes:
     """The file's bytes, unzipped if its name ends in .gz."""
-    if path.suffix.lower() == ".gz":
-        with gzip.open(path) as packed:
-            check_limit(path, packed.seek(MAX_BYTES + 1), MAX_BYTES, "bytes")  # seeking keeps nothing
-        return gzip.decompress(path.read_bytes())
     check_limit(path, path.stat().st_size, MAX_BYTES, "bytes")
-    with path.open("rb") as stream:
-        data = stream.read(MAX_BYTES + 1)  # a pipe does not tell its size
+    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+        data = stream.read(MAX_BYTES + 1)  # neither a pipe nor gzip tells its size
     check_limit(path, len(data), MAX_BYTES, "bytes")
     return data
 
