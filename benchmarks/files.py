@@ -38,6 +38,7 @@ def against_polars(what: str, path: Path, repeats: int = 5) -> Row:
 def measure() -> Iterator[Row]:
     yield against_polars("52,728 MLB games", DATA / "games/mlb.csv")
     yield against_polars("135,948 college games", DATA / "files/WRegularSeasonCompactResults.csv")
+    yield against_polars("380 games with 120 columns of prices", DATA / "files/football-data_E0_2425.csv")
     table = read_games(DATA / "games/mlb.csv")
     yield Row("Check the MLB games table again", f"{best_time(lambda: read_games(table)) * 1000:.1f} ms")
     with tempfile.TemporaryDirectory() as folder:

@@ -25,6 +25,7 @@ def test_the_columns_are_shown_even_if_the_rows_cannot_be_read():
     found = priorline.inspect(CASES / "two_rows_a_game.csv")
     assert "--year" in found.error
     assert found.columns.filter(heading="Final")["read_as", "example"].row(0) == ("team_score", "17")
+    assert found.columns.filter(heading="Team")["read_as"].item() == "team"
     assert found.columns.filter(heading="Rot")["read_as"].item() is None
     assert priorline.inspect(CASES / "two_rows_a_game.csv", year=2019).games.height == 3
 
@@ -50,3 +51,8 @@ def test_the_command_shows_how_a_file_was_read(run):
     ):
         assert text in shown
     assert "2025-09-06  Oaks  Pine  4-0" in shown
+
+
+def test_groups_that_never_meet_are_ranked_apart():
+    ratings = priorline.fit(CASES / "two_divisions.csv", model="record").ratings()
+    assert ratings.filter(rank=1)["competition", "team"].rows() == [("tier 1", "Ash"), ("tier 2", "Oak")]

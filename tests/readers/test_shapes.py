@@ -77,7 +77,7 @@ def test_other_columns(columns, cells, expected):
 def test_two_rows_a_game_with_moneylines():
     games = read(
         "Date,VH,Team,Final,Open,Close,PuckLine,,OpenOU,,CloseOU,CloseOUOdds"
-        " / 1012,V,B,1,120,220,1.5,-120,6,-120,5.5,-130 / 1012,H,A,3,-140,-250,-1.5,100,6,100,5.5,110",
+        " / 1012.0,V,B,1,120,220,1.5,-120,6,-120,5.5,-130 / 1012.0,H,A,3,-140,-250,-1.5,100,6,100,5.5,110",
         year=2021,
     )
     lines = (
@@ -169,6 +169,8 @@ OFFER = {"home_moneyline": -140, "away_moneyline": 120, "home_spread": -1.5, "aw
         " / Sabres @ Senators,11/4/2025 7:10 PM ET,A,120,-140,1.5,-200",
         "home,away,a_home_ml,a_away_ml,a_home_spread,a_away_spread_odds,model_home_ml"
         " / OTT,BUF,-140,120,-1.5,-200,-900",
+        "date,team,opponent,market,line,odds / 2025-11-04,Sabres,Senators,spread,1.5,-200"
+        " / 2025-11-04,Sabres,Senators,ml,,120 / 2025-11-04,Senators,Sabres,ml,,-140",
         "date,home,away,book,bet type,side,line,odds / 2025-11-04,OTT,BUF,A,Spread,Sabres,+1.5,-200"
         " / 2025-11-04,OTT,BUF,A,Moneyline,away,,+120 / 2025-11-04,OTT,BUF,A,Moneyline,OTT,,-140",
     ],
@@ -194,7 +196,7 @@ def test_the_odds_apis_json_keeps_alternate_lines_and_names_other_markets():
     ]
     book = {"key": "north", "title": "North", "last_update": "2025-11-04T12:00:00Z", "markets": markets}
     game = {
-        "commence_time": "2025-11-05T00:10:00Z",
+        "commence_time": "2025-11-05T05:40:00+05:30",
         "home_team": "Ottawa Senators",
         "away_team": "Buffalo Sabres",
     }

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from priorline.core.league import League, fold
 from priorline.errors import PriorlineError, warn
-from priorline.readers.names import team_numbers
+from priorline.readers.names import SIDES
 from priorline.readers.tables import Table
 from priorline.readers.values import tidy
 
@@ -64,7 +64,7 @@ def _listed(names: Iterable[str], most: int = NAMES_SHOWN) -> str:
 
 def _groups(games: pl.DataFrame, *, by_label: bool) -> NDArray[np.int64]:
     """A number for each game, the same for games that are linked by their teams or else by their label."""
-    home, away = team_numbers(games)
+    home, away = (games[f"{side}_number"].cast(pl.Int64).to_numpy() for side in SIDES)
     linked = np.eye(max(home.max(), away.max()) + 1, dtype=bool)
     linked[home, away] = True
     if by_label:

@@ -13,6 +13,7 @@ from priorline.readers.vocabulary import VOCABULARY, Meaning, cut, load, meaning
 
 SCORE_KINDS = ("score", "points", "goals", "sets")  # the likeliest to be the score first
 _RENAMED = re.compile(r"_duplicated_\d+$|^Unnamed: \d+$")  # by Polars and pandas
+_OF_A_PRICE = ("market", "outcome", "price", "point")  # in a file with a row for each
 _HOSTED = ("home", "away")
 
 
@@ -135,7 +136,12 @@ def locate(sheet: Sheet, keys: Sequence[str], layout: Layout, chosen: Mapping[st
         _add_by_contents(sheet, layout, fields, refused)
     if layout.sides and not layout.by_team and fields.keys() >= {*_HOSTED}:
         _add_twin_scores(names, fields)
-    _settle_rivals(names, fields)
+    if layout.sides:
+        _settle_rivals(names, fields)
+        by_price = {"outcome", "price"} <= {*fields} and (
+            layout.hosted or "market" in fields or "point" in fields
+        )
+        fields = {field: column for field, column in fields.items() if by_price or field not in _OF_A_PRICE}
     for kind in SCORE_KINDS:  # the user's choice of score leaves no doubt
         if fields.get(f"home_{kind}") in renamed:
             rivals = {f"{side}_{other}" for side in _HOSTED for other in SCORE_KINDS if other != kind}

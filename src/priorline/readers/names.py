@@ -5,9 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from priorline.core.league import LEAGUE_CODES, MAJOR_LEAGUES, OTHER, OWN_LEAGUE, League, fold, get_league
 from priorline.core.names import name_key
@@ -127,11 +125,6 @@ def with_team_numbers(games: pl.DataFrame) -> pl.DataFrame:
     """The games with a number for each team, in the order of their names."""
     teams = pl.Enum(sorted({*games["home"].unique().to_list(), *games["away"].unique().to_list()}))
     return games.with_columns(pl.col(SIDES).cast(teams).to_physical().name.suffix("_number"))
-
-
-def team_numbers(games: pl.DataFrame) -> NDArray[np.int64]:
-    """A row for the home teams, and one for the away teams."""
-    return np.array([games[f"{side}_number"].to_numpy() for side in SIDES], dtype=np.int64)
 
 
 def with_teams(games: pl.DataFrame, names: dict[str, int], league: League) -> pl.DataFrame:

@@ -57,7 +57,7 @@ def read_games(
     except PriorlineError as error:
         paths = source if isinstance(source, list | tuple) else [source]
         if paths and all(isinstance(path, str | os.PathLike) and Path(path).is_file() for path in paths):
-            error.args = (f"{error}\nTo see how it was read: priorline inspect {' '.join(map(str, paths))}",)
+            error.args = (f"{error} To see how it was read: priorline inspect {' '.join(map(str, paths))}",)
         raise
 
 

@@ -12,7 +12,7 @@ from priorline.errors import warn
 from priorline.readers.checks import SCORES
 from priorline.readers.faults import PLACE, Row, place, refuse, report, skip
 from priorline.readers.limits import MAX_TEAMS
-from priorline.readers.names import SIDES, YEAR, team_numbers, with_team_numbers
+from priorline.readers.names import SIDES, YEAR, with_team_numbers
 from priorline.readers.shapes import turned
 
 RARE = 0.02  # of the days on which a team plays: with more double days than this, they are the custom
@@ -36,21 +36,25 @@ def distinct_games(games: pl.DataFrame, league: League) -> pl.DataFrame:
         merged = _merged(_numbered(_same_way_round(games.filter(busy)), league))
         calm = pl.concat([calm.filter(~busy), merged], how="diagonal")
         _report_double_days(merged, calm, league)
-    home, away = team_numbers(calm)
-    day = calm["date"].cast(pl.Int64).to_numpy()
-    order = ((day * MAX_TEAMS + home) * MAX_TEAMS + away) * 10_000 + calm["game_number"].to_numpy()
-    if (np.diff(order) > 0).all():
+    order = calm.select(
+        (_team_day("home") * MAX_TEAMS + pl.col("away_number")) * 10_000 + pl.col("game_number")
+    ).to_series()
+    if order.is_sorted():
         return calm
-    rows = pl.Series(np.argsort(order))
+    rows = order.arg_sort()
     return calm.with_columns(column.gather(rows) for column in calm if column.count())
+
+
+def _team_day(side: str) -> pl.Expr:
+    return pl.col("date").cast(pl.Int64) * MAX_TEAMS + pl.col(f"{side}_number")
 
 
 def _twice_in_a_day(games: pl.DataFrame) -> pl.Series:
     """Whether either team of each row has another row on that date."""
-    team_days = pl.Series((team_numbers(games) + games["date"].cast(pl.Int32).to_numpy() * MAX_TEAMS).ravel())
-    ordered = np.sort(team_days.to_numpy())
-    twice = team_days.is_in(pl.Series(ordered[1:][np.diff(ordered) == 0]).implode())
-    return twice[: games.height] | twice[games.height :]
+    team_days = games.select(_team_day(side).cast(pl.Int32).alias(side) for side in SIDES)
+    ordered = np.sort(team_days.to_numpy(), axis=None)
+    twice = ordered[1:][np.diff(ordered) == 0].tolist()
+    return team_days.select(pl.any_horizontal(pl.all().is_in(twice))).to_series()
 
 
 def _without_shifted_copies(games: pl.DataFrame) -> pl.DataFrame:

@@ -24,7 +24,7 @@ def game_rows(table: Table, league: League = OWN_LEAGUE) -> Table:
     """The table with both teams in each row, and a `site` for the first if anything in the file gives it."""
     if "matchup" in table and not ("home" in table and "away" in table):
         table = _split_matchups(table)
-    if "outcome" in table and "price" in table and table.layout.hosted:
+    if "outcome" in table:
         table = _market_rows(table, league)
     if "site" in table:
         sites = words(
@@ -148,6 +148,7 @@ def _market_rows(table: Table, league: League) -> Table:
         kind=table.parse("market", lambda text: _MARKETS.get(fold(text), ""), pl.String),
         point=numbers(table, "point", handicap, strict=False),
         price=table.text("price"),
+        book_key=table.parse("book", lambda text: fold(text) or text, pl.String),
     )
     other = "market {market!r} is not the moneyline, spread or total of a whole game."
     table = table.with_cells(skip(table.cells, pl.col("kind") == "", other))
@@ -158,6 +159,7 @@ def _market_rows(table: Table, league: League) -> Table:
     word, point = table.parse("outcome", fold, pl.String), pl.col("point")
     is_home, is_away = (outcome == home) | (word == "home"), (outcome == away) | (word == "away")
     spread = pl.col("kind").eq("spread").fill_null(point.is_not_null() & (point != 0))
+    own = [field for field, column in table.columns.items() if column != table.columns["price"]]
     holds: dict[str, pl.Expr | pl.Series] = {
         "home_moneyline": is_home & ~spread,
         "away_moneyline": is_away & ~spread,
@@ -168,13 +170,22 @@ def _market_rows(table: Table, league: League) -> Table:
         "under_price": word == "under",
     }
     cells = table.cells.with_columns(
-        **{field: pl.when(flag).then("price") for field, flag in holds.items()},
+        **{field: pl.when(flag).then("price") for field, flag in holds.items() if field not in own},
         home_spread=pl.when(spread & is_home).then(point).when(spread & is_away).then(0 - point),
         total_line=pl.when(word.is_in(["over", "under"])).then(point),
     )
     unknown = pl.col("price").is_not_null() & pl.all_horizontal(pl.col(*holds).is_null())
     cells = skip(cells, unknown, "the outcome {outcome!r} is neither team, nor draw, over or under.")
-    shared = ("home", "away", date_column(table), "start_time", "game_number", "book", "seen_at", "market")
+    shared = (
+        "home",
+        "away",
+        date_column(table),
+        "start_time",
+        "game_number",
+        "book_key",
+        "seen_at",
+        "market",
+    )
     line = [*(field for field in shared if field in table), "home_spread", "total_line"]
     cells = cells.with_columns(repeat=pl.int_range(pl.len()).over(*line, "outcome"))
     merged = cells.group_by(*line, "repeat", maintain_order=True).agg(pl.all().drop_nulls().first())

@@ -127,7 +127,9 @@ def game_times(table: Table, league: League, *, likely: Days = (), by_start: boo
         stamps = stamps.with_columns(_ZONE.fill_null("UTC"), timed=True)
     instants, days = _instants(stamps), stamps["day"]
     if zone := zone or (EASTERN.key if at_night else None):
-        local = pl.when(_ZONE == "UTC").then(instants.dt.convert_time_zone(zone).dt.date())
+        # An offset east of Greenwich is the writer's, where a western one may be the venue's.
+        foreign = _ZONE.str.contains(r"^(UTC|\d+)$" if league.time_zone else "^UTC$")
+        local = pl.when(foreign).then(instants.dt.convert_time_zone(zone).dt.date())
         days = stamps.select(pl.coalesce(local, "day")).to_series()
     return stamps.select(date=days, start_time=pl.coalesce(start, pl.when("timed").then(instants)))
 

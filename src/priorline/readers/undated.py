@@ -32,8 +32,13 @@ def with_full_dates(table: Table, league: League, year: int | None, played: pl.S
         return _by_rounds(table, league, year, played)
     sample = table.with_cells(table.cells.head(20)).text(column).drop_nulls()
     yearless = [len(date_parts(cell)) == 2 and "." not in cell[5:6] for cell in sample]
-    if sample.len() and sample.str.contains(r"^\s*(0?[1-9]|1[0-2])[0-3]\d\s*$").all():  # 1215 is 15 December
-        text, column = table.text(column).str.replace(r"(\d\d)\s*$", "/$1"), "date_mdy"
+    if (
+        sample.len() and sample.str.contains(r"^\s*(0?[1-9]|1\W?[0-2])[0-3]\d(\.0+)?\s*$").all()
+    ):  # 1215 is 15 December
+        text, column = (
+            table.text(column).str.replace_all(r"\.0+\s*$|\W", "").str.replace(r"\d\d$", "/$0"),
+            "date_mdy",
+        )
     elif sum(yearless) > len(yearless) / 2:
         text = table.text(column)
     else:
