@@ -15,7 +15,13 @@ PARTS = (
     *("stan", "weekly", "history", "accuracy", "processes", "college", "scaling", "calls"),
     *("season", "record", "files", "store", "first_answers"),
 )
-STUDIES = ("betting", "season_odds")  # run only by name, as their figures stand on other pages
+STUDIES = (
+    "betting",
+    "season_odds",
+    "season_proofs",
+    "season_brackets",
+    "season_variance",
+)  # run only by name, as their figures stand on other pages
 VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 

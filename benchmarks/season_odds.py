@@ -3,12 +3,12 @@
 import datetime
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 
 import polars as pl
 from harness import DATA, Row, league_file
 
 import priorline
-from priorline.api.simulations import simulation_of
 from priorline.strength.model import StrengthModel
 
 FIRST_SEASON = 2016
@@ -59,7 +59,11 @@ def odds_on(model: priorline.Model, mornings: list[datetime.date]) -> pl.DataFra
     assert isinstance(model.forecaster, StrengthModel)
     columns = ("team", "^wins.*$", "playoffs", "division", "title")
     return pl.concat(
-        simulation_of(then, runs=RUNS).odds(level=0.8).select(columns).with_columns(day=then.snapshot.day)
+        replace(model, forecaster=then)
+        .simulation(runs=RUNS)
+        .odds(level=0.8)
+        .select(columns)
+        .with_columns(day=then.snapshot.day)
         for then in model.forecaster.across(sorted(mornings))
     )
 

@@ -40,7 +40,10 @@ def log_losses(model: StrengthModel, results: pl.DataFrame) -> Floats:
     """For each factor, that of the teams' wins in the games left, by a normal approximation."""
     snapshot, teams = model.snapshot, np.eye(len(model.snapshot.teams))
     games = snapshot.games.filter(pl.col("date") >= snapshot.day, season=snapshot.season, stage="regular")
-    outlook, shipped = outlook_of(model, games), snapshot.league.format_document["long_range_variance"]
+    outlook, shipped = (
+        outlook_of(priorline.Model(model, snapshot.games, {}), games),
+        snapshot.league.format_document["long_range_variance"],
+    )
     home, away = team_indices(games, snapshot.teams).T
     loss, _, win = outlook.chances(games)
     winners = results.select(pl.when(MARGIN > 0).then("home").when(MARGIN < 0).then("away")).to_series()

@@ -19,9 +19,9 @@ from .api.parameters import fit_parameters as fit_parameters
 from .api.parameters import parameters_text as parameters_text
 from .api.parameters import save_parameters as save_parameters
 from .api.price import price as price
+from .api.rating_history import rating_history as rating_history
 from .api.record import track as track
 from .api.replay import backtest_bets as backtest_bets
-from .api.report import rating_history as rating_history
 from .api.report import write_report as write_report
 from .api.results import Result as Result
 from .api.scenarios import scenarios as scenarios

@@ -39,10 +39,13 @@ class ModelBase:
 
     def _chances(self, fixtures: pl.DataFrame) -> pl.DataFrame:
         """Coming games with the centres that `forecast` gives them: blended where a price is known."""
+        return self._blended(self.forecaster.centres(fixtures))
+
+    def _blended(self, forecasts: pl.DataFrame) -> pl.DataFrame:
         from priorline.api.quotes import stored_slate
         from priorline.market.fair import with_fair_odds
 
-        forecasts, model = self.forecaster.centres(fixtures), self.options.get("model", "strength")
+        model = self.options.get("model", "strength")
         return with_fair_odds(forecasts, self.forecaster, model, stored_slate(self, forecasts))
 
     def _strength(self, purpose: str) -> "StrengthModel":

@@ -68,7 +68,7 @@ class BracketQuestions(TableQuestions):
                 hosting_seeds=hosting_seeds,
             )
             contest, regions = _field_in(shape, entrants, snapshot), [entrant.region for entrant in entrants]
-        outlook = outlook_of(self.forecaster, snapshot.games.clear())
+        outlook = outlook_of(self, snapshot.games.clear())
         return Tournament(BracketOdds(contest, snapshot, outlook), regions)
 
     @public

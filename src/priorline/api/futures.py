@@ -125,7 +125,7 @@ class _Chances:
 
     @cached_property
     def _simulation(self) -> Simulation:
-        return simulation_of(self._model.forecaster, seed=self._seed, **self._rules)
+        return simulation_of(self._model, seed=self._seed, **self._rules)
 
     @cached_property
     def _odds(self) -> pl.DataFrame:
@@ -135,4 +135,4 @@ class _Chances:
     def _series(self) -> pl.DataFrame:
         snapshot = self._model.snapshot
         schedule = season_schedule(snapshot, snapshot.season, **self._rules)
-        return series_odds_of(self._model.forecaster, schedule).filter(pl.col("won").is_null())
+        return series_odds_of(self._model, schedule).filter(pl.col("won").is_null())

@@ -5,23 +5,23 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from priorline.api.base import ModelBase
 from priorline.arrays import Floats
 from priorline.core.players import PlayerData
 from priorline.core.schema import LINES
 from priorline.errors import PriorlineError
 from priorline.scores.columns import distribution_of
 from priorline.scores.distribution import ScoreDistribution
-from priorline.scores.forecaster import Forecaster
 from priorline.season.outlook import Outlook
 
 SHORTEST_OUTLOOK_DAYS = 30
 
 
-def outlook_of(forecaster: Forecaster, fixtures: pl.DataFrame) -> Outlook:
+def outlook_of(model: ModelBase, fixtures: pl.DataFrame) -> Outlook:
     """The games as `forecast` gives them, and the doubt about the teams until the last of the fixtures."""
-    from priorline.market.fair import with_fair_odds
     from priorline.strength.model import StrengthModel
 
+    forecaster = model.forecaster
     if not isinstance(forecaster, StrengthModel):
         raise PriorlineError("A simulation draws margins and drifting strengths. Use the model 'strength'.")
     snapshot, teams_alone = forecaster.snapshot, forecaster
@@ -36,7 +36,7 @@ def outlook_of(forecaster: Forecaster, fixtures: pl.DataFrame) -> Outlook:
         tie, win = forecasts.select("p_tie", "p_home").to_numpy(writable=True).T
         has_lines = forecasts.select(pl.any_horizontal(pl.col(LINES).is_not_null())).to_series()
         if has_lines.any():
-            blended = with_fair_odds(forecasts.filter(has_lines), forecaster, "strength")
+            blended = model._blended(forecasts.filter(has_lines))
             win[has_lines] = blended["p_blend"].fill_null(blended["p_home"])
         return np.stack([np.maximum(1 - tie - win, 0), tie, win])
 

@@ -9,7 +9,6 @@ from priorline.api.bets import priced_model
 from priorline.api.inputs import Day, ModelName, Options, Parameters
 from priorline.api.pages import page_path, write_page
 from priorline.api.quotes import MAX_AGE
-from priorline.api.rating_history import rating_history as rating_history
 from priorline.api.report_contents import ReportOptions, gather_contents
 from priorline.api.results import public
 from priorline.core.snapshot import InputSet

@@ -157,7 +157,7 @@ def _scenarios(model: "Model", schedule: Schedule | None) -> pl.DataFrame | None
         return None
     if len(schedule.format.members) > LARGE_LEAGUE:
         return None
-    outlook = outlook_of(model.forecaster, schedule.fixtures)
+    outlook = outlook_of(model, schedule.fixtures)
     return round_scenarios(schedule, end_of_round(model.snapshot, None), outlook, model.snapshot.league)
 
 

@@ -47,7 +47,7 @@ class ScenarioQuestions(TableQuestions):
             Prover(schedule),
             schedule.format.teams.index(snapshot.team(team)),
             end_of_round(snapshot, days),
-            outlook_of(self.forecaster, schedule.fixtures),
+            outlook_of(self, schedule.fixtures),
             lambda code: league.teams[code].nickname if code in league.teams else code,
         )
         return self._result(frame)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from priorline.api.base import ModelBase
 from priorline.api.outlook import outlook_of
 from priorline.api.results import Result, public
 from priorline.api.table_rules import TableQuestions
 from priorline.core.schema import GAME_KEY, REGULAR
 from priorline.errors import PriorlineError
-from priorline.scores.forecaster import Forecaster
 from priorline.season.bracket_odds import BracketOdds
 from priorline.season.bracket_tables import series_odds
 from priorline.season.schedule import Schedule
@@ -27,7 +27,7 @@ class SeriesQuestions(TableQuestions):
 
         >>> priorline.fit("nfl", as_of="2026-01-15").series()
         """
-        return self._result(series_odds_of(self.forecaster, self._schedule(locals())))
+        return self._result(series_odds_of(self, self._schedule(locals())))
 
     def _known_series(self, schedule: Schedule) -> pl.DataFrame:
         """The series whose teams are known. While one is open, they have the odds of the strength model."""
@@ -35,7 +35,7 @@ class SeriesQuestions(TableQuestions):
         has_odds = series["won"].has_nulls() and self.options.get("model") != "record"
         if not has_odds or league_knockout(schedule).progress.strays:
             return series
-        return series_odds_of(self.forecaster, schedule)
+        return series_odds_of(self, schedule)
 
     def _with_series(self, games: pl.DataFrame) -> pl.DataFrame:
         """Coming games. Those of the playoffs gain their round, and their series' score and odds."""
@@ -60,7 +60,7 @@ class SeriesQuestions(TableQuestions):
         return games
 
 
-def series_odds_of(forecaster: Forecaster, schedule: Schedule) -> pl.DataFrame:
+def series_odds_of(model: ModelBase, schedule: Schedule) -> pl.DataFrame:
     if not (schedule.format.rounds and schedule.is_over):
         raise PriorlineError(
             f"No playoff series of {schedule.season} is set. `simulate` gives the playoff odds."
@@ -68,4 +68,4 @@ def series_odds_of(forecaster: Forecaster, schedule: Schedule) -> pl.DataFrame:
     knockout = league_knockout(schedule)
     if knockout.progress.strays:
         raise PriorlineError(MISFIT.format(schedule.season))
-    return series_odds(BracketOdds(knockout, forecaster.snapshot, outlook_of(forecaster, schedule.fixtures)))
+    return series_odds(BracketOdds(knockout, model.snapshot, outlook_of(model, schedule.fixtures)))

@@ -11,7 +11,6 @@ from priorline.api.scenarios import end_of_round
 from priorline.api.table_rules import table_options
 from priorline.core.snapshot import InputSet
 from priorline.readers.read import Source
-from priorline.scores.forecaster import Forecaster
 from priorline.season.schedule import season_schedule
 from priorline.season.simulate import play_out
 from priorline.season.simulation import Simulation
@@ -71,9 +70,7 @@ class SimulationQuestions(ModelBase):
         >>> priorline.fit("nfl", as_of="2025-12-20").simulation(runs=1000, team="PIT").swings()
         """
         rules = table_options(self.options) | table_options(locals())
-        return simulation_of(
-            self.forecaster, runs=runs, seed=seed, force=force, team=team, swings=swings, **rules
-        )
+        return simulation_of(self, runs=runs, seed=seed, force=force, team=team, swings=swings, **rules)
 
 
 @public
@@ -162,7 +159,7 @@ def simulation(
 
 
 def simulation_of(
-    forecaster: Forecaster,
+    model: ModelBase,
     *,
     runs: int | None = None,
     seed: int = 0,
@@ -171,12 +168,12 @@ def simulation_of(
     swings: bool = False,
     **table: Unpack[TableOptions],
 ) -> Simulation:
-    snapshot = forecaster.snapshot
+    snapshot = model.snapshot
     schedule = season_schedule(snapshot, snapshot.season, **table)
     return play_out(
         snapshot,
         schedule,
-        outlook_of(forecaster, schedule.fixtures),
+        outlook_of(model, schedule.fixtures),
         runs=runs,
         seed=seed,
         forced=[force] if isinstance(force, str) else force,
