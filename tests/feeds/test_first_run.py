@@ -65,15 +65,16 @@ def test_a_first_forecast_knows_who_is_out(nba, time):
     assert with_star["margin"] > without_star["margin"] + 0.5
 
 
-def test_a_list_that_has_stopped_is_named(nba, mirror, time):
+def test_a_list_that_has_stopped_is_named_and_clears_nobody(nba, mirror, time):
     nba.tonight.start += 3 * DAY
     nba.list_as_out("Star")
     priorline.sync("nba")
     time.now += 3 * DAY
     mirror.serve("/injuries", status(500))
-    _, told = hosts_game(nba, TODAY + 3 * DAY)
+    game, told = hosts_game(nba, TODAY + 3 * DAY)
     assert "injury list (site.api.espn.com answered HTTP 500)" in told
     assert f"latest injury list is of {TODAY}" in told
+    assert "Star" in game["home_absences"]
 
 
 def test_without_box_scores_the_forecast_is_the_team_models(nba, mirror):
