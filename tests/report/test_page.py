@@ -4,7 +4,7 @@ from itertools import product
 
 import polars as pl
 import pytest
-from report.leagues import SCRIPT, nfl_season, soft_odds
+from report.leagues import SCRIPT, TODAY, nfl_season, soft_odds
 from report.reading import data, words
 
 import priorline
@@ -105,6 +105,14 @@ def test_a_card_tells_the_expected_margin_and_the_standings_are_those_of_the_api
 @pytest.mark.parametrize(("margin", "told"), [(4.94, 4.9), (0.04, 0), (-0.2, 0)])
 def test_a_margin_never_names_the_less_likely_winner(margin, told):
     assert wording.lead(margin, p_home=0.53, p_away=0.47) == told
+
+
+def test_a_tables_zones_and_deductions_are_shown(write, own_games, own_params):
+    rules = {"zones": {"relegation": (7, 8)}, "deductions": {"007": 4}}
+    page = write(own_games, as_of=TODAY, params=own_params, **rules)
+    assert "relegation (7\N{EN DASH}8). * 007: 4 points deducted" in words(page, "standings")
+    assert page.read_text("utf-8").count('class="cut"') == 1
+    assert "Title Relegation" in words(page, "odds")
 
 
 def test_a_finished_table_has_its_champion(write, own_games, own_params):

@@ -12,7 +12,7 @@ from priorline.strength.model import StrengthModel
 
 WEEK = datetime.timedelta(days=7)
 COLUMNS = ("team", "rating", "sd", "low", "high")
-MORNINGS_THIS_SEASON, MORNINGS_A_SEASON = 12, 7
+MORNINGS_THIS_SEASON, MORNINGS_A_SEASON = 12, 4
 
 
 def rating_history(model: StrengthModel, level: float) -> pl.DataFrame:
