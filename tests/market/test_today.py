@@ -81,3 +81,8 @@ def test_an_advised_bet_is_recorded_once_by_its_number(run):
 def test_a_forecast_has_the_boards_chance():
     blend = priorline.fit("nba", offline=True).forecast()["p_blend"].item()
     assert blend == pytest.approx(priorline.today("nba", offline=True)["p_home"].item(), abs=1e-6)
+
+
+def test_the_board_is_written_as_a_page(run, tmp_path):
+    assert not run("today", "nfl", "nba", "--offline", "--output", tmp_path / "today.html").failed
+    assert "east pays +155" in (tmp_path / "today.html").read_text("utf-8")

@@ -2,6 +2,8 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
@@ -14,7 +16,7 @@ from priorline.api.settings import chosen_leagues
 from priorline.core import clock
 from priorline.core.league import get_league
 from priorline.core.schema import GAME_KEY
-from priorline.errors import PriorlineError, warn
+from priorline.errors import PriorlineError, collected_notices, warn
 from priorline.market.wording import with_matchups
 from priorline.readers.read import Source
 
@@ -36,19 +38,34 @@ def today(
     ledger: bool = True,
     as_of: Day | None = None,
     offline: bool = False,
+    output: str | Path | None = None,
 ) -> Result:
     """Today's games in order of start, with their bets under one cap. The keywords are those of `bets`.
 
     With no league named, those in season among the NFL, NBA, NHL, MLB and your `settings`. A game has a row
     for each bet. With none it has one row: its best price, or the verdict "unpriced" or "started". `p_home`
-    and `p_away` are the sides' chances, by the blend of market and model.
+    and `p_away` are the sides' chances, by the blend of market and model. With `output` the board is also
+    written as a web page.
 
     >>> priorline.today("nfl", as_of="2025-10-12", bankroll=1000)
     """
     arguments = dict(locals())
+    if output is None:
+        return _board(leagues, arguments)
+    from priorline.api.pages import page_path, write_board
+
+    path = page_path(output)
+    with collected_notices() as notices:
+        board = _board(leagues, arguments)
+    write_board(board, path, notices, [*leagues, odds])
+    return board
+
+
+def _board(leagues: Sequence[Source], arguments: Mapping[str, Any]) -> Result:
+    odds, max_age, as_of = (arguments[name] for name in ("odds", "max_age", "as_of"))
     sources = list(leagues) or _in_season(as_of)
     check_one_league(sources, arguments)
-    bettor = bettor_in(arguments, ledger=ledger and as_of is None)
+    bettor = bettor_in(arguments, ledger=arguments["ledger"] and as_of is None)
     models, failures = [], []
     for source in {stored_league(each) or id(each): each for each in sources}.values():
         try:

@@ -41,8 +41,6 @@ class Limits:
 
 LimitOptions = Annotated[Limits, Parameter(name="*", group="Staking (by default, from `priorline settings`)")]
 SAVED_LIMITS = Limits()
-Staking = Annotated[priorline.Rules, Parameter(name="*", group="Staking")]
-USUAL_RULES = priorline.Rules()
 
 VALUE = (
     Column("p_model", "Model", chance),

@@ -1,6 +1,7 @@
 """The `today` and `take` commands."""
 
 import datetime
+from pathlib import Path
 from typing import Annotated
 
 import polars as pl
@@ -33,6 +34,7 @@ def today(
     max_age: float = 2,
     as_of: str | None = None,
     offline: bool = False,
+    output: Path | None = None,
     format: Format = "table",
     limits: LimitOptions = SAVED_LIMITS,
 ) -> None:
@@ -50,9 +52,17 @@ def today(
         Show the board of this day (YYYY-MM-DD), with only what was known that morning.
     offline
         Use what is stored, and make no request.
+    output
+        Also write the board as a web page, to this .html file.
     """
     board = priorline.today(
-        *leagues or (), odds=odds, max_age=max_age, as_of=as_of, offline=offline, **limits.keywords()
+        *leagues or (),
+        odds=odds,
+        max_age=max_age,
+        as_of=as_of,
+        offline=offline,
+        output=output,
+        **limits.keywords(),
     )
     board = priorline.number_bets(board, leagues)
     if not for_people(format):
