@@ -6,9 +6,9 @@ import polars as pl
 
 from priorline.core.league import OWN_LEAGUE, get_league
 from priorline.core.schema import GAME_KEY
+from priorline.odds.price_text import PriceFormat
 from priorline.report.templating import templates
 from priorline.report.wording import Names
-from priorline.store.settings import PriceFormat
 
 
 def render(board: pl.DataFrame, notices: Sequence[str], price_format: PriceFormat) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from priorline.core.snapshot import Snapshot
+from priorline.odds.price_text import PriceFormat
 from priorline.odds.prices import american_from_chance
 from priorline.readers.names import appearances
 from priorline.record.beta import Beta
@@ -13,7 +14,6 @@ from priorline.record.shrinking import described
 from priorline.report.contents import Prices
 from priorline.report.wording import day, game_address, lead, percent, price
 from priorline.scores.distribution import ScoreDistribution
-from priorline.store.settings import PriceFormat
 
 # Bounds on the longest record in a league of the user's own, whose season may have only begun.
 FEWEST_GAMES, MOST_GAMES = 30, 200

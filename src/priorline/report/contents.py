@@ -7,9 +7,9 @@ import polars as pl
 
 from priorline.core.snapshot import Snapshot
 from priorline.market.slate import Slate
+from priorline.odds.price_text import PriceFormat
 from priorline.season.schedule import Schedule
 from priorline.season.simulation import Simulation
-from priorline.store.settings import PriceFormat
 
 LEVEL = 0.9  # of ratings and win rates
 OUTCOME_LEVEL = 0.8  # of margins and final wins

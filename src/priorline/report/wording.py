@@ -8,9 +8,8 @@ from typing import Any
 from urllib.parse import quote
 
 from priorline.core.league import League
-from priorline.market.wording import price_text
+from priorline.odds.price_text import PriceFormat, price_text
 from priorline.report.playoffs import Series
-from priorline.store.settings import PriceFormat
 
 MINUS, DASH = "\N{MINUS SIGN}", "\N{EN DASH}"
 SURELY_OUT = 0.03  # as `forecast` words it
