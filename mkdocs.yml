@@ -34,6 +34,7 @@ nav:
   - Method and evidence:
       - model.md
       - accuracy.md
+      - first-sync.md
       - leagues.md
       - season-method.md
       - record.md
