@@ -27,7 +27,8 @@ from priorline.strength.priors import SHIFT, SIGNED, Parameter, ParameterSet, Ta
 # Older games count for less, by a half-life that is the longer of these, and not at all after three of them.
 HALF_LIFE_SEASONS, HALF_LIFE_GAMES = 3.0, 2500
 # The scatter of scores changes faster, and is quicker to measure. Key numbers need more games.
-WIDTH_HALF_LIFE_GAMES, TABLE_HALF_LIFE_GAMES = 1500, 3000
+WIDTH_HALF_LIFE_SEASONS, WIDTH_HALF_LIFE_GAMES = 2, (400, 1500)  # the fewest games, and the most
+TABLE_HALF_LIFE_GAMES = 3000
 WIDTH_PRIOR_GAMES = 100
 MOST_GAMES = 30_000  # more would add time, and little precision
 FEWEST_LINES = 100
@@ -73,6 +74,8 @@ class Fitting:
         self._results = results.filter(age <= 3 * half_life, date >= date.tail(MOST_GAMES).first())
         self._recent = self._results.filter(age <= half_life)
         self._weight = self._results.select(0.5 ** (age / half_life)).to_series().to_numpy()
+        recent_games = WIDTH_HALF_LIFE_SEASONS * results.height / results["season"].n_unique()
+        self._width_half_life = float(np.clip(recent_games, *WIDTH_HALF_LIFE_GAMES))
 
     def __getitem__(self, target: Target) -> FittedParameters:
         return self._margin[0] if target == "margin" else self._total
@@ -86,7 +89,7 @@ class Fitting:
                 parameters = self._with_set(kind, objective, parameters, prior)
                 richest = objective
         forecasts = richest.play(parameters)[2]
-        width = _width(richest, forecasts, _recency(richest, WIDTH_HALF_LIFE_GAMES))
+        width = _width(richest, forecasts, _recency(richest, self._width_half_life))
         return replace(parameters, width=width), richest, forecasts
 
     @cached_property
@@ -170,7 +173,7 @@ class Fitting:
                 total_sd=_scatter(objective, totals, weight),
             )
 
-        smooth, latest = smooth_table(TABLE_HALF_LIFE_GAMES), smooth_table(WIDTH_HALF_LIFE_GAMES)
+        smooth, latest = smooth_table(TABLE_HALF_LIFE_GAMES), smooth_table(self._width_half_life)
         home, away, ending = self._results.select("home_score", "away_score", ENDING).to_numpy().T
         games = PastGames(
             home,

@@ -46,6 +46,12 @@ class ParameterSource:
             return self._fitting(results.height)[target]
         return self.before(season, target) or starting_parameters(results, snapshot.league, target)
 
+    def so_far(self, results: pl.DataFrame, target: Target) -> FittedParameters:
+        """For a first season: a fit to these first results, or with few of them the priors on their scale."""
+        if results.height >= ENOUGH_GAMES:
+            return self._fitting(results.height)[target]
+        return starting_parameters(results, self._snapshot.league, target)
+
     def _fitting(self, games: int, start_from: int = 0) -> Fitting:
         if games not in self._fittings:
             snapshot, start = self._snapshot, self._fittings.get(start_from)

@@ -18,7 +18,6 @@ from priorline.scores.table import WINNERS_ONLY
 from priorline.strength.design import Design
 from priorline.strength.filter import placed
 from priorline.strength.filter_inputs import StateSpace, first_season_read
-from priorline.strength.fitting import starting_parameters
 from priorline.strength.forecasts import Predictive, centre_columns, predictive
 from priorline.strength.history import History
 from priorline.strength.parameter_source import ParameterSource
@@ -88,12 +87,12 @@ def _stretches(
         if by_target:
             yield Stretch(first_season_read(season), False, by_target, this_season)
             continue
-        # With no earlier season there is nothing to fit. The priors take their scale from the days so far.
+        # With no earlier season the parameters come from the days so far, each time that those double.
         days = results.filter(this_season)["date"].unique().sort()
         for step in range(len(days).bit_length()):
             span = days[2**step - 1 : 2 ** (step + 1) - 1]
             known = results.filter(pl.col("date") < span[0])
-            by_target = {target: starting_parameters(known, snapshot.league, target) for target in TARGETS}
+            by_target = {target: source.so_far(known, target) for target in TARGETS}
             yield Stretch(
                 first_season_read(season),
                 False,
