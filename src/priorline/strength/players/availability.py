@@ -14,17 +14,20 @@ LISTED = {
     "out_for_season": (-9, -9, -9, -9),
     "injured_list": (-6, -2, -0.3, 0.5),
     "out": (-5, -0.3, 0.5, 0.8),
-    "doubtful": (-2.5, 0.5, 1, 1),
+    "doubtful": (-3, 0.5, 1, 1),
     "questionable": (0, 1, 1.3, 1.3),
     "day_to_day": (0.3, 1, 1.3, 1.3),
-    "probable": (2.2, 1.5, 1.5, 1.3),
+    "probable": (2.5, 1.5, 1.5, 1.3),
     "available": (2.5, 1.5, 1.5, 1.3),
 }
 STATUS = {status: code for code, status in enumerate((*LISTED, "starting", "took_part", "sits", "plays"))}
 UNLISTED = -1
 NOTHING = (0, 0, 0, 0)
 PRIORS: Mapping[str, tuple[float, ...]] = LISTED | {
-    **dict.fromkeys(("listed_regular", "listed_missed", "out_regular", "out_missed"), NOTHING),
+    "listed_regular": (2, 1, 1, 1),
+    "out_rested": (3, 1, 0, 0),
+    **dict.fromkeys(("playoff_regular", "rested"), NOTHING),
+    **dict.fromkeys(("listed_missed", "out_regular", "out_missed"), NOTHING),
     "unlisted": (2.5, 2, 1.5, 1.3),
     **dict.fromkeys(("regular", "attendance", "absent", "missed", "absent_regular", "left"), NOTHING),
     **dict.fromkeys(("opener", "opener_missed", "tired_regular", "late_regular", "cut_short"), NOTHING),
@@ -50,7 +53,17 @@ class Standing(NamedTuple):
     left: Flags  # whether it has, and he has not
     tired: Flags  # on the second of two nights
     late: Floats
+    playoff: Flags
+    after_finale: Flags  # in his team's first playoff game, before which regulars are often rested
     cut_short: Floats  # the share of his usual time that he lacked in his last game
+
+    @classmethod
+    def of_regulars(cls, status: Integers) -> "Standing":
+        """Full-time players of whom nothing is known but their status on a current list."""
+        ones, never = np.ones(len(status)), np.zeros(len(status), bool)
+        return cls(
+            status, ~never, ones, ones, 0 * status, never, never, never, 0 * ones, never, never, 0 * ones
+        )
 
     def take(self, players: Integers | Flags) -> "Standing":
         return Standing._make(values[players] for values in self)
@@ -66,7 +79,20 @@ class Standing(NamedTuple):
 
 
 def features(standing: Standing) -> Floats:
-    status, covered, regularity, attendance, missed, opener, left, tired, late, cut_short = standing
+    (
+        status,
+        covered,
+        regularity,
+        attendance,
+        missed,
+        opener,
+        left,
+        tired,
+        late,
+        playoff,
+        after_finale,
+        cut_short,
+    ) = standing
     listed = status != UNLISTED
     regular, absent, gone = regularity - USUAL_REGULARITY, (missed > 0) & ~opener, np.log1p(missed)
     unlisted = {
@@ -82,6 +108,8 @@ def features(standing: Standing) -> Floats:
         "tired_regular": tired * regularity,
         "late_regular": late * regularity,
         "cut_short": cut_short**2 * regularity**2,
+        "playoff_regular": playoff * regularity,
+        "rested": after_finale * absent * regularity,
         "cleared": covered,
         "cleared_regular": covered * regular,
         "cleared_absent": covered * absent,
@@ -89,6 +117,7 @@ def features(standing: Standing) -> Floats:
     }
     columns = {name: status == STATUS[name] for name in LISTED}
     ruled_out = listed & (status <= STATUS["out"])
+    columns["out_rested"] = (status == STATUS["out"]) * after_finale * ~covered * regularity
     for name, among in (("out", ruled_out), ("listed", listed & ~ruled_out)):
         columns |= {f"{name}_regular": among * regular, f"{name}_missed": among * gone * ~opener}
     columns |= {name: ~listed * values for name, values in unlisted.items()}

@@ -134,6 +134,8 @@ def candidates(situation: Situation, careers: Careers) -> Candidates:
         status, covered = np.where(holds, np.append(news.status, 0)[named], UNLISTED), news.covered[side]
         long_gone = holds & (status <= STATUS["out"]) & (careers.season[latest] < season[side])
         full.missed[long_gone] = np.maximum(full.missed[long_gone], LOST_SEASON_GAMES)
+    playoff = fixtures.playoff.repeat(2)
+    last_was_playoff = history.season_games.latest(situation.earlier, history.fixtures.playoff.repeat(2))
     standing = Standing(
         status,
         covered,
@@ -144,6 +146,8 @@ def candidates(situation: Situation, careers: Careers) -> Candidates:
         left=~opener & (careers.season[latest] < season[side]),
         tired=((situation.rest_days == 1) & situation.scheduled).ravel()[side],
         late=situation.late.ravel()[side],
+        playoff=playoff[side],
+        after_finale=(playoff & (last_was_playoff.ravel() == 0))[side],
         cut_short=careers.cut_short[latest],
     )
     member = (careers.team[latest] == team[side]) | (status != UNLISTED)

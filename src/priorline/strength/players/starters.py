@@ -17,8 +17,13 @@ def announced(situation: Situation) -> Integers:
     news, squads, starter = situation.news, situation.history.squads, situation.fixtures.starter.flatten()
     if news is not None and squads is not None and not news.full_strength:
         number = squads.starter_of_player[news.player]
-        careers = squads.careers[squads.starting_role]
-        has_started = careers.latest(news.player, situation.fixtures.known_before[news.side // 2]) > 0
+        careers, morning = (
+            squads.careers[squads.starting_role],
+            situation.fixtures.known_before[news.side // 2],
+        )
+        last_days = [it.day[it.latest(news.player, morning)] for it in squads.careers]
+        # A player who has since appeared in another role is no starter now.
+        has_started = last_days[squads.starting_role] >= np.max(last_days, axis=0).clip(1)
         posted = (
             (news.status == STATUS["starting"])
             & squads.has_starting_role[news.player]
@@ -54,10 +59,7 @@ def available_to_start(situation: Situation, side: Integers, starter: Integers) 
     # A starter who is listed as fit is fit.
     holds &= (news.status[row] < STATUS["probable"]) | (news.status[row] == STATUS["sits"])
     listed, row = listed[holds], row[holds]
-    ones, never = np.ones(len(row)), np.zeros(len(row), bool)
-    standing = Standing(
-        news.status[row], ~never, ones, ones, np.full(len(row), 0), never, never, never, 0 * ones, 0 * ones
-    )
+    standing = Standing.of_regulars(news.status[row])
     available[listed] *= chance_of_playing(
         situation, news._replace(full_strength=False), side[listed], row, standing
     )
