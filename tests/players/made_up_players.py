@@ -32,14 +32,15 @@ def name(team, place=0):
     return f"{FIRST_NAMES[place]} {team.title()}son"
 
 
-def made_up_nba(seed=1):
+def made_up_nba(seed=1, teams=TEAMS, opening=(-1, 11)):
+    """`opening` is the first game's year, less the season, and its month."""
     random = np.random.default_rng(seed)
     games, boxes, reports = [], [], []
     for season in SEASONS:
         for number in range(ROUNDS):
-            date = datetime.date(season - 1, 11, 1) + datetime.timedelta(days=2 * number)
+            date = datetime.date(season + opening[0], opening[1], 1) + datetime.timedelta(days=2 * number)
             start = datetime.datetime.combine(date, datetime.time(23, 30), datetime.UTC)
-            for home, away in random.permutation(TEAMS).reshape(-1, 2).tolist():
+            for home, away in random.permutation(teams).reshape(-1, 2).tolist():
                 sits = {team: random.random() < 0.15 for team in (home, away)}
                 edge = 2.5 - STAR_WORTH * (sits[home] - sits[away])
                 margin = round(random.normal(edge, 12)) or 1

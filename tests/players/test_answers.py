@@ -4,10 +4,11 @@ import datetime
 
 import polars as pl
 import pytest
-from players.made_up_players import DAY, STAR_WORTH, name
+from players.made_up_players import DAY, STAR_WORTH, made_up_nba, name
 
 import priorline
 from priorline import PriorlineError
+from priorline.core.league import get_league
 
 STAR = pl.col("player").str.starts_with("Star")
 
@@ -134,3 +135,10 @@ def test_the_commands(nba, run, tmp_path, absent):
     assert name(absent[0]) not in run("forecast", *shared, "--in", name(absent[0])).out
     assert "Full strength" in run("ratings", *shared).out
     assert "knowing who took part" in run("backtest", *shared, "--from", 2025, "--known", "lineups").out
+
+
+def test_the_wnba_borrows_the_nbas_parameters():
+    wnba = made_up_nba(teams=sorted(get_league("wnba").teams)[:12], opening=(0, 6))
+    model = priorline.fit(wnba.games, league="wnba", players=wnba.players, as_of="2025-07-11")
+    assert model.players().filter(STAR)["worth"].mean() == pytest.approx(STAR_WORTH, abs=1)
+    assert model.forecast()["player_news"].all()
