@@ -12,6 +12,7 @@ nav:
   - Start here: index.md
   - For fans and writers:
       - forecasts.md
+      - players.md
       - what-a-record-means.md
       - season.md
       - report.md

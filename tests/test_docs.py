@@ -66,8 +66,7 @@ def test_examples_print_what_is_shown(page, run, capsys, tmp_path, monkeypatch):
     real = BLOCK.sub(with_real_output, text)
     if os.environ.get("REWRITE_DOCS"):
         page.write_text(real, "utf-8")
-    if page.stem in ("index", "forecasts", "python", "what-a-record-means"):
-        assert page.read_text("utf-8") == real
+    assert page.read_text("utf-8") == real
 
 
 @pytest.mark.usefixtures("nfl_mirror")
