@@ -6,8 +6,9 @@ from market.world import Seer, world
 def seen(monkeypatch):
     """The simulated games. Bets on them are judged by a model that nearly knows their truth."""
 
-    def seen(close_error=0.0, prior_share=0.0):
+    def seen(close_error=0.0, prior_share=0.0, **forecast_columns):
         games, truth = world(close_error)
+        truth = truth.with_columns(**forecast_columns)
         monkeypatch.setattr(
             "priorline.api.replay.build_forecaster", lambda snapshot, _: Seer(snapshot, truth, prior_share)
         )

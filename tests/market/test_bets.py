@@ -42,13 +42,13 @@ def games(seen):
 
 
 def test_value_stake_and_worst_price_follow_from_the_blend(games):
-    bet = home_side(games, quote(3), bankroll=1000, bet_cap=1)
+    bet = home_side(games, quote(3), bankroll=1000, bet_cap=1, min_ev=0.02)
     decimal, at_risk = decimal_from_american(bet["price"]), 1 - bet["p_push"]
     assert bet["verdict"] == "bet"
     assert bet["p_market"] < bet["p"] < bet["p_model"] == pytest.approx(above(0, MEAN), abs=1e-4)
     assert bet["ev"] == pytest.approx(bet["p"] * decimal - at_risk)
     assert bet["stake"] == pytest.approx(1000 * bet["ev"] / (decimal - 1) / at_risk / 4, rel=1e-4)
-    assert bet["p"] * decimal_from_american(bet["worst_price"]) - at_risk == pytest.approx(0.01)
+    assert bet["p"] * decimal_from_american(bet["worst_price"]) - at_risk == pytest.approx(0.02)
     assert 0.5 < bet["p_positive"] < 0.9
 
 
@@ -295,3 +295,10 @@ def test_swapping_the_sides_at_a_neutral_site_mirrors_the_answer(model):
     one_way = sides("Gulls", "Eels", 1)
     assert one_way["stake"].sum() > 0
     assert_frame_equal(one_way, sides("Eels", "Gulls", -1), abs_tol=1e-6)
+
+
+@pytest.mark.parametrize(("lineup_sd", "verdict"), [(0.1, "bet"), (2.0, "doubtful")])
+def test_a_large_disagreement_with_a_star_in_doubt_is_no_bet(seen, lineup_sd, verdict):
+    games = seen(close_error=4.0, lineup_sd=lineup_sd, player_news=False)
+    side = home_side(games, quote(2.5))
+    assert (side["verdict"], side["stake"] > 0) == (verdict, verdict == "bet")

@@ -7,6 +7,7 @@ import polars as pl
 from priorline.api import fixtures
 from priorline.api.base import ModelBase
 from priorline.api.results import Result, public
+from priorline.core.reports import SURELY_OUT
 from priorline.core.schema import GAME_KEY
 
 COLUMNS = (
@@ -29,7 +30,6 @@ ABSENCES = pl.Schema(
         "return_date": pl.Date(),
     }
 )
-SURELY_OUT = 0.03
 
 
 class PlayerQuestions(ModelBase):

@@ -85,7 +85,7 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
         scenarios=_scenarios(model, schedule if simulation else None),
         simulation=simulation,
         why_no_simulation=why_not,
-        backtest=_backtest(history.without_what_ifs(forecaster)),
+        backtest=_backtest(forecaster),
         fitted_to=given.last_game if given else None,
         frozen=frozen_forecasts(snapshot.games).filter(PLAYED) if stored else None,
         ledger=Ledger(offline=model.options.get("offline", False)).summary() if options.ledger else None,

@@ -11,6 +11,7 @@ from priorline.core.players import PLAYER, SIDE, PlayerData
 from priorline.core.roles import role_numbers, roles_of
 
 Known: TypeAlias = Literal["morning", "start", "lineups"]
+SURELY_OUT = 0.03  # a lower chance of playing is written as "out"
 KNOWN: tuple[Known, ...] = ("morning", "start", "lineups")
 
 FRESH = datetime.timedelta(hours=36)  # an older standing list does not show that the unlisted are fit

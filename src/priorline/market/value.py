@@ -29,7 +29,8 @@ def valued_sides(slate: Slate, other_priors: Sequence[pl.DataFrame] = ()) -> pl.
     """Each side at each book, with its chances and its expected value.
 
     `other_priors` are the slate's forecasts under other preseason beliefs. `p_least` is the lowest chance by
-    any of them, by the books' own prices at that line, or with the table of scores in error.
+    any of them, by the books' own prices at that line, with the model's weight one standard error less, or
+    with the table of scores in error.
     """
     games = slate.forecasts.select(*GAME_COLUMNS).with_row_index("game")
     markets = _with_prior_shifts(slate, other_priors)
@@ -55,6 +56,7 @@ def valued_sides(slate: Slate, other_priors: Sequence[pl.DataFrame] = ()) -> pl.
     least = pl.min_horizontal(
         worst_prior,
         own - table_error,
+        own - pl.min_horizontal(weight, "weight_sd") * (DIRECTION * pl.col("gap")).clip(0),
         pl.when(two_way).then(DIRECTION * (pl.col("blend_probit") + line_distance)),
         pl.when(two_way).then(DIRECTION * (probit(pl.col("p_at_line")) + shift)),
     )

@@ -1,7 +1,6 @@
 """Ratings on past mornings."""
 
 import datetime
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -20,17 +19,12 @@ def rating_history(model: StrengthModel, level: float) -> pl.DataFrame:
     snapshot = model.snapshot
     history = pl.concat(
         then.ratings(level).select(*COLUMNS, season=then.snapshot.season, date=then.snapshot.day)
-        for then in (*without_what_ifs(model).across(_mornings(snapshot)), model)
+        for then in (*model.across(_mornings(snapshot)), model)
     )
     present = history.filter(pl.col("team").is_in(snapshot.ranked_teams))
     return present.select(
         "team", pl.col("season").cast(pl.Int64), "date", "rating", "sd", "low", "high"
     ).sort("team", "date")
-
-
-def without_what_ifs(model: StrengthModel) -> StrengthModel:
-    """Who the user supposes to sit or play today says nothing of the past."""
-    return replace(model, snapshot=replace(model.snapshot, sitting=(), playing=()))
 
 
 def seasons_shown(snapshot: Snapshot) -> int:

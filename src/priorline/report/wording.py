@@ -8,11 +8,11 @@ from typing import Any
 from urllib.parse import quote
 
 from priorline.core.league import League
+from priorline.core.reports import SURELY_OUT
 from priorline.odds.price_text import PriceFormat, price_text
 from priorline.report.playoffs import Series
 
 MINUS, DASH = "\N{MINUS SIGN}", "\N{EN DASH}"
-SURELY_OUT = 0.03  # as `forecast` words it
 
 
 def percent(chance: float | None, decimals: int = 0) -> str:

@@ -176,7 +176,7 @@ class StrengthModel:
 
     def walk_forward(self, first: int, last: int) -> pl.DataFrame:
         return walk_forward(
-            self.snapshot, self.source, self.player_source, self.variant, first, last, scored=self.scored
+            self._past, self.source, self.player_source, self.variant, first, last, scored=self.scored
         )
 
     def with_prior(self, *, weight: float = 1.0, league_average: bool = False) -> Self:
@@ -187,7 +187,7 @@ class StrengthModel:
         spaces: dict[tuple[int, int, bool], dict[Target, StateSpace]] = {}
         tracker = None
         for day in days:
-            snapshot = self.snapshot.before(day)
+            snapshot = self._past.before(day)
             model = replace(self, snapshot=snapshot)
             key = (
                 first_season_read(snapshot.season),
@@ -195,10 +195,15 @@ class StrengthModel:
                 not model.why_without_players,
             )
             if key not in spaces:
-                spaces[key] = model._spaces_of(self.snapshot)
+                spaces[key] = model._spaces_of(self._past)
             model = replace(model, _shared_spaces=spaces[key], _earlier_tracker=tracker)
             tracker = model._filtered("margin")[0]
             yield model
+
+    @cached_property
+    def _past(self) -> Snapshot:
+        """Who the user supposes to sit or play today says nothing of earlier days."""
+        return replace(self.snapshot, sitting=(), playing=())
 
     @cached_property
     def team_posterior(self) -> Posterior:
