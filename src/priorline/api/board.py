@@ -36,6 +36,7 @@ BET_COLUMNS = (
     *("matchup", "bet", "second", "regulation", "listed_price", "start_time", "age_minutes"),
     *("reason", "other_prices", "ticket"),
 )
+LIMITS = ("bankroll", "kelly", "bet_cap", "day_cap", "min_ev", "books", "commissions")
 OPTIONAL = pl.Schema({"age": pl.Duration(), "ticket": pl.String()})
 
 
@@ -70,8 +71,7 @@ class Bettor:
 
 
 def bettor_in(arguments: Mapping[str, Any], *, ledger: bool) -> Bettor:
-    names = ("bankroll", "kelly", "bet_cap", "day_cap", "min_ev", "books", "commissions")
-    return Bettor.of(ledger=ledger, **{name: arguments[name] for name in names})
+    return Bettor.of(ledger=ledger, **{name: arguments[name] for name in LIMITS})
 
 
 class Judged(NamedTuple):
@@ -96,10 +96,12 @@ def judge(
     offered = Offered.of(model, odds, days, max_age, settings)
     own = None if against is None else own_model(model.forecaster, against)
     tipster, games = own or model.forecaster, offered.games
+    forecasts = tipster.centres(games)
     if live_league(model):
-        freeze(model.source, model.forecaster.at_lines(model._chances(games)), model.options)
+        ours = model._chances(games) if own else model._blended(forecasts)
+        freeze(model.source, model.forecaster.at_lines(ours), model.options)
 
-    slate = slate_of(model, with_circumstances(tipster.centres(games), snapshot), offered.singles, own)
+    slate = slate_of(model, with_circumstances(forecasts, snapshot), offered.singles, own)
     _warn_of_oddities(slate)
     leans_on_model = (slate.markets["weight"] > 0).any()
     variants = [variant.centres(games) for variant in other_priors(tipster) if leans_on_model]

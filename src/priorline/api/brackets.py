@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from priorline.api.base import ask
+from priorline.api.base import ModelBase, ask
 from priorline.api.inputs import Day, ModelName, Parameters
 from priorline.api.outlook import outlook_of
 from priorline.api.results import Result, public
-from priorline.api.table_rules import TableQuestions
+from priorline.api.table_rules import schedule_of
 from priorline.core.schema import PLAYED, REGULAR
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, warn
@@ -24,7 +24,7 @@ from priorline.season.schedule import Schedule
 from priorline.season.series import MISFIT, league_knockout
 
 
-class BracketQuestions(TableQuestions):
+class BracketQuestions(ModelBase):
     @public
     def tournament(
         self,
@@ -49,7 +49,7 @@ class BracketQuestions(TableQuestions):
                 raise PriorlineError(
                     "A league's playoffs have their own rounds. To change them, give a field."
                 )
-            contest, regions = _league_playoffs(self._schedule({}))
+            contest, regions = _league_playoffs(schedule_of(self))
         else:
             entrants = read_field(field, snapshot.teams, league, snapshot.season)
             if slots is None:

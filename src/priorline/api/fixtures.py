@@ -24,6 +24,10 @@ def coming(snapshot: Snapshot, today: datetime.date, days: int | None) -> pl.Dat
     return games.filter((pl.col("date") - today).dt.total_days() < span)
 
 
+def rest_of_season(snapshot: Snapshot) -> pl.DataFrame:
+    return snapshot.games.filter(~PLAYED, pl.col("date") >= snapshot.day, season=snapshot.season)
+
+
 def pairing(snapshot: Snapshot, home: str, away: str, *, neutral: bool) -> pl.DataFrame:
     """The pairing's game in the round that starts today, or else an imagined one today.
 

@@ -9,12 +9,11 @@ import polars as pl
 from priorline.api.base import ModelBase
 from priorline.api.series import series_odds_of
 from priorline.api.simulations import simulation_of
-from priorline.api.table_rules import table_options
+from priorline.api.table_rules import schedule_of
 from priorline.core.bets import ODDS_COLUMNS, Future, FutureMarket, ticket_name
 from priorline.errors import PriorlineError, warn
 from priorline.market.futures import MOST_EV, Quote, Simulated, market_chances, other_side, valued
 from priorline.market.rules import Rules
-from priorline.season.schedule import season_schedule
 from priorline.season.simulation import EPSILON, Simulation
 
 # What the teams that compete for one prize have in common, where that is not the whole league.
@@ -61,7 +60,7 @@ class _Chances:
     """A model's chances of futures. The season is simulated once, and only if a bet needs it."""
 
     def __init__(self, model: ModelBase, seed: int) -> None:
-        self._model, self._seed, self._rules = model, seed, table_options(model.options)
+        self._model, self._seed = model, seed
 
     def of(self, future: Future) -> Simulated:
         if future.market in ("wins", "points"):
@@ -125,7 +124,7 @@ class _Chances:
 
     @cached_property
     def _simulation(self) -> Simulation:
-        return simulation_of(self._model, seed=self._seed, **self._rules)
+        return simulation_of(self._model, schedule_of(self._model), seed=self._seed)
 
     @cached_property
     def _odds(self) -> pl.DataFrame:
@@ -133,6 +132,4 @@ class _Chances:
 
     @cached_property
     def _series(self) -> pl.DataFrame:
-        snapshot = self._model.snapshot
-        schedule = season_schedule(snapshot, snapshot.season, **self._rules)
-        return series_odds_of(self._model, schedule).filter(pl.col("won").is_null())
+        return series_odds_of(self._model, schedule_of(self._model)).filter(pl.col("won").is_null())

@@ -6,9 +6,10 @@ from typing import Any, Self
 import polars as pl
 
 from priorline.api.base import ModelBase
+from priorline.api.fixtures import rest_of_season
 from priorline.api.priced_games import check_priceable, parser_of
 from priorline.core.bets import Future, GameBet, Selection, Ticket, ticket_name
-from priorline.core.schema import GAME_KEY, PLAYED, conform
+from priorline.core.schema import GAME_KEY, conform
 from priorline.errors import PriorlineError
 from priorline.market.book_offers import OFFERS, offers_of_sides
 from priorline.market.fixtures import Fixtures, Game, is_three_way
@@ -57,7 +58,7 @@ class Listed:
 class _Placer:
     def __init__(self, model: ModelBase) -> None:
         self._snapshot = snapshot = model.snapshot
-        coming = snapshot.games.filter(~PLAYED, pl.col("date") >= snapshot.day, season=snapshot.season)
+        coming = rest_of_season(snapshot)
         self._fixtures = Fixtures(coming, snapshot.league)
         self._scored = model.forecaster.score_table(snapshot.season).scored
         self._three_way = is_three_way(snapshot.games, snapshot.league)

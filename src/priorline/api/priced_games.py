@@ -9,11 +9,12 @@ from typing import NamedTuple, Self, TypeAlias
 import polars as pl
 
 from priorline.api.base import ModelBase
+from priorline.api.fixtures import rest_of_season
 from priorline.api.quotes import slate_of, standing_offers
 from priorline.core.bets import GameBet, Selection, ticket_name
-from priorline.core.schema import GAME_KEY, PLAYED
+from priorline.core.schema import GAME_KEY
 from priorline.errors import PriorlineError, warn
-from priorline.market.book_offers import with_book_chances
+from priorline.market.book_offers import ON_MARGIN, with_book_chances
 from priorline.market.fixtures import Fixtures, is_three_way
 from priorline.market.history import own_offers
 from priorline.market.pricing import Pick, Pricer
@@ -134,7 +135,7 @@ class PricedGames:
         typed: TypedLines,
     ) -> Self:
         snapshot, table = model.snapshot, model.forecaster.score_table(model.snapshot.season)
-        coming = snapshot.games.filter(~PLAYED, pl.col("date") >= snapshot.day, season=snapshot.season)
+        coming = rest_of_season(snapshot)
         found = Fixtures(coming, snapshot.league).of_legs(bets, snapshot.day)
         numbers = {row: number for number, row in enumerate(dict.fromkeys(game.row for game in found))}
         picks = [
@@ -203,8 +204,7 @@ def check_priceable(selection: Selection, scored: bool, *, sudden_death: bool) -
         raise PriorlineError(
             "This model forecasts only winners. Name a team alone, or use games with scores."
         )
-    on_margin = selection.market in ("moneyline", "moneyline_3way", "spread", "winning_margin")
-    if selection.regulation and not (on_margin or sudden_death):
+    if selection.regulation and not (selection.market in ON_MARGIN or sudden_death):
         raise PriorlineError(
             'The score after regulation time is not forecast here. Leave out "in regulation".'
         )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 from priorline.api.base import ModelBase
 from priorline.api.bets import priced_model
+from priorline.api.board import LIMITS
 from priorline.api.inputs import Day, ModelName, Options, Parameters
 from priorline.api.pages import page_path, write_page
 from priorline.api.quotes import MAX_AGE
@@ -16,8 +17,6 @@ from priorline.readers.read import Source
 
 if TYPE_CHECKING:
     from priorline.api.model import Model
-
-LIMITS = ("bankroll", "kelly", "bet_cap", "day_cap", "min_ev", "books", "commissions")
 
 
 class ReportQuestions(ModelBase):

@@ -16,7 +16,8 @@ from priorline.api.pages import for_readers
 from priorline.api.quotes import MAX_AGE, live_league, slate_of
 from priorline.api.record import track_of
 from priorline.api.scenarios import end_of_round
-from priorline.api.table_rules import table_options
+from priorline.api.simulations import simulation_of
+from priorline.api.table_rules import schedule_of
 from priorline.core.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, check_seed, warn
@@ -26,7 +27,7 @@ from priorline.record.results import last_completed_season
 from priorline.report import history
 from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents, Prices
 from priorline.report.scenarios import round_scenarios
-from priorline.season.schedule import Schedule, season_schedule
+from priorline.season.schedule import Schedule
 from priorline.season.simulate import check_runs
 from priorline.season.simulation import Simulation
 from priorline.store.settings import read_settings
@@ -120,7 +121,7 @@ def _prices(model: "Model", coming: pl.DataFrame, options: ReportOptions) -> Pri
 
 def _later_games(snapshot: Snapshot, coming: pl.DataFrame) -> pl.DataFrame:
     """In a look back, later starters and playoff pairings would be hindsight."""
-    left = snapshot.games.filter(~PLAYED, REGULAR, pl.col("date") >= snapshot.day, season=snapshot.season)
+    left = fixtures.rest_of_season(snapshot).filter(REGULAR)
     unknown = pl.lit(None, pl.String)
     return left.join(coming, on=GAME_KEY, how="anti").with_columns(home_starter=unknown, away_starter=unknown)
 
@@ -163,12 +164,12 @@ def _scenarios(model: "Model", schedule: Schedule | None) -> pl.DataFrame | None
 
 def _season(model: "Model", options: ReportOptions) -> tuple[Schedule | None, Simulation | None, str]:
     """A season that cannot be played out costs the page only its odds."""
-    snapshot, schedule = model.snapshot, None
+    schedule = None
     try:
-        schedule = season_schedule(snapshot, snapshot.season, **table_options(model.options))
+        schedule = schedule_of(model)
         if schedule.is_over and not schedule.format.rounds:
             return schedule, None, ""
-        return schedule, model.simulation(runs=options.runs, seed=options.seed), ""
+        return schedule, simulation_of(model, schedule, runs=options.runs, seed=options.seed), ""
     except PriorlineError as error:
         warn(f"The page has no season odds. {error}")
         return schedule, None, str(error)

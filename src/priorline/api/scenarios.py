@@ -3,12 +3,12 @@
 import datetime
 from collections.abc import Mapping, Sequence
 
-from priorline.api.base import ask
+from priorline.api.base import ModelBase, ask
 from priorline.api.fixtures import coming
 from priorline.api.inputs import Day, ModelName, Parameters
 from priorline.api.outlook import outlook_of
 from priorline.api.results import Result, public
-from priorline.api.table_rules import TableQuestions
+from priorline.api.table_rules import schedule_of
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError
 from priorline.readers.read import Source
@@ -17,7 +17,7 @@ from priorline.season.proofs import Prover
 from priorline.season.schedule import ADD_THE_REST
 
 
-class ScenarioQuestions(TableQuestions):
+class ScenarioQuestions(ModelBase):
     @public
     def scenarios(
         self,
@@ -40,7 +40,7 @@ class ScenarioQuestions(TableQuestions):
         >>> priorline.fit("nfl", as_of="2025-12-30").scenarios("DEN")
         """
         snapshot, league = self.snapshot, self.snapshot.league
-        schedule = self._schedule(locals())
+        schedule = schedule_of(self, locals())
         if schedule.may_go_on or not schedule.is_whole:
             raise PriorlineError(f"Scenarios need the whole schedule of {schedule.season}. {ADD_THE_REST}")
         frame = paths.scenarios(

@@ -7,7 +7,7 @@ import polars as pl
 from priorline.api.base import ModelBase
 from priorline.api.outlook import outlook_of
 from priorline.api.results import Result, public
-from priorline.api.table_rules import TableQuestions
+from priorline.api.table_rules import schedule_of
 from priorline.core.schema import GAME_KEY, REGULAR
 from priorline.errors import PriorlineError
 from priorline.season.bracket_odds import BracketOdds
@@ -16,7 +16,7 @@ from priorline.season.schedule import Schedule
 from priorline.season.series import MISFIT, coming_games, league_knockout, series_table
 
 
-class SeriesQuestions(TableQuestions):
+class SeriesQuestions(ModelBase):
     @public
     def series(
         self, *, playoff_teams: int | None = None, best_of: int | Sequence[int] | None = None
@@ -27,7 +27,7 @@ class SeriesQuestions(TableQuestions):
 
         >>> priorline.fit("nfl", as_of="2026-01-15").series()
         """
-        return self._result(series_odds_of(self, self._schedule(locals())))
+        return self._result(series_odds_of(self, schedule_of(self, locals())))
 
     def _known_series(self, schedule: Schedule) -> pl.DataFrame:
         """The series whose teams are known. While one is open, they have the odds of the strength model."""
@@ -42,7 +42,7 @@ class SeriesQuestions(TableQuestions):
         if games.filter(~REGULAR).is_empty():
             return games
         try:
-            schedule = self._schedule({})
+            schedule = schedule_of(self)
         except PriorlineError:  # a season whose format is not covered still has forecasts
             return games
         if not (schedule.format.rounds and schedule.is_over):

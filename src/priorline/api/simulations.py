@@ -1,20 +1,18 @@
 """The odds of how a season ends."""
 
 from collections.abc import Mapping, Sequence
-from typing import Unpack
 
 from priorline.api.base import ModelBase, ask
 from priorline.api.inputs import Day, ModelName, Parameters
 from priorline.api.outlook import outlook_of
 from priorline.api.results import Result, public
 from priorline.api.scenarios import end_of_round
-from priorline.api.table_rules import table_options
+from priorline.api.table_rules import schedule_of, table_options
 from priorline.core.snapshot import InputSet
 from priorline.readers.read import Source
-from priorline.season.schedule import season_schedule
+from priorline.season.schedule import Schedule
 from priorline.season.simulate import play_out
 from priorline.season.simulation import Simulation
-from priorline.season.table_rules import TableOptions
 
 
 class SimulationQuestions(ModelBase):
@@ -69,8 +67,8 @@ class SimulationQuestions(ModelBase):
 
         >>> priorline.fit("nfl", as_of="2025-12-20").simulation(runs=1000, team="PIT").swings()
         """
-        rules = table_options(self.options) | table_options(locals())
-        return simulation_of(self, runs=runs, seed=seed, force=force, team=team, swings=swings, **rules)
+        schedule = schedule_of(self, locals())
+        return simulation_of(self, schedule, runs=runs, seed=seed, force=force, team=team, swings=swings)
 
 
 @public
@@ -160,23 +158,21 @@ def simulation(
 
 def simulation_of(
     model: ModelBase,
+    schedule: Schedule,
     *,
     runs: int | None = None,
     seed: int = 0,
     force: str | Sequence[str] = (),
     team: str | None = None,
     swings: bool = False,
-    **table: Unpack[TableOptions],
 ) -> Simulation:
-    snapshot = model.snapshot
-    schedule = season_schedule(snapshot, snapshot.season, **table)
     return play_out(
-        snapshot,
+        model.snapshot,
         schedule,
         outlook_of(model, schedule.fixtures),
         runs=runs,
         seed=seed,
         forced=[force] if isinstance(force, str) else force,
         team=team,
-        swings_until=end_of_round(snapshot, None) if swings else None,
+        swings_until=end_of_round(model.snapshot, None) if swings else None,
     )

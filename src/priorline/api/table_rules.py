@@ -1,6 +1,7 @@
 """The rules of a user's table, from the keywords of `fit` and of a question."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, cast
 
 from priorline.api.base import ModelBase
@@ -9,11 +10,10 @@ from priorline.season.schedule import Schedule, season_schedule
 from priorline.season.table_rules import TableOptions
 
 
-class TableQuestions(ModelBase):
-    def _schedule(self, arguments: Mapping[str, Any], season: int | None = None) -> Schedule:
-        """A season, by default this one, under the rules given to a question or else to `fit`."""
-        rules = table_options(self.options) | table_options(arguments)
-        return season_schedule(self.snapshot, self.snapshot.season if season is None else season, **rules)
+def schedule_of(model: ModelBase, arguments: Mapping[str, Any] = MappingProxyType({})) -> Schedule:
+    """The model's season, under the rules given to a question or else to `fit`."""
+    rules = table_options(model.options) | table_options(arguments)
+    return season_schedule(model.snapshot, model.snapshot.season, **rules)
 
 
 def table_options(options: Mapping[str, Any]) -> TableOptions:

@@ -8,7 +8,7 @@ import polars as pl
 from cyclopts import Parameter
 
 import priorline
-from priorline.cli.bets import CLOSING_NOTE, SAVED_LIMITS, LimitOptions, explain, stake_columns
+from priorline.cli.bets import CLOSING_NOTE, EXPLAINED, SAVED_LIMITS, LimitOptions, explain, stake_columns
 from priorline.cli.options import Format, for_people
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.tickets import ticket_columns, with_games
@@ -23,7 +23,6 @@ REMARKS = {
     "unpriced": "no current price",
 }
 DRAW_WORTH_SHOWING = 0.02
-WITHHELD = ("suspect", "doubtful")
 
 
 def today(
@@ -73,7 +72,7 @@ def today(
         p_draw=pl.when(draw >= DRAW_WORTH_SHOWING).then(draw),
         remark=pl.col("verdict").replace_strict(REMARKS, default=None, return_dtype=pl.String),
     )
-    placed, withheld = rows.filter(verdict="bet"), rows.filter(pl.col("verdict").is_in(WITHHELD))
+    placed, withheld = rows.filter(verdict="bet"), rows.filter(pl.col("verdict").is_in(EXPLAINED))
     *games, bet, price, book, age = ticket_columns(rows)
     columns = (
         *(Column("start_time", "Start", _local_time), *games),

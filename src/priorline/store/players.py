@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 import polars as pl
 
 from priorline.core.league import League
-from priorline.core.players import REPORTS, PlayerData, appearance_schema
+from priorline.core.players import REPORTS, SIDE, PlayerData, appearance_schema
 from priorline.core.schema import conform
 from priorline.store.database import damage_reported, open_database, transaction
 
@@ -37,7 +37,6 @@ MIGRATIONS = [
     ]
 ]
 
-SIDE = ("date", "game_number", "team")  # one team in one game
 # An unchanged list gets a new row this often, so that the store shows on which days it was looked at.
 LONGEST_ROW = datetime.timedelta(days=1)
 

@@ -10,12 +10,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
-from priorline.core.league import fold, get_league
+from priorline.core.league import MAJOR_LEAGUES, fold, get_league
 from priorline.errors import PriorlineError
 from priorline.odds.price_text import PriceFormat, price_text
 from priorline.store.database import FOLDER_REMEDY, StoreError, home
 
-ALWAYS_FOLLOWED = ("nfl", "nba", "nhl", "mlb")
 REGIONS = ("us", "us2", "us_ex", "uk", "eu", "fr", "se", "au")  # of The Odds API
 # Exchanges' standard rates. A user's own rate replaces a commission.
 USUAL_COMMISSIONS = {"betfair": 0.05, "matchbook": 0.02, "smarkets": 0.02}
@@ -75,7 +74,7 @@ class Settings:
     @property
     def followed_leagues(self) -> list[str]:
         """Those that `today` and `sync` cover when none is named."""
-        return list(dict.fromkeys([*ALWAYS_FOLLOWED, *map(str.lower, self.leagues)]))
+        return list(dict.fromkeys([*MAJOR_LEAGUES, *map(str.lower, self.leagues)]))
 
     def price_text(self, american: float, *, round_up: bool = False) -> str:
         """An American price in the chosen form. `round_up` suits a limit."""

@@ -106,8 +106,8 @@ class History:
         games, self.squads = squads.with_starters(games) if squads else games, squads
         self.games, self.league, self.views, self.lines = games, league, views, lines
         self.played: Flags = games["home_score"].is_not_null().to_numpy()
-        self.teams: list[str] = sorted(_both_sides(games, "").unique().to_list())
-        started = _both_sides(games, "_starter").filter(np.tile(self.played & starters, 2)).unique()
+        self.teams: list[str] = sorted(both_sides(games, "").unique().to_list())
+        started = both_sides(games, "_starter").filter(np.tile(self.played & starters, 2)).unique()
         # Spellings that differ only in case, accents or punctuation are one starter.
         names = {fold(name) or name: name for name in sorted(started.drop_nulls().to_list(), reverse=True)}
         self.starters: list[str] = list(names.values())
@@ -144,10 +144,10 @@ class History:
     def encode(self, games: pl.DataFrame, today: datetime.date | None = None) -> Fixtures:
         """Games as arrays, seen from `today` or each from its own morning."""
         day = games["date"].to_physical().to_numpy().astype(np.int64)
-        team = _numbered(_both_sides(games, ""), self._team_numbers.__getitem__)
+        team = _numbered(both_sides(games, ""), self._team_numbers.__getitem__)
         starter = np.full_like(team, NOBODY)
         if self.starters:
-            starter = _numbered(_both_sides(games, "_starter"), self.starter_number)
+            starter = _numbered(both_sides(games, "_starter"), self.starter_number)
         return Fixtures(
             day=day if today is None else np.maximum(day, day_number(today)),
             known_before=day if today is None else np.full_like(day, day_number(today)),
@@ -236,7 +236,7 @@ def season_lengths(league: League, seasons: Integers) -> Integers:
     return np.array([league.season_length(season) for season in distinct.tolist()], np.int64)[place]
 
 
-def _both_sides(games: pl.DataFrame, suffix: str) -> pl.Series:
+def both_sides(games: pl.DataFrame, suffix: str) -> pl.Series:
     return pl.concat([games[f"home{suffix}"], games[f"away{suffix}"]])
 
 

@@ -4,14 +4,14 @@ from functools import partial
 
 import polars as pl
 
-from priorline.core.players import REPORTS
+from priorline.core.players import REPORTS, SIDE
 from priorline.core.schema import conform
 from priorline.sources import clock
 from priorline.sources.http import Client, SourceError
 from priorline.sources.players import season_files as files
 from priorline.sources.players.feed import Known, PlayerRequest, Reply
 from priorline.sources.players.season_files import Season
-from priorline.store.players import SIDE, Entry, History, TeamList
+from priorline.store.players import Entry, History, TeamList
 
 RELEASES = "https://github.com/nflverse/nflverse-data/releases/download"
 PASSING = {

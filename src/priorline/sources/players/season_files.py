@@ -7,12 +7,13 @@ from typing import NamedTuple
 import polars as pl
 
 from priorline.core.league import League
+from priorline.core.players import SIDE
 from priorline.errors import PriorlineError
 from priorline.readers.unpacking import UNREADABLE, scan_parquet
 from priorline.sources.http import MAX_BYTES, Client, SourceError
 from priorline.sources.players.feed import Known, PlayerRequest, Reply
 from priorline.sources.reading import LONGEST_NAME
-from priorline.store.players import SIDE, History
+from priorline.store.players import History
 
 MAX_ROWS = 200_000  # a hockey season, the longest, has about 56,000
 LARGEST_COUNT = 1_000  # no measure of one player's game comes near this

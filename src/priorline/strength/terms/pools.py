@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Flags, Floats, Integers
-from priorline.strength.history import History
+from priorline.strength.history import History, both_sides
 from priorline.strength.priors import SHARE, SIZE, Parameter
 from priorline.strength.situation import Situation
 from priorline.strength.terms.term import (
@@ -69,15 +69,11 @@ def _by_season_and_team(history: History, column: str, default: int) -> Integers
     """What the games say of each team in each season. Conferences are numbered from 1."""
     seasons = history.fixtures.season - history.fixtures.season.min()
     table = np.full((seasons.max() + 1, len(history.teams)), default)
-    values = _both_sides(history, column)
+    values = both_sides(history.games, f"_{column}")
     values = values.rank("dense") if values.dtype == pl.String else values
     stated = values.is_not_null().to_numpy()
     table[np.tile(seasons, 2)[stated], history.fixtures.team.T.ravel()[stated]] = values.drop_nulls()
     return table
-
-
-def _both_sides(history: History, column: str) -> pl.Series:
-    return pl.concat([history.games[f"home_{column}"], history.games[f"away_{column}"]])
 
 
 TERM = Term(
@@ -90,7 +86,7 @@ TERM = Term(
     },
     parts={
         "conference": Part(
-            lambda history: _both_sides(history, "conference").drop_nulls().n_unique(),
+            lambda history: both_sides(history.games, "_conference").drop_nulls().n_unique(),
             {"margin": Sharing.ALWAYS},
         ),
     },
