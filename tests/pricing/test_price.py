@@ -164,6 +164,12 @@ def test_what_cannot_be_priced_is_refused(nfl, bets, options, advice):
         nfl.price(bets, **options)
 
 
+def test_a_bet_may_follow_the_options(run, games):
+    options = ("--league", "nfl", "--as-of", "2025-09-14", "--format", "csv")
+    assert run("price", games, *options, "Chiefs").frame.equals(run("price", games, "Chiefs", *options).frame)
+    assert "Name a league" in run("price").err
+
+
 def test_the_command(run, games):
     options = ("--league", "nfl", "--as-of", "2025-09-14", "--moneyline", "-180,+155")
     parlay = run("price", games, "Chiefs", "Chiefs -6.5", "--at", "-110", *options, "--format", "csv").frame

@@ -41,9 +41,7 @@ TOTALS = (
 
 @app.command
 def add(
-    words: SourceAndBets,
-    /,
-    *,
+    *words: SourceAndBets,
     price: Price,
     stake: float,
     teaser: float | None = None,

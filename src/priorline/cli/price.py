@@ -56,9 +56,7 @@ STORED_MARKET, SAVED_STAKING = Market(), Staking()
 
 
 def price(
-    words: SourceAndBets,
-    /,
-    *,
+    *words: SourceAndBets,
     at: Price | None = None,
     teaser: float | None = None,
     singles: bool = False,

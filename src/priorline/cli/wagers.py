@@ -1,15 +1,17 @@
 """Arguments of the commands that take bets in words."""
 
 import os
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from priorline.cli.options import one_or_many
+from priorline.errors import PriorlineError
 
 SourceAndBets = Annotated[
-    list[str],
+    str,
     Parameter(
         name="SOURCE BET",
         help='A league or files of games, then bets in words: "Chiefs -6.5", "Lions at Chiefs over 44.5".',
@@ -29,7 +31,9 @@ Commission = Annotated[
 ]
 
 
-def split_source(words: list[str]) -> tuple[str | list[str], list[str]]:
+def split_source(words: Sequence[str]) -> tuple[str | list[str], list[str]]:
     """The source is the first word, and any files that follow it. The rest are bets."""
+    if not words:
+        raise PriorlineError('Name a league or a file of games, and then the bet, as in nfl "Chiefs -6.5".')
     count = 1 + len(list(takewhile(os.path.isfile, words[1:])))
-    return one_or_many(words[:count]), words[count:]
+    return one_or_many(list(words[:count])), list(words[count:])
