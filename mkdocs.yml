@@ -41,6 +41,7 @@ nav:
       - record.md
       - betting.md
       - price-accuracy.md
+      - other-models.md
       - overreaction.md
       - speed.md
   - For maintainers:

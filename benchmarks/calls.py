@@ -55,6 +55,7 @@ def add_bet(given: Input) -> object:
 
 
 TODAY, PAST = "{file} --as-of {as_of} --params={params}", "{file} --from {first} --params={params}"
+RECORDS = "{file} --from {first}"
 CALLS = {
     "ratings": Call(TODAY, lambda it: model(it).ratings()),
     "forecast": Call(TODAY, lambda it: model(it).forecast()),
@@ -63,8 +64,10 @@ CALLS = {
     "backtest": Call(PAST, past(priorline.backtest)),
     "backtest --bets": Call(PAST, past(priorline.backtest_bets)),
     "track": Call("{file}", lambda it: priorline.track(it.file)),
-    "study prior": Call(PAST, past(priorline.study_prior)),
-    "study starts --after 4": Call(PAST, past(priorline.study_starts, after=4)),
+    "study prior": Call(RECORDS, lambda it: priorline.study_prior(it.file, first=it.first)),
+    "study starts --after 4": Call(
+        RECORDS, lambda it: priorline.study_starts(it.file, first=it.first, after=4)
+    ),
     "study misses --after 4": Call(PAST, past(priorline.study_misses, after=4)),
     "bets": Call(TODAY, today(priorline.bets)),
     "today": Call("{file} --as-of {as_of}", lambda it: priorline.today(it.file, as_of=it.as_of), True),
@@ -73,7 +76,9 @@ CALLS = {
     "ledger add": Call("{file} --side {home} --price=-110 --stake 10 --date {as_of}", add_bet),
     "ledger list": Call("{file}", lambda it: priorline.Ledger().list(it.file)),
     "ledger summary": Call("{file}", lambda it: priorline.Ledger().summary(it.file)),
-    "standings": Call(TODAY, today(priorline.standings), needs_real_league=True),
+    "standings": Call(
+        "{file} --as-of {as_of}", lambda it: priorline.standings(it.file, as_of=it.as_of), True
+    ),
     "simulate": Call(TODAY, today(priorline.simulate), needs_real_league=True),
     "scenarios": Call(TODAY + " --team {home}", lambda it: model(it).scenarios(team=it.home), True),
     "report": Call(TODAY + " --output {page}", write_report),
