@@ -196,3 +196,17 @@ def test_news_of_a_player_is_an_absence(games, save):
     assert views.adjustments.select("team", "points").rows() == [("KC", -3)]
     with pytest.raises(PriorlineError, match=r"line 4: .*no amount"):
         read_views(games, adjust=save(*rows, "KC,Bo Baker,2024-10-01,-2"))
+
+
+@pytest.mark.parametrize("serial", ["45549.7708333333", '"45549,7708333333"'])
+def test_a_spreadsheets_serial_keeps_its_time_of_day(games, serial):
+    rows = [f"2024-09-15,BUF,KC,-150,130,{seen_at}" for seen_at in (serial, "45549", "2024-09-14 19:00")]
+    quotes = read_quotes(games, "\n".join([f"{HEADER},seen_at (UTC)", *rows]).encode())
+    times = quotes["seen_at"].dt.to_string("%F %T").to_list()
+    assert times == ["2024-09-14 18:30:00", "2024-09-14 00:00:00", "2024-09-14 19:00:00"]
+
+
+def test_a_run_line_may_be_abbreviated(games):
+    text = "date,home,away,home_rl,away_rl,rl_line,home_ml,away_ml\n2024-09-15,BUF,KC,140,-160,-1.5,-150,130"
+    quote = read_quotes(games, text.encode()).select("home_spread", "home_spread_price", "away_spread_price")
+    assert quote.row(0) == (-1.5, 140, -160)

@@ -16,7 +16,7 @@ CLOCK = r"(?i)(?:^|[\st])(\d{1,2}(?::\d\d| ?[ap]\.?m?\b).*)$"  # the time of day
 _ASIDES = r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(?:st|nd|rd|th)\b|\b(?:of|at|de)\b|\(.*?\)"
 _USUAL_FORMS = {"dmy": "%d/%m/%Y", "mdy": "%m/%d/%Y", "ymd": "%Y%m%d"}
 _MONTHS = by_spelling(VOCABULARY["months"])
-_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
+SPREADSHEET_EPOCH = datetime.datetime(1899, 12, 30)
 
 Readings = dict[str, datetime.date]
 
@@ -31,7 +31,7 @@ def date_parts(text: str) -> list[str]:
 def day(text: str, order: str) -> datetime.date:
     """The date in the text. `order`, such as "dmy", applies where the text itself does not show it."""
     if serial := re.fullmatch(r"(\d{5})(?:[.,]\d+)?", text):
-        return _SPREADSHEET_EPOCH + datetime.timedelta(days=int(serial[1]))
+        return SPREADSHEET_EPOCH.date() + datetime.timedelta(days=int(serial[1]))
     try:
         first, second, _ = parts = date_parts(text)
         if first.isalpha():

@@ -10,7 +10,7 @@ import polars as pl
 from priorline.core.clock import EASTERN
 from priorline.core.league import League
 from priorline.errors import warn
-from priorline.readers.dates import ADVICE, CLOCK, date_column, dates
+from priorline.readers.dates import ADVICE, CLOCK, SPREADSHEET_EPOCH, date_column, dates
 from priorline.readers.tables import Table
 from priorline.readers.vocabulary import VOCABULARY, by_spelling
 
@@ -20,6 +20,8 @@ _TIME = re.compile(
     r"(?i)(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?(?:m\.?)?(?![a-z]))?"
     r" ?\(?([a-z][a-z_/]*)? ?(?:([+-])(\d\d?):?(\d\d)?)?\)?(?: \(\d\d:\d\d\))?"
 )
+_UNIX_TIME = r"^\d{10}(\d{3})?$"  # in seconds or milliseconds
+_SERIAL_WITH_TIME = r"^\s*(\d{5}[.,]\d*[1-9]\d*)\s*$"  # a spreadsheet's count of days
 _ZONES = by_spelling(VOCABULARY["zones"])
 # Seconds after midnight, and the zone if one is stated: a name, or seconds east of Greenwich.
 _CLOCK_FIELDS = pl.Struct({"seconds": pl.Int64, "zone": pl.String})
@@ -51,10 +53,10 @@ def _stamps(table: Table, field: str, likely: Days, *, strict: bool) -> pl.DataF
     cells = table.cells[column] if column in table else table.text(column)
     if not isinstance(cells.dtype, pl.Datetime | pl.Date):
         cells = table.text(column)
-        if (
-            cells.count() and cells.str.contains(r"^\d{10}(\d{3})?$").all()
-        ):  # seconds or milliseconds since 1970
+        if cells.count() and cells.str.contains(_UNIX_TIME).all():
             cells = pl.from_epoch(cells.str.head(10).cast(pl.Int64), "s").dt.replace_time_zone("UTC")
+        elif cells.str.contains(_SERIAL_WITH_TIME).any():
+            cells = _serials_written_out(cells)
     table, clocks = table.with_fields(**{column: cells}), table.nothing(field, _CLOCK_FIELDS)
     if isinstance(cells.dtype, pl.Datetime):
         seconds = cells.dt.time().cast(pl.Int64) // 10**9
@@ -72,6 +74,13 @@ def _stamps(table: Table, field: str, likely: Days, *, strict: bool) -> pl.DataF
     words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", table.heading(column)).lower())
     named = next((_ZONES[word] for word in words if word in _ZONES), table.layout.zone)
     return stamps.with_columns(_ZONE.fill_null(pl.lit(named, pl.String)))
+
+
+def _serials_written_out(cells: pl.Series) -> pl.Series:
+    """45302.7708333 is 2024-01-11 18:30:00. Other cells stay as they are."""
+    days = pl.lit(cells).str.extract(_SERIAL_WITH_TIME).str.replace(",", ".").cast(pl.Float64)
+    moment = SPREADSHEET_EPOCH + pl.duration(seconds=(days * 24 * HOUR).round().cast(pl.Int64))
+    return pl.select(pl.coalesce(moment.dt.to_string("%F %T"), cells).alias(cells.name)).to_series()
 
 
 def _instants(stamps: pl.DataFrame) -> pl.Series:
