@@ -88,11 +88,14 @@ def test_basketball_reference_and_the_cup(save):
     cup = [game.format(day, "", "NBA Cup") for day in range(1, 8)]
     header = "Date,Start (ET),Visitor/Neutral,PTS,Home/Neutral,PTS,,,Attend.,Notes"
     path = save(header, *cup, game.format(8, "2OT", "at Paris France"), game.format(9, "", "Play-In Game"))
-    with pytest.warns(PriorlineWarning, match="line 8: the NBA Cup final"):
-        games = read_games(path)
+    games = read_games(path)
     assert games.select(*SCORES, "season").unique().rows() == [("MIA", "UTA", 99, 90, 2025)]
-    assert games["neutral"].to_list() == [False] * 5 + [True, True, False]
-    assert games.select("overtime", "stage").rows()[-2:] == [("OT", "regular"), (None, "playoff")]
+    assert games["neutral"].to_list() == [False] * 5 + [True, True, True, False]
+    assert games.select("overtime", "stage").rows()[-3:] == [
+        (None, "playoff"),
+        ("OT", "regular"),
+        (None, "playoff"),
+    ]
 
 
 def test_hockey_reference(save):

@@ -8,7 +8,7 @@ import polars as pl
 from priorline.core.league import League, fold
 from priorline.core.schema import PLAYED
 from priorline.errors import warn
-from priorline.readers.faults import refuse, skip
+from priorline.readers.faults import refuse
 from priorline.readers.names import SIDES
 from priorline.readers.tables import Table
 from priorline.readers.values import seasons
@@ -169,9 +169,11 @@ def _with_notes(games: pl.DataFrame) -> pl.DataFrame:
     cup = NOTES.str.contains("(?i)in-season tournament|nba cup").fill_null(False) & pl.col("stage").is_null()
     cup_game = pl.when(cup).then(pl.min_horizontal(*map(pl.lit, _games_so_far(games, cup))))
     semifinal = (cup_game == CUP_SEMIFINAL) & (pl.col("season") <= LAST_NEUTRAL_SEMIFINALS)
-    games = games.with_columns(pl.col("neutral") | semifinal.fill_null(False))
     final = (cup_game == CUP_FINAL) | cup & NOTES.str.contains(r"(?i)championship|[^-\w]final\b")
-    return skip(games, final, "the NBA Cup final belongs to neither the regular season nor the playoffs.")
+    games = games.with_columns(pl.col("neutral") | (semifinal | final).fill_null(False))
+    return games.with_columns(
+        stage=pl.when(final).then(pl.lit("playoff")).otherwise("stage")
+    )  # in no standings
 
 
 def _games_so_far(games: pl.DataFrame, counted: pl.Expr) -> tuple[pl.Series, pl.Series]:
