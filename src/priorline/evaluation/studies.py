@@ -17,7 +17,14 @@ from priorline.record.beta import Beta, worth_of
 from priorline.record.league_prior import luck_variance, talent_variance, talent_variance_interval
 from priorline.record.model import RecordModel
 from priorline.record.parameters import fit_prior_games
-from priorline.record.results import SHARE, TEAM_SEASON, last_completed_season, season_records, won_lost
+from priorline.record.results import (
+    SHARE,
+    TEAM_SEASON,
+    last_completed_season,
+    season_records,
+    without_guests,
+    won_lost,
+)
 from priorline.record.team_priors import varied
 from priorline.scores.forecaster import Forecaster
 
@@ -40,7 +47,7 @@ def completed_seasons(snapshot: Snapshot, first: int | None, last: int | None) -
 
 def prior_study(running: pl.DataFrame, level: float, seed: int) -> pl.DataFrame:
     """The spread of win shares split into luck and talent, and the prior's worth with its interval."""
-    records = season_records(running)
+    records = without_guests(season_records(running))
     shares, games = records.select(SHARE, "games").to_numpy().T
     variance = float(talent_variance(shares, games))
     least, most = talent_variance_interval(shares, games, level, seed)

@@ -12,7 +12,14 @@ from priorline.core.league import League
 from priorline.core.schema import MARGIN, PLAYED, REGULAR
 from priorline.record.beta import Beta, worth_of
 from priorline.record.league_prior import carry_over_slope, talent_variance
-from priorline.record.results import HOME_RESULT, SHARE, TEAM_SEASON, running_records, season_records
+from priorline.record.results import (
+    HOME_RESULT,
+    SHARE,
+    TEAM_SEASON,
+    running_records,
+    season_records,
+    without_guests,
+)
 
 SHIPPED = "record_priors.csv"
 SEASONS_FITTED = 5
@@ -75,6 +82,7 @@ def fit_parameters(games: pl.DataFrame, season: int, seasons_fitted: int = SEASO
 
 def fit_prior_games(records: pl.DataFrame) -> float:
     """The worth of the league's prior, kept sensible where the season records are few or show no talent."""
+    records = without_guests(records)
     shares, games = records.select(SHARE, "games").to_numpy().T
     typical = float(Beta.of(0.5, TYPICAL.prior_games).variance)
     variance = _steadied(max(float(talent_variance(shares, games)), 0), typical, records.height)

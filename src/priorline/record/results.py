@@ -12,6 +12,7 @@ SHARE = pl.col("wins") / pl.col("games")
 
 # A season with no games left is complete once teams have played this part of the usual number.
 NEARLY_ALL = 0.95
+GUEST_SHARE = 1 / 3  # of a full season; a college from a lower division plays a few games
 
 
 def by_team(games: pl.DataFrame, **home_and_away: tuple[pl.Expr, pl.Expr]) -> pl.DataFrame:
@@ -49,6 +50,11 @@ def running_records(games: pl.DataFrame) -> pl.DataFrame:
 def season_records(running: pl.DataFrame) -> pl.DataFrame:
     """Each team's `games` and `wins` in each season."""
     return running.group_by(TEAM_SEASON, maintain_order=True).agg(pl.col("games", "wins").last())
+
+
+def without_guests(records: pl.DataFrame) -> pl.DataFrame:
+    """The season records of the teams that played a real part of their season. A guest's is all luck."""
+    return records.filter(pl.col("games") >= GUEST_SHARE * pl.col("games").quantile(0.9).over("season"))
 
 
 def records_before(running: pl.DataFrame, mornings: pl.DataFrame) -> pl.DataFrame:
