@@ -39,6 +39,9 @@ def test_the_last_forecast_before_the_start_is_the_one_of_record():
         ("games.csv", 5, {}),
         ("nba", 5, {"as_of": "2020-01-01"}),
         ("nba", 5, {"adjust": "news.csv"}),
+        ("nba", 5, {"win_totals": "totals.csv"}),
+        ("nba", 5, {"out": ["Jayson Tatum"]}),
+        ("nba", 5, {"playing": "Jayson Tatum"}),
     ],
 )
 def test_started_games_looks_back_and_what_ifs_are_not_frozen(source, hours_ahead, options):

@@ -13,12 +13,16 @@ from priorline.store.database import StoreError
 from priorline.store.frozen import append_frozen, read_frozen
 
 # A run with any of these is a look back or a what-if, not the forecast of record.
-UNOFFICIAL = ("as_of", "adjust", "priors", "params", "lines")
+UNOFFICIAL = ("as_of", "adjust", "priors", "win_totals", "params", "lines", "players", "known")
+UNOFFICIAL_CHOICES = ("out", "playing", "refit")
 
 
 def freeze(source: Source, forecasts: pl.DataFrame, options: Options) -> None:
     """Keep those of a stored league's live forecasts, `with_fair_odds`, whose games have not started."""
-    if not stored_league(source) or any(options.get(name) is not None for name in UNOFFICIAL):
+    is_what_if = any(options.get(name) is not None for name in UNOFFICIAL) or any(
+        map(options.get, UNOFFICIAL_CHOICES)
+    )
+    if is_what_if or not stored_league(source):
         return
     now = datetime.datetime.now(datetime.UTC)
     # With no start time, only a game on a later day is sure not to have started.
