@@ -69,7 +69,7 @@ def test_a_shortcut_has_the_defaults_of_fit(function):
 
 @each_function
 def test_whatever_takes_one_keyword_for_reading_takes_them_all(function):
-    reading = inspect.signature(priorline.load).parameters.keys() - {"lines", "offline"}
+    reading = inspect.signature(priorline.load).parameters.keys() - {"source", "lines", "offline"}
     parameters = inspect.signature(function).parameters.keys()
     assert "columns" not in parameters or reading <= parameters
 

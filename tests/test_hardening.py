@@ -131,3 +131,37 @@ def test_a_prior_without_a_season_is_about_the_season_asked_for(save):
 def test_load_refuses_an_option_that_it_would_not_apply(save):
     with pytest.raises(PriorlineError, match="no option 'as_of'"):
         priorline.load(save(CLUB), as_of="2024-09-08")
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (["track", "--season", "1" * 44], "season is out of range"),
+        (["bets", "--misses", "1" * 44], "misses is out of range"),
+        (
+            ["ledger", "add", "--side", "United", "--price", "100", "--stake", "1e308"],
+            "stake is out of range",
+        ),
+        (["ratings", "--seed=-1"], "The seed is -1"),
+    ],
+)
+def test_a_number_out_of_range_is_named(run, save, command, cause):
+    outcome = run(*command, save(CLUB))
+    assert outcome.failed
+    assert cause in outcome.err
+
+
+@pytest.mark.parametrize("model", ["strength", "record"])
+def test_news_of_400_points_is_refused(save, model):
+    news = pl.DataFrame({"team": "United", "start": "2024-09-01", "points": -400})
+    with pytest.raises(PriorlineError, match="News of 400 points is too large"):
+        priorline.fit(save(CLUB), model=model, adjust=news).ratings()
+
+
+@pytest.mark.parametrize(("league", "record"), [("ncaaf", "2-0"), ("other", "1-0")])
+def test_a_colleges_record_includes_its_postseason(league, record):
+    games = pl.DataFrame(
+        {"date": ["2024-11-02", "2024-12-28"], "stage": ["regular", "playoff"]}
+    ).with_columns(home=pl.lit("Ash"), away=pl.lit("Elm"), home_score=27, away_score=20)
+    ratings = priorline.fit(games, league=league, model="record", as_of="2024-12-29").ratings()
+    assert ratings.filter(team="Ash")["won_lost"].item() == record

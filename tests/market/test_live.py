@@ -4,6 +4,7 @@ import datetime
 import os
 import time
 
+import polars as pl
 import pytest
 
 import priorline
@@ -97,3 +98,43 @@ def test_a_game_under_way_is_neither_bet_nor_frozen():
     store(-0.1, north=(-150, 130, 0.2), south=(-150, 130, 0.2), east=(-175, 155, 0.2))
     assert placed() == []
     assert frozen_forecasts(priorline.load("nfl", offline=True)).is_empty()
+
+
+def test_aliases_reach_every_file_and_bets_in_words(run, tmp_path, monkeypatch):
+    store(5)
+    day, aliases = priorline.load("nfl", offline=True)["date"][-1], {"Mafia": "Bills"}
+    odds = pl.DataFrame({"date": day, "home": "KC", "away": "Mafia", "home_ml": -150, "away_ml": 130})
+    news = pl.DataFrame({"team": "Mafia", "start": day - datetime.timedelta(2), "points": -3})
+    model = priorline.fit("nfl", offline=True, aliases=aliases, lines=odds, adjust=news)
+    assert model.snapshot.games["away_moneyline"][-1] == 130
+    assert model.snapshot.views.adjustments["team"].to_list() == ["BUF"]
+    mine = odds.select("date", "home", "away", p_home=0.3)
+    sides = model.bets(odds=odds, against=mine, every_side=True).filter(side="away")
+    assert sides["price", "p_model"].row(0) == (130, pytest.approx(0.7, abs=0.01))
+    assert model.price("Mafia +3")["bet"].item() == "Bills +3"
+
+    monkeypatch.chdir(tmp_path)
+    pl.DataFrame({"date": day, "bet": "Mafia", "price": 130, "stake": 5}).write_csv("history.csv")
+    options = ("--league", "nfl", "--aliases", "Mafia=Bills", "--offline", "--format", "csv")
+    assert run("ledger", "import", "history.csv", *options).frame["market", "side"].row(0) == (
+        "moneyline",
+        "away",
+    )
+    with pytest.raises(priorline.PriorlineError, match="aliases: Unknown team 'Bulls'"):
+        priorline.load("nfl", offline=True, aliases={"Mafia": "Bulls"})
+
+
+@pytest.mark.parametrize("bets", [["Bills"], ["Bills", "Bills +1"]])
+def test_a_price_gets_no_stake_beside_a_bet_in_the_ledger(bets):
+    store(5, **USUAL)
+    model, ledger = priorline.fit("nfl", offline=True), priorline.Ledger(offline=True)
+    assert model.price(bets, at=165, bankroll=1000)["stake"][-1] > 3
+
+    namesakes = priorline.load("nfl", offline=True).drop("league", "start_time")
+    ledger.add(namesakes, league="other", side="BUF", date=namesakes["date"][-1], price=-110, stake=97)
+    assert model.price(bets, at=165, bankroll=1000)["stake"][-1] == pytest.approx(3)
+
+    ledger.add("nfl", "Bills +3", price=-110, stake=1)
+    held = model.price(bets, at=165, bankroll=1000)
+    assert (held["stake"][-1], "already has a bet" in held.notices[-1]) == (0, True)
+    assert model.price(bets, at=165, bankroll=1000, ledger=False)["stake"][-1] > 3

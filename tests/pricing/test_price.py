@@ -179,3 +179,11 @@ def test_the_command(run, games):
     assert hopeless["fair_price"].item() is None
     lines = run("price", games, "Chiefs", "--ladder", *options).out.splitlines()
     assert any(line.startswith("Chiefs -7 ") and "Lions +7 " in line for line in lines)
+
+
+@pytest.mark.parametrize("line", [{"spread": 20.5}, {"total": 70.5}, {"spread": 1e12}])
+def test_a_line_that_a_matchup_asks_about_is_not_taken_for_the_markets(nfl, line):
+    for teams in (("KC", "DET"), ("DAL", "GB")):
+        plain, asked = (nfl.matchup(*teams, **lines)["p_market", "p_blend"] for lines in ({}, line))
+        assert asked.rows() == plain.rows()
+    assert max(nfl.matchup("KC", "DET", **line).select("p_cover", 1 - pl.col("p_over")).row(0)) > 0.9

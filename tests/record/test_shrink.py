@@ -47,7 +47,7 @@ def test_the_table_shows_the_working(run):
         (["4-1", "--league", "nfl", "--prior-mean", "1"], "between 0 and 1"),
         (["4-1", "--league", "nfl", "--prior-mean", "nan"], "between 0 and 1"),
         (["4-1", "--league", "nfl", "--prior-games", "0"], "above 0"),
-        (["4-1", "--prior-games", "inf"], "above 0"),
+        (["4-1", "--prior-games", "inf"], "out of range"),
         (["4-1", "--league", "nfl", "--level", "90"], "such as 0.9"),
     ],
 )

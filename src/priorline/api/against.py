@@ -3,6 +3,7 @@
 import polars as pl
 
 from priorline.core.schema import GAME_KEY
+from priorline.core.teams import Aliases
 from priorline.errors import PriorlineError, warn
 from priorline.market.blend import MIN_GAMES
 from priorline.market.own_model import OwnModel
@@ -16,9 +17,9 @@ GAMES_TO_TELL = 20
 MOST_LIKELY_WEIGHT = 0.5  # against closing lines; our own models earn about 0.05
 
 
-def own_model(ours: Forecaster, against: Source) -> OwnModel:
+def own_model(ours: Forecaster, against: Source, aliases: Aliases) -> OwnModel:
     games = ours.snapshot.games.filter(pl.col("season") <= ours.snapshot.season)
-    forecasts = read_own_forecasts(games, against)
+    forecasts = read_own_forecasts(games, against, aliases)
     lined = forecasts.join(games, on=GAME_KEY).select(
         own=pl.coalesce(pl.col("p_home") - 0.5, "margin").sign(),
         books=pl.coalesce(pl.col("away_moneyline") - pl.col("home_moneyline"), -pl.col("home_spread")).sign(),

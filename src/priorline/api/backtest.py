@@ -87,7 +87,9 @@ class BacktestQuestions(ModelBase):
         snapshot = self.snapshot
         seasons = played_seasons(snapshot.games, first, last)
         theirs = (
-            snapshot.games.select(GAME_KEY) if against is None else read_forecasts(snapshot.games, against)
+            snapshot.games.select(GAME_KEY)
+            if against is None
+            else read_forecasts(snapshot.games, against, self._aliases)
         )
         parts = with_part(snapshot.games).select(*GAME_KEY, "part")
         forecasts = self.forecaster.walk_forward(seasons[0], seasons[-1])

@@ -10,6 +10,7 @@ import polars as pl
 from priorline.api.inputs import Options, gather, warn_if_stale
 from priorline.api.results import Result
 from priorline.core.snapshot import Snapshot
+from priorline.core.teams import Aliases
 from priorline.errors import PriorlineError
 from priorline.readers.read import Source
 from priorline.scores.forecaster import Forecaster
@@ -33,6 +34,10 @@ class ModelBase:
     def snapshot(self) -> Snapshot:
         """The games, the league and the day that the model stands at."""
         return self.forecaster.snapshot
+
+    @property
+    def _aliases(self) -> Aliases:
+        return self.options.get("aliases")
 
     def _result(self, frame: pl.DataFrame) -> Result:
         return Result.of(frame, self.snapshot.league)

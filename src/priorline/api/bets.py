@@ -121,7 +121,7 @@ def priced_model(source: Source, arguments: Mapping[str, Any]) -> ModelBase:
 
 
 def check_one_league(sources: Sequence[Source], arguments: Mapping[str, Any]) -> None:
-    for name in ("odds", "against", "params", "priors", "win_totals", "adjust", "lines"):
+    for name in ("odds", "against", "params", "priors", "win_totals", "adjust", "lines", "aliases"):
         if len(sources) > 1 and arguments.get(name) is not None:
             raise PriorlineError(f"{name} describes one league's games. Name that league alone.")
 

@@ -94,7 +94,7 @@ def judge(
     """The games of so many days. With no `days`, those that `odds` prices, or else the next round."""
     snapshot, rules, settings = model.snapshot, bettor.rules, bettor.settings
     offered = Offered.of(model, odds, days, max_age, settings)
-    own = None if against is None else own_model(model.forecaster, against)
+    own = None if against is None else own_model(model.forecaster, against, model._aliases)
     tipster, games = own or model.forecaster, offered.games
     forecasts = tipster.centres(games)
     if live_league(model):

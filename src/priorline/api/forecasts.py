@@ -126,12 +126,11 @@ class ForecastQuestions(PlayerQuestions, SeriesQuestions):
         ]
         if theirs.n_unique() > 1:
             warn(f"The teams of {' and '.join(theirs)} do not meet, so this is little more than a guess.")
-        fixture = fixtures.with_lines(fixture, spread=spread, total=total)
         for side, name in (("home", home_starter), ("away", away_starter)):
             if name is not None:
                 starter = fixtures.resolve_starter(name, self._strength("Naming a starter").starter_names)
                 fixture = fixture.with_columns(pl.lit(starter).alias(f"{side}_starter"))
-        forecast = self._forecasts(fixture)
+        forecast = self._forecasts(fixture, spread=spread, total=total)
         if scores:
             if spread is not None or total is not None:
                 raise PriorlineError("A spread or a total changes no final score. Ask for one or the other.")
@@ -147,8 +146,11 @@ class ForecastQuestions(PlayerQuestions, SeriesQuestions):
             shown.with_columns(**{f"from_{heading}": part for heading, part in parts.items()})
         )
 
-    def _forecasts(self, games: pl.DataFrame) -> pl.DataFrame:
-        return self.forecaster.at_lines(self._chances(games))
+    def _forecasts(
+        self, games: pl.DataFrame, *, spread: float | None = None, total: float | None = None
+    ) -> pl.DataFrame:
+        """A line that the user asks about is not the market's, so it is put in after the blend."""
+        return self.forecaster.at_lines(fixtures.with_lines(self._chances(games), spread=spread, total=total))
 
     def _final_scores(self, forecast: pl.DataFrame) -> pl.DataFrame:
         table = self._strength("A table of scores").score_table(self.snapshot.season)
@@ -173,9 +175,12 @@ def _ranked(ratings: pl.DataFrame, competitions: pl.DataFrame) -> pl.DataFrame:
 
 
 def _records(snapshot: Snapshot) -> pl.DataFrame:
-    """Each team's regular-season record: as a win share, and as people write it."""
+    """Each team's record this season: as a win share, and as people write it."""
     mornings = pl.DataFrame({"team": snapshot.teams, "season": snapshot.season, "date": snapshot.day})
-    running = running_records(snapshot.games.filter(season=snapshot.season))
+    games = snapshot.games.filter(season=snapshot.season)
+    running = running_records(
+        games.with_columns(stage=pl.lit("regular")) if snapshot.league.postseason_in_record else games
+    )
     return records_before(running, mornings.cast({"season": pl.Int64})).select(
         "team",
         "games",

@@ -47,17 +47,18 @@ def decide_futures(
         for frame in (best, rows)
     )
     league = model.snapshot.games["league"][0]
-    is_held = pl.Series([(league, quote.future.team) in held for quote in asked])
     ev, is_bet = pl.col("ev"), pl.col("share") > 0
     verdicts = {
         "one-sided": pl.col("p_market").is_null(),
         "suspect": ev > MOST_EV,
         "thin": ev < max(rules.min_ev, LEAST_EV),
-        "held": pl.lit(is_held),
+        "held": pl.col("held"),
         "bet": is_bet,
         "covered": pl.lit(True),
     }
-    valued = valued_futures(model, asked, every, rules).hstack(best.select("listed_price", "age", "place"))
+    valued = valued_futures(model, asked, every, rules, held).hstack(
+        best.select("listed_price", "age", "place")
+    )
     valued = valued.with_columns(
         pl.when(pl.col("p_market").is_not_null()).then(pl.col("p", "ev", "fair_price", "worst_price"))
     )
@@ -65,7 +66,7 @@ def decide_futures(
         market_price=fair_price(pl.col("p_market") / AT_RISK),
         verdict=pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in verdicts.items()),
         doubt=pl.when(ev > MOST_EV).then(pl.lit("too good")),
-        share=pl.col("share").fill_null(0) * ~is_held,
+        share=pl.col("share").fill_null(0),
         league=pl.lit(league, pl.String),
         market=pl.lit("future"),
         ticket="bet",

@@ -1,6 +1,6 @@
 """What the simulation says of bets on a season or a series."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any, get_args
 
@@ -25,11 +25,17 @@ RIVALS = {
 
 
 def valued_futures(
-    model: ModelBase, asked: Sequence[Quote], listed: Sequence[Quote], rules: Rules, seed: int = 0
+    model: ModelBase,
+    asked: Sequence[Quote],
+    listed: Sequence[Quote],
+    rules: Rules,
+    held: Collection[tuple[str | None, str]],
+    seed: int = 0,
 ) -> pl.DataFrame:
     """The futures that were `asked` for, or else all those `listed`, with their values and cautious shares.
 
     Every price informs the market's chances. A future that is asked for with no price gets the best listed.
+    `held` has the leagues and teams of the ledger's open futures, which get no more.
     """
     chances, league = _Chances(model, seed), model.snapshot.league
     every = [*listed, *asked]
@@ -41,6 +47,9 @@ def valued_futures(
         bet=pl.Series([future.in_words(ticket_name(future.team, league)) for future, *_ in quotes]),
         book=pl.Series([quote.book for quote in quotes], dtype=pl.String),
     )
+    code = model.snapshot.games["league"][0]
+    is_held = pl.Series([(code, quote.future.team) in held for quote in quotes], dtype=pl.Boolean)
+    frame = frame.with_columns(held=is_held, share=pl.col("share") * ~is_held)
     priced = frame.drop_nulls("price")
     if alone := priced.filter(pl.col("p_market").is_null())["bet"].to_list():
         warn(

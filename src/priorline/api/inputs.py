@@ -14,6 +14,7 @@ from priorline.core.league import LEAGUE_CODES, get_league, league_of
 from priorline.core.reports import Known
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, warn
+from priorline.readers.names import appearances, check_aliases
 from priorline.readers.read import Source, join_lines, read_games
 from priorline.readers.views import read_views
 
@@ -80,15 +81,18 @@ def load(
     if code := stored_league(source):
         from priorline.sources.current import current_games
 
-        if columns or competition or aliases or year or (league and league.lower() != code):
-            options = "league, columns, competition, aliases and year"
-            raise PriorlineError(f"{options} describe files, and {source} is a stored league.")
+        if columns or competition or year or (league and league.lower() != code):
+            raise PriorlineError(
+                f"league, columns, competition and year describe files, and {source} is a stored league."
+            )
         games = current_games(get_league(code), offline=offline)
+        if aliases:
+            check_aliases(aliases, appearances(games), get_league(code))
     else:
         games = read_games(
             source, league=league, columns=columns, competition=competition, aliases=aliases, year=year
         )
-    return Result.of(games if lines is None else join_lines(games, lines), league_of(games))
+    return Result.of(games if lines is None else join_lines(games, lines, aliases), league_of(games))
 
 
 def stored_league(source: Source) -> str | None:
@@ -110,7 +114,10 @@ def gather(source: Source, options: Options) -> Snapshot:
     files = {name: options.get(name) for name in ("priors", "win_totals", "adjust")}
     if any(file is not None for file in files.values()):
         season = (latest if day is None else latest.before(day)).season
-        latest = replace(latest, views=read_views(games, season=season, **cast(dict[str, Source], files)))
+        views = read_views(
+            games, season=season, aliases=options.get("aliases"), **cast(dict[str, Source], files)
+        )
+        latest = replace(latest, views=views)
     latest = with_players(latest, options, day, stored=stored_league(source) is not None)
     if day is None:
         return latest

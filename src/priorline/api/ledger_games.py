@@ -16,7 +16,7 @@ from priorline.core.bets import Future, GameBet, Ticket
 from priorline.core.clock import today
 from priorline.core.league import League, league_of
 from priorline.core.snapshot import Snapshot
-from priorline.core.teams import resolve_team
+from priorline.core.teams import Aliases, alias_of, resolve_team
 from priorline.errors import PriorlineError, warn
 from priorline.market.fixtures import Fixtures, Game, is_three_way
 from priorline.market.settling import settled
@@ -31,13 +31,18 @@ from priorline.store.ledger import READING, Entry, Leg, update_settlements
 class LedgerGames:
     games: pl.DataFrame
     recipe: str | None  # the arguments that load these games again from any folder; a frame has none
+    aliases: Aliases = None
 
     @classmethod
     def load(cls, source: Source, *, offline: bool, lines: Source | None = None, **reading: Any) -> Self:
         """`reading` has the keywords that `reading_in` gives."""
         games = pl.DataFrame(load(source, **reading, lines=lines, offline=offline))
         where = stored_league(source) or list(map(str, paths_of(source)))
-        return cls(games, json.dumps({"source": where, **reading}, default=dict) if where else None)
+        return cls(
+            games,
+            json.dumps({"source": where, **reading}, default=dict) if where else None,
+            reading.get("aliases"),
+        )
 
     @cached_property
     def league(self) -> League:
@@ -58,14 +63,14 @@ class LedgerGames:
 
     @cached_property
     def parser(self) -> BetParser:
-        return BetParser(self.teams, self.league, three_way=self.three_way)
+        return BetParser(self.teams, self.league, three_way=self.three_way, aliases=self.aliases)
 
     @cached_property
     def fixtures(self) -> Fixtures:
         return Fixtures(self.games, self.league)
 
     def team(self, text: str) -> str:
-        return resolve_team(text, self.teams, self.league)
+        return resolve_team(alias_of(text, self.aliases), self.teams, self.league)
 
     def legs_of(self, ticket: Ticket, placed_on: datetime.date | None = None) -> list[Leg]:
         """The ticket's legs, each on its own date's game, or else on the next one from the day of the bet."""

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from priorline.api.inputs import stored_league
 from priorline.api.ledger_games import LedgerGames
 from priorline.core.bets import GameBet, Ticket
 from priorline.core.league import MAJOR_LEAGUES, fold, get_league
+from priorline.core.teams import Aliases
 from priorline.errors import PriorlineError, warn
 from priorline.market.exported import entry_from
 from priorline.market.ledger import LISTED, leg_in_words, outcome_of
@@ -61,6 +62,7 @@ class HistoryReader:
 
     given: LedgerGames | None
     league: str | None
+    aliases: Aliases
     offline: bool
     settings: Settings = field(default_factory=read_settings)
     now: datetime.datetime = field(default_factory=lambda: datetime.datetime.now(datetime.UTC))
@@ -143,7 +145,9 @@ class HistoryReader:
             )
         if code not in self._stored:
             try:
-                self._stored[code] = LedgerGames.load(code, offline=self.offline)
+                self._stored[code] = replace(
+                    LedgerGames.load(code, offline=self.offline), aliases=self.aliases
+                )
             except PriorlineError as error:
                 self._stored[code] = error
         return self._stored[code]
@@ -155,10 +159,11 @@ def import_bets(
     *,
     league: str | None,
     columns: Mapping[str, str] | None,
+    aliases: Aliases,
     offline: bool,
 ) -> list[Entry]:
     """The bets that were added. A bad row is named, and can be mended and imported with the same file."""
-    reader, bets, typed = HistoryReader(given, league, offline), list[ReadBet](), set[str]()
+    reader, bets, typed = HistoryReader(given, league, aliases, offline), list[ReadBet](), set[str]()
     for table in read_history(file, LISTED.names(), columns):
         read = list(reader.exported(table) if is_export(table) else reader.typed(table))
         typed |= set() if is_export(table) else {bet.entry.uid for bet in read}

@@ -145,7 +145,11 @@ class Recording(LedgerBase):
         reading = reading_in(locals() | {"columns": None})
         games = None if source is None else LedgerGames.load(source, **reading, offline=self.offline)
         return Result.of(
-            listed(import_bets(file, games, league=league, columns=columns, offline=self.offline))
+            listed(
+                import_bets(
+                    file, games, league=league, columns=columns, aliases=aliases, offline=self.offline
+                )
+            )
         )
 
     def _read(

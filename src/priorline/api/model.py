@@ -98,7 +98,7 @@ def fit(
     competition
         The one competition to read, of a file that has several.
     aliases
-        Other spellings of teams, as in {"Man Utd": "Manchester United"}.
+        Other spellings of teams in games, odds, bets or views, as in {"Man Utd": "Manchester United"}.
     year
         The year of the first game, for dates that have none.
     offline

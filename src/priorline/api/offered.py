@@ -38,7 +38,9 @@ class Offered:
             return cls(games, offers, open_books(offers, settings), offers.clear())
 
         listed = Listed.of(model, lists)
-        offers = pl.concat([*([file_offers(snapshot.games, tables)] if tables else []), listed.offers])
+        offers = pl.concat(
+            [*([file_offers(snapshot.games, tables, model._aliases)] if tables else []), listed.offers]
+        )
         offers = with_charges(one_spelling(offers), settings)
         legs = pl.DataFrame(
             [(ticket, *key) for ticket, parlay in listed.parlays.items() for key, _ in parlay.legs],

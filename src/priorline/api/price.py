@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from priorline.api.base import ask
+from priorline.api.board import Bettor
 from priorline.api.fees import net_price
 from priorline.api.futures import valued_futures
 from priorline.api.inputs import Day, ModelName, Parameters
 from priorline.api.priced_games import PricedGames, Prices, PricingBase, TypedLines, parser_of
 from priorline.api.quotes import MAX_AGE
 from priorline.api.results import Result, public
-from priorline.api.settings import staking_rules
 from priorline.core.bets import Future, GameBet, Ticket
 from priorline.core.schema import GAME_KEY, GAMES, conform
 from priorline.core.snapshot import InputSet
@@ -26,7 +26,6 @@ from priorline.readers.bets import BetParser, make_ticket, split_ticket
 from priorline.readers.bets_prices import read_futures
 from priorline.readers.lines import parse_price
 from priorline.readers.read import Source
-from priorline.store.settings import read_settings
 
 PRICES = pl.Schema(
     {
@@ -38,6 +37,7 @@ PRICES = pl.Schema(
         **dict.fromkeys(("margin", "total"), pl.Float64()),
     }
 )
+ALREADY_HELD = "Your ledger already has a bet on such a result, so that one gets no stake."
 
 
 class PriceQuestions(PricingBase):
@@ -64,6 +64,7 @@ class PriceQuestions(PricingBase):
         kelly: float | None = None,
         bet_cap: float | None = None,
         min_ev: float | None = None,
+        ledger: bool = True,
         seed: int = 0,
     ) -> Result:
         """Each bet's chance and fair price. With several bets on games, the last row is their parlay.
@@ -95,6 +96,8 @@ class PriceQuestions(PricingBase):
             Where the bet is offered, and what that takes. The rates default to the book's, by the settings.
         bankroll, kelly, bet_cap, min_ev
             Your limits, if not those of the settings.
+        ledger
+            Count your recorded bets, as `bets` does: against the day's cap, and so that none is staked twice.
         seed
             Of the simulation behind futures.
 
@@ -103,8 +106,11 @@ class PriceQuestions(PricingBase):
         >>> model.price(["Chiefs", "Lions at Chiefs over 52.5"])
         """
         check_seed(seed)
-        rules = staking_rules(bankroll=bankroll, kelly=kelly, bet_cap=bet_cap, min_ev=min_ev)
-        parser, settings = parser_of(self), read_settings()
+        limits = {"bankroll": bankroll, "kelly": kelly, "bet_cap": bet_cap, "min_ev": min_ev}
+        bettor = Bettor.of(
+            books=None, commissions=None, ledger=ledger and self.options.get("as_of") is None, **limits
+        )
+        parser, rules, settings = parser_of(self), bettor.rules, bettor.settings
         typed = TypedLines(moneyline, spread, spread_prices, total, total_prices)
         ticket = _read_ticket(parser, bets, teaser, or_games=ladder)
         has_games = any(isinstance(leg, GameBet) for leg in ticket.legs)
@@ -133,9 +139,11 @@ class PriceQuestions(PricingBase):
             if ladder:
                 parts = [_ladders(games, rules)]
             elif is_parlay:
-                parts = [_parlay(games, on_games, offered, rules, teaser=ticket.teaser)]
+                parts = [_parlay(games, on_games, offered, bettor, teaser=ticket.teaser)]
             else:
-                parts = [_singles(games, on_games, rules)]
+                parts = [_singles(games, on_games, bettor)]
+            if parts[0]["price"].count() and games.pricer.held(games.picks, bettor.placed).any():
+                warn(ALREADY_HELD)
         elif ladder or typed != TypedLines():
             raise PriorlineError(
                 "--ladder and typed lines are for bets on games. Give futures' prices in --odds."
@@ -145,7 +153,9 @@ class PriceQuestions(PricingBase):
             quotes = [
                 Quote(future._replace(price=None), net(future.price, its), its) for its, future in listed
             ]
-            parts.append(valued_futures(self, asked, quotes, rules, seed))
+            parts.append(valued_futures(self, asked, quotes, rules, bettor.held_futures, seed))
+            if parts[-1].drop_nulls("price")["held"].any():
+                warn(ALREADY_HELD)
         prices = pl.concat(conform(part, PRICES) for part in parts)
         return self._result(prices.with_columns(stake=pl.col("share") * rules.bankroll))
 
@@ -173,6 +183,7 @@ def price(
     kelly: float | None = None,
     bet_cap: float | None = None,
     min_ev: float | None = None,
+    ledger: bool = True,
     seed: int = 0,
     model: ModelName = "strength",
     as_of: Day | None = None,
@@ -227,18 +238,18 @@ def _valued(
     )
 
 
-def _singles(games: PricedGames, bets: Sequence[GameBet], rules: Rules) -> pl.DataFrame:
-    rows = _valued(games, games.picks, [bet.price for bet in bets], rules)
+def _singles(games: PricedGames, bets: Sequence[GameBet], bettor: Bettor) -> pl.DataFrame:
+    rows = _valued(games, games.picks, [bet.price for bet in bets], bettor.rules)
     for bet, price in rows.filter("has_market", pl.col("ev") > MAX_EV)["bet", "price"].head(1).rows():
         warn(f"A value as large as that of {bet} at {price:+.0f} is rare. Check its sign and the news.")
-    return rows.with_columns(share=games.pricer.shares(games.picks, rows, rules))
+    return rows.with_columns(share=games.pricer.shares(games.picks, rows, bettor.rules, bettor.placed))
 
 
 def _parlay(
-    games: PricedGames, legs: Sequence[GameBet], price: float | None, rules: Rules, *, teaser: float | None
+    games: PricedGames, legs: Sequence[GameBet], price: float | None, bettor: Bettor, *, teaser: float | None
 ) -> pl.DataFrame:
-    rows = _valued(games, games.picks, [leg.price for leg in legs], rules)
-    last = games.pricer.parlay(games.picks, price, rules, teaser=bool(teaser))
+    rows = _valued(games, games.picks, [leg.price for leg in legs], bettor.rules)
+    last = games.pricer.parlay(games.picks, price, bettor.rules, bettor.placed, teaser=bool(teaser))
     if last["p"] == 0:
         raise PriorlineError("These legs cannot all win. Leave one out, or price each with --singles.")
     last |= {"bet": " + ".join(rows["bet"]), "date": rows["date"].max()}

@@ -99,7 +99,8 @@ def _prices(option: str, given: Prices, sides: dict[str, str]) -> dict[str, floa
 
 def parser_of(model: ModelBase) -> BetParser:
     snapshot = model.snapshot
-    return BetParser(snapshot.teams, snapshot.league, three_way=is_three_way(snapshot.games, snapshot.league))
+    three_way = is_three_way(snapshot.games, snapshot.league)
+    return BetParser(snapshot.teams, snapshot.league, three_way=three_way, aliases=model._aliases)
 
 
 class PricingBase(ModelBase):

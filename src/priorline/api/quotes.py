@@ -11,6 +11,7 @@ from priorline.api.inputs import stored_league
 from priorline.api.paths import paths_of
 from priorline.core.league import get_league
 from priorline.core.schema import GAME_KEY
+from priorline.core.teams import Aliases
 from priorline.errors import PriorlineError, warn
 from priorline.market.book_offers import HAS_PRICE, QUOTED_MARKETS, offers_in
 from priorline.market.freshness import has_started
@@ -68,7 +69,7 @@ def standing_offers(
     """The prices that can be taken on these games, or with None on any."""
     snapshot = model.snapshot
     if odds is not None:
-        offers = file_offers(snapshot.games, odds)
+        offers = file_offers(snapshot.games, odds, model._aliases)
     elif code := live_league(model):
         offers = offers_in(stored_quotes(code, offline=model.options.get("offline", False)))
     else:
@@ -120,8 +121,8 @@ def stored_quotes(league: str, *, offline: bool) -> pl.DataFrame:
     return quotes.filter(is_real | (pl.col("seen_at") - real_seen_at > pl.duration(hours=1)).fill_null(True))
 
 
-def file_offers(games: pl.DataFrame, odds: Source) -> pl.DataFrame:
-    quotes = read_quotes(games, odds)
+def file_offers(games: pl.DataFrame, odds: Source, aliases: Aliases) -> pl.DataFrame:
+    quotes = read_quotes(games, odds, aliases)
     for name, (line, high, low) in QUOTED_MARKETS.items():
         unpriced = pl.col(high).is_null() & pl.col(low).is_null()
         if line and (partial := quotes.filter(pl.col(line).is_null() != unpriced)).height:

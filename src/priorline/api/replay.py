@@ -13,7 +13,7 @@ from priorline.api.results import Result, public
 from priorline.core.reports import Known
 from priorline.core.schema import GAME_KEY
 from priorline.core.snapshot import InputSet
-from priorline.errors import PriorlineError, warn
+from priorline.errors import PriorlineError, check_seed, warn
 from priorline.evaluation.betting import Grouping, Prices, replayed, settled, summarise
 from priorline.evaluation.periods import played_seasons
 from priorline.market.book_offers import HAS_PRICE
@@ -83,6 +83,7 @@ def backtest_bets(
     early = odds is not None or at == "open"
     if early and known not in (None, "morning"):
         raise PriorlineError(f"With known={known!r}, forecasts would have news that came after these prices.")
+    check_seed(seed)
     snapshot = snapshot_of(arguments | {"known": "morning" if early else known})
     seasons = played_seasons(snapshot.games, first, last)
     first, last = seasons[0], seasons[-1]
@@ -92,7 +93,7 @@ def backtest_bets(
     if odds is None:
         offers = own_offers(played, at)
     else:
-        offers = with_charges(file_offers(snapshot.games, odds), bettor.settings)
+        offers = with_charges(file_offers(snapshot.games, odds, aliases), bettor.settings)
         morning = offers = offers_replayed(offers, snapshot, age_limit(max_age), first_look=at == "open")
     offers = offers.join(played, on=GAME_KEY, how="semi", maintain_order="left")
     if offers.filter(HAS_PRICE).is_empty():
@@ -103,7 +104,7 @@ def backtest_bets(
     if against is None:
         weights = Weights(forecaster, model, first, last, morning)
     else:
-        weights = Weights(own_model(forecaster, against), OWN, first, last, morning)
+        weights = Weights(own_model(forecaster, against, aliases), OWN, first, last, morning)
         remark_on_weights(weights)
     replay = replayed(weights, offers, bettor.rules, open_books(offers, bettor.settings), naive)
     reports = []

@@ -13,6 +13,7 @@ from priorline.errors import PriorlineError, collected_notices
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
+MAX_NUMBER = 10**15  # whole numbers up to here are exact as floats, and fit in Polars and SQLite
 
 
 class Result(pl.DataFrame):
@@ -40,7 +41,7 @@ class Result(pl.DataFrame):
 
 
 def public(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
-    """Refuse an unknown keyword with the nearest one, and put the call's notices on an answer that has them.
+    """Refuse an unknown keyword or a vast number, and put the call's notices on an answer that has them.
 
     The answer of a `Model` also carries the notices of fitting it.
     """
@@ -55,6 +56,9 @@ def public(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]
                 f"Did you mean {nearest[0]!r}?" if nearest else "It would have no effect, so leave it out."
             )
             raise PriorlineError(f"{function.__name__} has no option {name!r}. {remedy}")
+        for name, value in options.items():
+            if isinstance(value, int | float) and abs(value) > MAX_NUMBER and name != "seed":
+                raise PriorlineError(f"{name} is out of range. Give a number below {MAX_NUMBER:,}.")
         with collected_notices() as notices:
             answer = function(*arguments, **options)
         if hasattr(answer, "notices"):

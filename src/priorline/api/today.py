@@ -37,6 +37,11 @@ def today(
     max_age: float = MAX_AGE,
     ledger: bool = True,
     as_of: Day | None = None,
+    league: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    competition: str | None = None,
+    aliases: Mapping[str, str] | None = None,
+    year: int | None = None,
     offline: bool = False,
     output: str | Path | None = None,
 ) -> Result:

@@ -7,12 +7,12 @@ import polars as pl
 from cyclopts import Parameter
 
 import priorline
-from priorline.cli.options import DEFAULTS, Format, Plot, Shared, Sources, for_people, one_or_many
+from priorline.cli.options import AS_WRITTEN, DEFAULTS, Format, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.plots import draw
 from priorline.cli.prices import price_column
 from priorline.cli.settings import commissions_in, names_in
-from priorline.cli.tickets import ticket_columns, with_games
+from priorline.cli.tickets import RESULT, ticket_columns, with_games
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +58,6 @@ NO_STAKE = {
     "stale": "Recent results are missing",
     "one-sided": "No book prices every outcome of the main market, so there is no fair price",
 }
-READING = ("league", "columns", "competition", "aliases", "year")
 EXPLAINED = ("suspect", "doubtful")
 BET_NOTES = (
     "EV is the expected profit on each unit staked. Take a bet only at its worst price or better.",
@@ -103,7 +102,7 @@ def bets(
     choices |= limits.keywords() | shared.options()
     sides = priorline.bets(one_or_many(source), every_side=True, **choices)
     listed: pl.DataFrame = sides if every_side else priorline.shortlist(sides, misses=misses)
-    origin = {name: value for name, value in choices.items() if name in READING}
+    origin = {name: value for name, value in choices.items() if name in asdict(AS_WRITTEN)}
     listed = priorline.number_bets(listed, source, **origin)
     if not for_people(shared.format):
         show(listed, shared.format, ())
@@ -210,7 +209,7 @@ def show_bet_backtest(
         money = ",.2f" if replay.in_money() else ".4f"
         outcome = (
             Column("stake", "Stake", money),
-            Column("result", "Result"),
+            RESULT,
             Column("clv", "CLV", "+.1%"),
             Column("bankroll", "Bankroll", money),
         )

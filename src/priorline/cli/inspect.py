@@ -7,7 +7,7 @@ from cyclopts import Parameter
 
 import priorline
 from priorline import Inspection
-from priorline.cli.options import Format, Shared, for_people, one_or_many
+from priorline.cli.options import AS_WRITTEN, FileOptionGroup, Format, for_people, one_or_many
 from priorline.cli.output import Column, show
 from priorline.errors import PriorlineError
 
@@ -29,33 +29,15 @@ def inspect(
     files: Annotated[list[str], Parameter(name="FILE", help="One or more files of games or odds.")],
     /,
     *,
-    league: str | None = None,
-    columns: str | None = None,
-    competition: str | None = None,
-    aliases: str | None = None,
-    year: int | None = None,
+    file_options: FileOptionGroup = AS_WRITTEN,
     format: Format = "table",
     offline: Annotated[bool, Parameter(show=False)] = False,
 ) -> None:
     """How was this file read?
 
     As CSV or JSON, the result has a row for each column of the files.
-
-    Parameters
-    ----------
-    league
-        The league of the files, if their teams do not show it: a code such as nfl, or other.
-    columns
-        Your file's names for our columns, as in home=Host,away=Guest.
-    competition
-        The one competition to read, of a file that has several.
-    aliases
-        Other spellings of teams, as in "Man Utd=Manchester United".
-    year
-        The year of the first game, for dates that have none.
     """
-    shared = Shared(league=league, columns=columns, competition=competition, aliases=aliases, year=year)
-    found = priorline.inspect(one_or_many(files), **shared.options())
+    found = priorline.inspect(one_or_many(files), **file_options.options())
     if for_people(format):
         _show_columns(found, format)
         if found.games.height:

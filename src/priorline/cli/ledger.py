@@ -7,9 +7,10 @@ from cyclopts import App, Parameter
 
 import priorline
 from priorline import Ledger
-from priorline.cli.options import Format, Plot, Shared, for_people, one_or_many
+from priorline.cli.options import AS_WRITTEN, FileOptionGroup, Format, Plot, for_people, one_or_many
 from priorline.cli.output import Column, show
 from priorline.cli.prices import price_column
+from priorline.cli.tickets import RESULT
 from priorline.cli.wagers import Commission, Fee, Price, SourceAndBets, split_source
 
 app = App(name="ledger", help="How are my own bets doing?")
@@ -59,11 +60,7 @@ def add(
     commission: Commission = None,
     book: str | None = None,
     note: str | None = None,
-    league: str | None = None,
-    columns: str | None = None,
-    competition: str | None = None,
-    aliases: str | None = None,
-    year: int | None = None,
+    file_options: FileOptionGroup = AS_WRITTEN,
     offline: Offline = False,
     format: Format = "table",
 ) -> None:
@@ -93,19 +90,8 @@ def add(
         With --side, the home team. One of the teams is enough, and the side may name it.
     away
         With --side, the away team.
-    league
-        The league of the files, if their teams do not show it.
-    columns
-        Your file's names for our columns, as in home=Host,away=Guest.
-    competition
-        The one competition to read, of a file that has several.
-    aliases
-        Other spellings of teams, as in "Man Utd=Manchester United".
-    year
-        The year of the first game, for dates that have none.
     """
     source, bets = split_source(words)
-    reading = Shared(league=league, columns=columns, competition=competition, aliases=aliases, year=year)
     bet = Ledger(offline).add(
         source,
         *bets,
@@ -126,7 +112,7 @@ def add(
         commission=commission,
         book=book,
         note=note,
-        **reading.options(),
+        **file_options.options(),
     )
     show_bets(bet, format, "Recorded")
 
@@ -243,27 +229,21 @@ def import_file(
     ] = None,
     /,
     *,
-    league: str | None = None,
-    columns: str | None = None,
+    file_options: FileOptionGroup = AS_WRITTEN,
     offline: Offline = False,
     format: Format = "table",
 ) -> None:
     """Add the bets of an export or a spreadsheet. Those already in the ledger are left alone.
 
+    Use --league for rows that name none, and --columns for other headings, as in bet=Pick,stake=Risked.
+
     Parameters
     ----------
     file
         What `ledger list --format csv` wrote, or a sheet with a date, a bet, a price and a stake.
-    league
-        The league of rows that name none.
-    columns
-        The sheet's names for our columns, as in bet=Pick,stake=Risked.
     """
     bets = Ledger(offline).import_file(
-        file,
-        one_or_many(source) if source else None,
-        league=league,
-        columns=Shared(columns=columns).options().get("columns"),
+        file, one_or_many(source) if source else None, **file_options.options()
     )
     title = f"Imported {bets.height:,} new bet{'s' * (bets.height != 1)}."
     if for_people(format) and bets.height > MOST_ROWS_IMPORTED:
@@ -285,7 +265,7 @@ def show_bets(bets: pl.DataFrame, format: Format, title: str) -> None:
         Column("book", "Book"),
         Column("stake", "Stake", ",.2f"),
         Column("free", "Free", lambda free: "free" if free else ""),
-        Column("result", "Result", lambda result: result.replace("_", " ")),
+        RESULT,
         Column("profit", "Profit", "+,.2f"),
         Column("closing_line", "Closed at", "g"),
         Column("clv", "CLV", "+.1%"),

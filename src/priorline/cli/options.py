@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from priorline.errors import PriorlineError
+from priorline.errors import PriorlineError, check_seed
 
 Sources = Annotated[
     list[str],
@@ -19,16 +19,8 @@ Plot = Annotated[Path | None, Parameter(name="--plot", help="Also draw it, to a 
 Level = Annotated[float, Parameter(name="--level", help="The chance that an interval holds the truth.")]
 
 
-@Parameter(name="*", group="Shared options")
 @dataclass(frozen=True, kw_only=True)
-class Shared:
-    as_of: str | None = None
-    """Use only what was known before this day (YYYY-MM-DD)."""
-    format: Format = "table"
-    model: Literal["strength", "record"] = "strength"
-    """Strength reads margins and schedules; record reads wins and losses."""
-    inputs: Literal["scores", "all"] = "all"
-    """Results, dates and venues alone, or also starters and past lines."""
+class FileOptions:
     league: str | None = None
     """The league of the files, if their teams do not show it: a code such as nfl, or other."""
     columns: str | None = None
@@ -36,9 +28,27 @@ class Shared:
     competition: str | None = None
     """The one competition to read, of a file that has several."""
     aliases: str | None = None
-    """Other spellings of teams, as in "Man Utd=Manchester United,Spurs=Tottenham"."""
+    """Other spellings of teams in games, odds, bets or views, as in "Man Utd=Manchester United"."""
     year: int | None = None
     """The year of the first game, for dates that have none."""
+
+    def options(self) -> dict[str, Any]:
+        """Those that were given, as keywords of the Python API, which refuses any that do not apply."""
+        given = {name: value for name, value in asdict(self).items() if value != getattr(DEFAULTS, name)}
+        options = {name: value for name, value in given.items() if name not in ("format", "seed")}
+        return options | {name: _pairs(name, given[name]) for name in PAIRS if given.get(name)}
+
+
+@Parameter(name="*", group="Shared options")
+@dataclass(frozen=True, kw_only=True)
+class Shared(FileOptions):
+    as_of: str | None = None
+    """Use only what was known before this day (YYYY-MM-DD)."""
+    format: Format = "table"
+    model: Literal["strength", "record"] = "strength"
+    """Strength reads margins and schedules; record reads wins and losses."""
+    inputs: Literal["scores", "all"] = "all"
+    """Results, dates and venues alone, or also starters and past lines."""
     params: str | None = None
     """Parameters saved by `priorline fit`."""
     priors: str | None = None
@@ -60,14 +70,12 @@ class Shared:
     seed: int = 0
     """The seed of any random draws."""
 
-    def options(self) -> dict[str, Any]:
-        """Those that were given, as keywords of the Python API, which refuses any that do not apply."""
-        given = {name: value for name, value in asdict(self).items() if value != getattr(DEFAULTS, name)}
-        options = {name: value for name, value in given.items() if name not in ("format", "seed")}
-        return options | {name: _pairs(name, given[name]) for name in PAIRS if given.get(name)}
+    def __post_init__(self) -> None:
+        check_seed(self.seed)
 
 
-DEFAULTS = Shared()
+FileOptionGroup = Annotated[FileOptions, Parameter(name="*", group="Reading files")]
+DEFAULTS, AS_WRITTEN = Shared(), FileOptions()
 PAIRS = {"columns": "home=Host,away=Guest", "aliases": '"Man Utd=Manchester United,Spurs=Tottenham"'}
 
 

@@ -5,6 +5,8 @@ import polars as pl
 from priorline.cli.output import Column
 from priorline.cli.prices import price_column
 
+RESULT = Column("result", "Result", lambda result: result.replace("_", " "))
+
 
 def ticket_columns(bets: pl.DataFrame) -> list[Column]:
     """For rows that came through `with_games`."""

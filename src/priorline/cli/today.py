@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 import priorline
 from priorline.cli.bets import CLOSING_NOTE, EXPLAINED, SAVED_LIMITS, LimitOptions, explain, stake_columns
-from priorline.cli.options import Format, for_people
+from priorline.cli.options import AS_WRITTEN, FileOptionGroup, Format, for_people
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.tickets import ticket_columns, with_games
 
@@ -36,6 +36,7 @@ def today(
     output: Path | None = None,
     format: Format = "table",
     limits: LimitOptions = SAVED_LIMITS,
+    file_options: FileOptionGroup = AS_WRITTEN,
 ) -> None:
     """Today's games and bets in every league in season, in order of start and under one cap.
 
@@ -62,8 +63,9 @@ def today(
         offline=offline,
         output=output,
         **limits.keywords(),
+        **file_options.options(),
     )
-    board = priorline.number_bets(board, leagues)
+    board = priorline.number_bets(board, leagues, **file_options.options())
     if not for_people(format):
         show(board, format, ())
         return

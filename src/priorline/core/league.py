@@ -62,6 +62,7 @@ class League:
     ties: bool | None = None  # whether a regular-season game can end level
     tie_is_push: bool = False  # whether a moneyline returns the stake on a tie, which has no price of its own
     record: str = "W-L-T"  # how a record is written; OTL is overtime losses
+    postseason_in_record: bool = field(default=False, repr=False)  # as in college sports
     slate_days: int = 7  # how many days one round of games spans
     usual_scores: Sequence[float] = field(default=(), repr=False)  # bounds on a side's mean score
     new_season_month: int = field(default=1, repr=False)  # games from this month on are the next season's

@@ -41,7 +41,7 @@ MONTH, GAMES = _whole(1, 12), _whole(1, 1_000)
 KINDS = {
     **dict.fromkeys(("name", "unit", "time_zone", "starter", "credit", "sources.seasons"), TEXT),
     **dict.fromkeys(("ties", "tie_is_push", "named_by_end", "double_round_robin"), FLAG),
-    **dict.fromkeys(("numbered_weeks", "home_first", "lower_divisions"), FLAG),
+    **dict.fromkeys(("numbered_weeks", "home_first", "lower_divisions", "postseason_in_record"), FLAG),
     **dict.fromkeys(("teams", "clubs", "defunct", "interrupted", "sources"), TABLE),
     **dict.fromkeys(("tiebreakers", "sources.scoreboards"), LIST),
     "record": _one_of("W-L", "W-L-T", "W-D-L", "W-L-OTL"),

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
+from typing import TypeAlias
 
 import polars as pl
 
@@ -12,8 +13,15 @@ from priorline.core.league import League, fold
 from priorline.core.names import name_key
 from priorline.errors import PriorlineError
 
+Aliases: TypeAlias = Mapping[str, str] | None  # from another spelling to a team's name
+
 _JOINERS = re.compile(r"(?<!\d)[ ._'\u2019-]|[ ._'\u2019-](?!\d)")  # 1-11 is not 11-1
 _KANA = re.compile("[\u3040-\u30ff]")  # whose marks make other letters, not accents
+
+
+def alias_of(name: str, aliases: Aliases) -> str:
+    """The user's name for this spelling, or else the spelling itself."""
+    return next((team for other, team in (aliases or {}).items() if team_key(other) == team_key(name)), name)
 
 
 def team_finder(teams: Iterable[str], league: League) -> Callable[[str], str | None]:

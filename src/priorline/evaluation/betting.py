@@ -13,6 +13,7 @@ from priorline.market.closing import closing_values
 from priorline.market.decide import NONE_PLACED, decide, decide_naively, other_priors, with_circumstances
 from priorline.market.payoffs import grades_of, payout
 from priorline.market.rules import Rules
+from priorline.market.settling import RESULTS
 from priorline.market.slate import Slate
 from priorline.market.staking import staked, with_outcomes
 from priorline.market.value import DECIMAL, valued_sides
@@ -21,7 +22,6 @@ from priorline.market.weights import Weights
 Grouping: TypeAlias = Literal["season", "part", "market", "book"]
 Prices: TypeAlias = Literal["open", "close"]
 
-RESULTS = {-1: "lost", -0.5: "half lost", 0: "push", 0.5: "half won", 1: "won"}
 RESAMPLES = 2000
 
 SUMMARY = pl.Schema(

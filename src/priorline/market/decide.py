@@ -80,11 +80,7 @@ def decide(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame = NONE_PLACED
     # A price that cannot be believed is listed apart, so that it does not hide the best real one.
     best = _best_prices(sides.with_columns(suspect=pl.col("doubt").is_not_null()), "suspect")
 
-    quantity = pl.when(pl.col("market").is_in(ON_MARGIN)).then(pl.lit("margin")).otherwise("market")
-    held = placed.select("league", *GAME_KEY, quantity=quantity, held=True).unique()
-    best = best.with_columns(quantity=quantity).join(
-        held, on=["league", *GAME_KEY, "quantity"], how="left", nulls_equal=True
-    )
+    best = with_held(best, placed)
     verdicts = {
         "stale": pl.col("stale"),
         "suspect": pl.col("suspect"),
@@ -108,6 +104,17 @@ def decide(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame = NONE_PLACED
     both_sides = pl.col("overround").is_not_null() & (growth.over("offer") > 1)
     bettered = (growth.over("game", "market", "side", "regulation") > LINES_OF_A_SIDE) | both_sides
     return best.with_columns(verdict=pl.when(bettered).then(pl.lit("covered")).otherwise("verdict"))
+
+
+def with_held(sides: pl.DataFrame, placed: pl.DataFrame) -> pl.DataFrame:
+    """Add whether the ledger `held` a bet on the same margin, total or other market of the game."""
+    quantity = pl.when(pl.col("market").is_in(ON_MARGIN)).then(pl.lit("margin")).otherwise("market")
+    held = placed.select("league", *GAME_KEY, quantity=quantity, held=True).unique()
+    on = ["league", *GAME_KEY, "quantity"]
+    sides = sides.with_columns(quantity=quantity).join(
+        held, on, "left", nulls_equal=True, maintain_order="left"
+    )
+    return sides.with_columns(pl.col("held").fill_null(False))
 
 
 def decide_naively(sides: pl.DataFrame, threshold: float) -> pl.DataFrame:

@@ -49,7 +49,7 @@ def decide_parlays(
     for ticket, price in best.select("ticket", "price").iter_rows():
         bet, legs, teaser = parlays[ticket]
         picks = sorted((Pick(numbers[key], selection) for key, selection in legs), key=lambda pick: pick.game)
-        row = pricer.parlay(picks, price, rules, teaser=teaser)
+        row = pricer.parlay(picks, price, rules, placed, teaser=teaser)
         flags = {name for name, games in flagged.items() if any(pick.game in games for pick in picks)}
         too_good = row["ev"] > (1 + MAX_EV) ** len(picks) - 1
         doubt = (

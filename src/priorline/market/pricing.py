@@ -1,6 +1,7 @@
 """The chances of singles and parlays on a slate, and what they are worth at a price."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -8,15 +9,16 @@ import numpy as np
 import polars as pl
 
 from priorline.core.bets import Selection
+from priorline.core.schema import GAME_KEY
 from priorline.market.book_offers import OFFERS, SELECTION
-from priorline.market.decide import NONE_PLACED
+from priorline.market.decide import with_held
 from priorline.market.fair import HOPELESS, fair_price
 from priorline.market.kelly import Gamble, kelly_stakes
 from priorline.market.parlays import Parlay
 from priorline.market.payoffs import chances, payoff_of
 from priorline.market.rules import Rules
 from priorline.market.slate import Slate
-from priorline.market.staking import staked, with_outcomes
+from priorline.market.staking import room_on, staked, with_outcomes
 from priorline.market.value import AT_RISK
 from priorline.odds.prices import american_from_decimal, decimal_from_american
 
@@ -68,23 +70,24 @@ class Pricer:
             p_model[indices] = chances(selections, self._model(game))[0]
         return pl.DataFrame({"p": p, "p_push": p_push, "p_model": p_model})
 
-    def shares(self, picks: Sequence[Pick], valued: pl.DataFrame, rules: Rules) -> pl.Series:
+    def held(self, picks: Sequence[Pick], placed: pl.DataFrame) -> pl.Series:
+        """Whether the ledger has a bet on the same result as each pick."""
+        return with_held(self._sides(picks), placed)["held"]
+
+    def shares(
+        self, picks: Sequence[Pick], valued: pl.DataFrame, rules: Rules, placed: pl.DataFrame
+    ) -> pl.Series:
         """Kelly shares of the bankroll for singles, sized together as in `bets`. Null with no price."""
         is_bet = (pl.col("ev") >= rules.min_ev) & pl.col("has_market") & pl.col("fair_price").is_not_null()
         shares = pl.Series(np.zeros(len(picks)))
         if valued.select(is_bet.any()).item():
-            schema = {name: OFFERS.get(name, pl.String) for name in SELECTION}
-            sides = pl.DataFrame(
-                [(game, *selection) for game, selection in picks], {"game": pl.Int64, **schema}, orient="row"
-            )
-            sides = sides.hstack(valued).with_columns(
-                verdict=pl.when(is_bet).then(pl.lit("bet")), league=None
-            )
-            shares = staked(with_outcomes(sides, self.slate.blend), rules, NONE_PLACED)["share"]
+            sides = with_held(self._sides(picks), placed).hstack(valued.drop(GAME_KEY))
+            sides = sides.with_columns(verdict=pl.when(is_bet & ~pl.col("held")).then(pl.lit("bet")))
+            shares = staked(with_outcomes(sides, self.slate.blend), rules, placed)["share"]
         return shares.set(valued["price"].is_null(), None)
 
     def parlay(
-        self, picks: Sequence[Pick], price: float | None, rules: Rules, *, teaser: bool
+        self, picks: Sequence[Pick], price: float | None, rules: Rules, placed: pl.DataFrame, *, teaser: bool
     ) -> dict[str, Any]:
         """The columns of `singles` and `with_values` for one ticket, and its `share` of the bankroll."""
         legs = {game: [picks[index].selection for index in own] for game, own in _by_game(picks).items()}
@@ -101,8 +104,16 @@ class Pricer:
             decimal = decimal_from_american(price)
             row["ev"] = ev = blend.ev(decimal)
             is_worthwhile = ev >= rules.min_ev and "fair_price" in row and all(map(self.has_market, picks))
-            row["share"] = _kelly_share(blend, decimal, rules) if is_worthwhile else 0.0
+            row["share"] = 0.0
+            if is_worthwhile and not self.held(picks, placed).any():
+                room = room_on(self._sides(picks)["date"].sort()[0], rules, placed)
+                row["share"] = room and _kelly_share(blend, decimal, replace(rules, day_cap=room))
         return row
+
+    def _sides(self, picks: Sequence[Pick]) -> pl.DataFrame:
+        schema = {"game": pl.Int64, **{name: OFFERS.get(name, pl.String) for name in SELECTION}}
+        sides = pl.DataFrame([(game, *selection) for game, selection in picks], schema, orient="row")
+        return sides.hstack(self.slate.forecasts.select("league", *GAME_KEY)[sides["game"]])
 
 
 def _by_game(picks: Sequence[Pick]) -> dict[int, list[int]]:

@@ -1,5 +1,6 @@
 """Sizing a day's bets together, in any number of leagues."""
 
+import datetime
 from collections.abc import Sequence
 
 import numpy as np
@@ -64,9 +65,8 @@ def staked(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame) -> pl.DataFr
         "index", "group", pl.col("outcome_chances").first(), "outcome_returns"
     )
     shares = np.zeros(sides.height)
-    used = dict(placed.group_by("date").agg(pl.col("share").sum()).iter_rows())
     for (date,), day in games.partition_by("date", as_dict=True).items():
-        if (room := rules.day_cap - used.get(date, 0)) >= LEAST_ROOM:
+        if room := room_on(date, rules, placed):
             outcomes = day.select("outcome_chances", "outcome_returns").iter_rows()
             shares[np.concatenate(day["index"].to_list())] = kelly_stakes(
                 [Gamble(np.array(chances), np.array(returns)) for chances, returns in outcomes],
@@ -81,6 +81,12 @@ def staked(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame) -> pl.DataFr
         .with_columns(share=shares, stake=shares * rules.bankroll)
         .with_columns(verdict=pl.when(covered).then(pl.lit("covered")).otherwise("verdict"))
     )
+
+
+def room_on(date: datetime.date, rules: Rules, placed: pl.DataFrame) -> float:
+    """What the bets already placed leave of a day's cap."""
+    room = rules.day_cap - float(placed["share"].filter(placed["date"] == date).sum())
+    return room if room >= LEAST_ROOM else 0.0
 
 
 def _rank_in_day() -> pl.Expr:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from priorline.core.bets import Future, GameBet, Ticket, ticket_name
 from priorline.core.league import League
-from priorline.core.teams import team_key, unknown_team
+from priorline.core.teams import Aliases, alias_of, team_key, unknown_team
 from priorline.errors import PriorlineError
 from priorline.readers.bets_terms import TermsError, read_terms
 from priorline.readers.lines import parse_price
@@ -36,9 +36,11 @@ _DETAIL = re.compile(
 class BetParser:
     """Reads bets on a league's teams. With `three_way`, a bet on a team alone loses on a draw."""
 
-    def __init__(self, teams: Iterable[str], league: League, *, three_way: bool = False) -> None:
+    def __init__(
+        self, teams: Iterable[str], league: League, *, three_way: bool = False, aliases: Aliases = None
+    ) -> None:
         self._teams = {team_key(team): team for team in teams}
-        self._league, self._three_way = league, three_way
+        self._league, self._three_way, self._aliases = league, three_way, aliases
         self._known: dict[str, str | None] = {}
 
     def ticket(self, text: str) -> Ticket:
@@ -127,8 +129,8 @@ class BetParser:
         last = name.rpartition(" ")[2]
         if last != name and not any(map(str.isalnum, last)):
             return None
-        code = self._league.team_code(name)
-        return self._teams.get(team_key(code or name.rstrip(":,")))
+        name = alias_of(name.rstrip(":,"), self._aliases)
+        return self._teams.get(team_key(self._league.team_code(name) or name))
 
     def _no_team(self, words: list[str]) -> TermsError:
         name = re.split(

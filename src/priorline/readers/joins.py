@@ -9,7 +9,7 @@ import polars as pl
 from priorline.core.league import fold, league_of
 from priorline.core.quotes import QUOTES
 from priorline.core.schema import GAME_KEY, LINES, MARKETS, OPENING_MARKETS, PLAYED, conform
-from priorline.core.teams import unknown_team
+from priorline.core.teams import Aliases, unknown_team
 from priorline.errors import PriorlineError, warn
 from priorline.readers.checks import with_signed_spreads, without_reversed_lines
 from priorline.readers.dates import date_column
@@ -30,10 +30,10 @@ _LINE_FIELDS = (*LINES, "away_spread")
 FORECAST_LAYOUTS = [Layout(sides=SIDES)]
 
 
-def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
+def join_lines(games: pl.DataFrame, source: Source, aliases: Aliases = None) -> pl.DataFrame:
     """The games with the file's lines, which replace their own wherever the file has one."""
     tables = read_tables(source, ODDS_LAYOUTS, wanted=_holds_prices)
-    lines = pl.concat(_quotes(games, table, strict=False) for table in tables).drop("start_time")
+    lines = pl.concat(_quotes(games, table, aliases, strict=False) for table in tables).drop("start_time")
     # Of several rows for a game, the last that was seen before it started is the nearest to the close.
     lines = lines.join(games.select(*GAME_KEY, "start_time"), on=GAME_KEY, maintain_order="left")
     lines = lines.remove(pl.col("seen_at") > pl.col("start_time")).sort("seen_at", maintain_order=True)
@@ -44,7 +44,7 @@ def join_lines(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     return without_reversed_lines(games)
 
 
-def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:
+def read_quotes(games: pl.DataFrame, source: Source, aliases: Aliases = None) -> pl.DataFrame:
     """The prices on offer. A bad price, or a game that is not on the schedule, is named and left out."""
     tables = [
         book for table in read_tables(source, QUOTE_LAYOUTS, wanted=_holds_prices) for book in _by_book(table)
@@ -52,7 +52,7 @@ def read_quotes(games: pl.DataFrame, source: Source) -> pl.DataFrame:
     for table in tables:
         if "price" not in table and ("book" in table) == ("book" in table.columns):  # else a program wrote it
             table.warn_of_unused()
-    quotes = pl.concat(_quotes(games, table, strict=True) for table in tables)
+    quotes = pl.concat(_quotes(games, table, aliases, strict=True) for table in tables)
     books = quotes["book"].unique(maintain_order=True).drop_nulls()
     first_spelling = {fold(book) or book: book for book in books.reverse()}
     spellings = {book: first_spelling[fold(book) or book] for book in books}
@@ -85,7 +85,7 @@ def _by_book(table: Table) -> list[Table]:
     ]
 
 
-def _quotes(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
+def _quotes(games: pl.DataFrame, table: Table, aliases: Aliases, *, strict: bool) -> pl.DataFrame:
     table = game_rows(table, league_of(games))
     if not (lines := read_lines(table, league_of(games))):
         raise PriorlineError(
@@ -94,17 +94,20 @@ def _quotes(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
         )
     columns = [table.parse("book", tidy, pl.String), *with_signed_spreads(pl.DataFrame(lines), table)]
     columns += [bounded(table, rate, 0, 0.5, "a rate such as 0.02 or 2%") for rate in ("fee", "commission")]
-    rows = matched(games, table, columns, strict=strict)
+    rows = matched(games, table, columns, aliases, strict=strict)
     if table.layout.by_team:  # each side's row has half of the prices
         offer = [name for name in (*GAME_KEY, "book", "seen_at", "home_spread", "total_line") if name in rows]
         rows = rows.group_by(offer, maintain_order=True).agg(pl.all().drop_nulls().first())
     return conform(rows.with_columns(place=pl.format("{} {}", *PLACE)), QUOTES)
 
 
-def read_forecasts(games: pl.DataFrame, source: Source) -> pl.DataFrame:
+def read_forecasts(games: pl.DataFrame, source: Source, aliases: Aliases = None) -> pl.DataFrame:
     """GAME_KEY, and a column of home win chances for each forecaster in the files."""
     tables = [table.with_unused() for table in read_tables(source, FORECAST_LAYOUTS)]
-    parts = [matched(games, table, chance_columns(table)).drop("start_time", "seen_at") for table in tables]
+    parts = [
+        matched(games, table, chance_columns(table), aliases).drop("start_time", "seen_at")
+        for table in tables
+    ]
     forecasts = pl.concat(parts, how="diagonal")
     names = forecasts.drop(*PLACE, *GAME_KEY).columns
     differs = pl.any_horizontal(
@@ -182,13 +185,13 @@ def _placed(rows: pl.DataFrame, games: pl.DataFrame, table: Table) -> pl.DataFra
 
 
 def matched(
-    games: pl.DataFrame, table: Table, columns: Sequence[pl.Series], *, strict: bool = False
+    games: pl.DataFrame, table: Table, columns: Sequence[pl.Series], aliases: Aliases, *, strict: bool = False
 ) -> pl.DataFrame:
     """The columns beside the key of each row's game. Unless `strict`, rows of other dates go unnamed."""
     league, teams = league_of(games), appearances(games)
     rows = table.cells.select(
         *PLACE,
-        *(teams_among(table.cells[side], teams, league) for side in SIDES),
+        *(teams_among(table.cells[side], teams, league, aliases) for side in SIDES),
         *_times(games, table, strict=strict),
         game_numbers(table),
         *columns,

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
 import polars as pl
@@ -10,7 +10,7 @@ import polars as pl
 from priorline.core.league import LEAGUE_CODES, MAJOR_LEAGUES, OTHER, OWN_LEAGUE, League, fold, get_league
 from priorline.core.names import name_key
 from priorline.core.schema import PLAYED
-from priorline.core.teams import team_finder, team_key, unknown_team
+from priorline.core.teams import Aliases, alias_of, team_finder, team_key, unknown_team
 from priorline.errors import PriorlineError, warn
 from priorline.readers.faults import Row, refuse, skip
 from priorline.readers.limits import MAX_TEAMS
@@ -21,6 +21,7 @@ SIDES = ("home", "away")
 _NO_TEAM = ("", "tbd", "tba", "tbc", "bye")
 RESULTS_THAT_SHOW_A_SPORT = 3
 YEAR = 365  # days, after which a team that has not played is gone
+MISSPELT = 0.8  # difflib's ratio; 0.8 is one wrong letter in five
 MOST_SLIPS = 20  # with more teams of one game than this, they are real
 
 
@@ -107,18 +108,26 @@ def find_league(
     return OWN_LEAGUE
 
 
-def with_aliases(tables: Sequence[Table], aliases: Mapping[str, str]) -> list[Table]:
+def with_aliases(tables: Sequence[Table], aliases: Aliases) -> list[Table]:
     """The tables with the user's name for each spelling in `aliases`."""
     if not aliases:
         return list(tables)
-    keys = {team_key(spelling): team for spelling, team in aliases.items()}
     names = {name for table in tables for name in appearances(table.cells)}
-    for spelling in aliases:
-        if team_key(spelling) not in map(team_key, names):
-            raise PriorlineError(f"In the aliases: {unknown_team(spelling, names, OWN_LEAGUE)}")
-    renamed = {name: keys[team_key(name)] for name in names if team_key(name) in keys}
+    renamed = {name: team for name in names if (team := alias_of(name, aliases)) != name}
     columns = pl.selectors.by_name(*SIDES, "winner", "favorite", require_all=False) & pl.selectors.string()
     return [table.with_cells(table.cells.with_columns(columns.replace(renamed))) for table in tables]
+
+
+def check_aliases(aliases: Aliases, names: Collection[str], league: League) -> None:
+    """A spelling that the games lack is another file's, unless it leads to no team or is a typo."""
+    keys, find = set(map(team_key, names)), team_finder(names, league)
+    for spelling, team in (aliases or {}).items():
+        if team_key(spelling) in keys:
+            continue
+        near = _nearly(spelling, list(names))
+        if not find(team) or (near and find(near) != find(team)):
+            unknown = spelling if find(team) or near else team
+            raise PriorlineError(f"In the aliases: {unknown_team(unknown, names, OWN_LEAGUE)}")
 
 
 def with_team_numbers(games: pl.DataFrame) -> pl.DataFrame:
@@ -199,12 +208,12 @@ def _nearly(name: str, teams: list[str]) -> str | None:
     if not team_key(name).isalpha() or len(name.split()[-1]) <= 2:
         return None
     keys = {team_key(team): team for team in teams}
-    close = get_close_matches(team_key(name)[:100], keys, n=1, cutoff=0.82)
+    close = get_close_matches(team_key(name)[:100], keys, n=1, cutoff=MISSPELT)
     return keys[close[0]] if close else None
 
 
-def teams_among(cells: pl.Series, teams: Iterable[str], league: League) -> pl.Series:
+def teams_among(cells: pl.Series, teams: Iterable[str], league: League, aliases: Aliases = None) -> pl.Series:
     """The team that each cell names, or null. Any team of a known league counts, if not among `teams`."""
     names, find = cells.unique().drop_nulls(), team_finder(teams, league)
-    found = [find(name) for name in names]
+    found = [find(alias_of(name, aliases)) for name in names]
     return cells.replace_strict(names, pl.Series(found, dtype=pl.String), default=None).cast(pl.String)

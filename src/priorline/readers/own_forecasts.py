@@ -3,6 +3,7 @@
 import polars as pl
 
 from priorline.core.schema import GAME_KEY
+from priorline.core.teams import Aliases
 from priorline.errors import PriorlineError
 from priorline.readers.faults import PLACE, refuse
 from priorline.readers.joins import chance_columns, matched
@@ -23,11 +24,12 @@ HEADINGS = {
 }
 
 
-def read_own_forecasts(games: pl.DataFrame, source: Source) -> pl.DataFrame:
+def read_own_forecasts(games: pl.DataFrame, source: Source, aliases: Aliases = None) -> pl.DataFrame:
     """GAME_KEY, the home side's chance `p_home`, its `margin` and the `total`. Any of them may be null."""
     tables = read_tables(source, [Layout(sides=SIDES, headings={"p_home": "phome", **HEADINGS})])
     rows = pl.concat(
-        matched(games, table, _columns(table)).select(*PLACE, *GAME_KEY, *FORECASTS) for table in tables
+        matched(games, table, _columns(table), aliases).select(*PLACE, *GAME_KEY, *FORECASTS)
+        for table in tables
     )
     own = pl.col(FORECASTS)
     differs = pl.any_horizontal(own != own.drop_nulls().first().over(GAME_KEY))

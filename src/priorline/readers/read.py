@@ -20,6 +20,7 @@ from priorline.readers.lines import read_lines
 from priorline.readers.names import (
     SIDES,
     appearances,
+    check_aliases,
     find_league,
     warn_of_namesakes,
     with_aliases,
@@ -80,13 +81,16 @@ def games_in(
     check_limit("The set of files", sum(table.cells.height for table in tables), MAX_ROWS, "rows")
     name = tables[0].sheet.name
     tables, group = chosen_competition(tables, competition)
-    tables = with_aliases([game_rows(table) for table in tables if table.cells.height], aliases or {})
+    tables = [game_rows(table) for table in tables if table.cells.height]
+    spellings = {name for table in tables if aliases for name in appearances(table.cells)}
+    tables = with_aliases(tables, aliases)
     tables = [with_scores(table) for table in map(counted_games, tables) if table.cells.height]
     if not (tables := [table for table in tables if table.cells.height]):
         raise PriorlineError(f"{name} has no games. Add a row for each, under the header.")
     parts = [listed_games(table) for table in tables]
     names = appearances(pl.concat(parts))
     league = find_league(named and named.lower(), tables, parts, names)
+    check_aliases(aliases, spellings, league)
     games = pl.concat(
         (_detailed(table, part, league, year) for table, part in zip(tables, parts, strict=True)),
         how="diagonal",

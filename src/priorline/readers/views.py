@@ -7,7 +7,7 @@ import polars as pl
 
 from priorline.core.league import League, league_of
 from priorline.core.schema import ABSENCES, ADJUSTMENTS, PRIORS, WIN_TOTALS, Views, conform
-from priorline.core.teams import unknown_team
+from priorline.core.teams import Aliases, unknown_team
 from priorline.errors import PriorlineError, warn
 from priorline.readers import values
 from priorline.readers.dates import dates
@@ -67,21 +67,27 @@ def read_views(
     win_totals: Source | None = None,
     adjust: Source | None = None,
     season: int | None = None,
+    aliases: Aliases = None,
 ) -> Views:
     """The user's views of the teams. One that names no season is about `season`, or else the latest."""
     season = games["season"][-1] if season is None else season
-    news = _read(games, adjust, _ADJUSTMENTS, _adjustments, pl.Schema(ADJUSTMENTS | ABSENCES))
+    news = _read(games, aliases, adjust, _ADJUSTMENTS, _adjustments, pl.Schema(ADJUSTMENTS | ABSENCES))
     of_a_player = pl.col("player").is_not_null()
     return Views(
-        priors=_read(games, priors, _PRIORS, partial(_priors, season), PRIORS),
-        win_totals=_read(games, win_totals, _WIN_TOTALS, partial(_win_totals, season), WIN_TOTALS),
+        priors=_read(games, aliases, priors, _PRIORS, partial(_priors, season), PRIORS),
+        win_totals=_read(games, aliases, win_totals, _WIN_TOTALS, partial(_win_totals, season), WIN_TOTALS),
         adjustments=conform(news.filter(~of_a_player), ADJUSTMENTS),
         absences=conform(news.filter(of_a_player), ABSENCES),
     )
 
 
 def _read(
-    games: pl.DataFrame, source: Source | None, layout: Layout, reader: Reader, schema: pl.Schema
+    games: pl.DataFrame,
+    aliases: Aliases,
+    source: Source | None,
+    layout: Layout,
+    reader: Reader,
+    schema: pl.Schema,
 ) -> pl.DataFrame:
     if source is None:
         return schema.to_frame()
@@ -89,7 +95,7 @@ def _read(
     parts = []
     for table in read_tables(source, [layout]):
         spelled = table.parse("team", str, pl.String)
-        team = teams_among(spelled, teams, league)
+        team = teams_among(spelled, teams, league, aliases)
         unknown = team.is_null() & (spelled.is_not_null() | table.parse("player", str, pl.String).is_null())
         refuse(table.cells, unknown, lambda row: unknown_team(row.get("team") or "", teams, league))
         table.warn_of_unused()

@@ -23,7 +23,7 @@ def talent_variance(shares: Floats, games: Floats) -> Floats:
 
 def talent_variance_interval(shares: Floats, games: Floats, level: float, seed: int) -> Floats:
     """A percentile bootstrap over team-seasons."""
-    random = np.random.default_rng(abs(seed))
+    random = np.random.default_rng(seed)
     resamples = (
         random.integers(len(shares), size=(DRAWS_AT_ONCE, len(shares)))
         for _ in range(BOOTSTRAP_DRAWS // DRAWS_AT_ONCE)

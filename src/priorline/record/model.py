@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtri
 
+from priorline.core.news import check_news
 from priorline.core.schema import PLAYED, REGULAR
 from priorline.core.snapshot import WEEK, Snapshot
 from priorline.record.beta import Beta
@@ -125,7 +126,10 @@ class RecordModel:
         adjustments = self.snapshot.views.adjustments
         if adjustments.is_empty():
             return prior.after(rows["wins"].to_numpy(), rows["games"].to_numpy())
-        rows = rows.with_columns(share_per_point=1 / (np.sqrt(2 * np.pi) * self._conditions(rows).margin_rms))
+        margin_rms = self._conditions(rows).margin_rms
+        if rows.height:
+            check_news(adjustments["points"].to_numpy(), margin_rms.max(), self.snapshot.league)
+        rows = rows.with_columns(share_per_point=1 / (np.sqrt(2 * np.pi) * margin_rms))
         return after_news(prior, rows, self.running, with_ends(adjustments, self.snapshot.games))
 
     def _conditions(self, rows: pl.DataFrame) -> Conditions:

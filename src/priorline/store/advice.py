@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from priorline.core.writing import write_whole
 from priorline.errors import PriorlineError
 from priorline.store.database import FOLDER_REMEDY, StoreError, home
 
@@ -19,7 +20,7 @@ def read_advice() -> list[dict[str, Any]]:
 def write_advice(advice: list[dict[str, Any]]) -> None:
     try:
         _path().parent.mkdir(parents=True, exist_ok=True)
-        _path().write_text(json.dumps(advice, default=str), "utf-8")
+        write_whole(_path(), json.dumps(advice, default=str))
     except OSError as error:
         raise StoreError(f"Cannot write {_path()}: {error.strerror}. {FOLDER_REMEDY}") from None
 

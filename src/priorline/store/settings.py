@@ -2,7 +2,6 @@
 
 import dataclasses
 import math
-import os
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from priorline.core.league import MAJOR_LEAGUES, fold, get_league
+from priorline.core.writing import write_whole
 from priorline.errors import PriorlineError
 from priorline.odds.price_text import PriceFormat, price_text
 from priorline.store.database import FOLDER_REMEDY, StoreError, home
@@ -115,11 +115,8 @@ def write_settings(changes: Mapping[str, Any]) -> None:
             else:
                 document[name] = value
         _checked(document.unwrap())
-        content = tomlkit.dumps(document).encode()
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{os.getpid()}.tmp")
-        draft.write_bytes(content)
-        draft.replace(path)
+        write_whole(path, tomlkit.dumps(document))
     except ValueError as error:
         raise PriorlineError(f"Cannot change the settings in {path}: {error}") from None
     except OSError as error:

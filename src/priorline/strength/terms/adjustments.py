@@ -5,14 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from priorline.errors import PriorlineError
+from priorline.core.news import check_news
 from priorline.strength.history import History
 from priorline.strength.preseason import PROBITS_PER_SHARE
 from priorline.strength.priors import Values
 from priorline.strength.situation import Situation
 from priorline.strength.terms.term import SIDE_SIGNS, Entries, Part, Sharing, Start, Term
-
-MOST_NEWS = 4  # in sds of a game
 
 
 def _entries(situation: Situation) -> Iterator[Entries]:
@@ -25,11 +23,7 @@ def _entries(situation: Situation) -> Iterator[Entries]:
 
 def _start(history: History, values: Values) -> Start:
     shift, points, widen = _news(history).select("shift", "points", "widen").to_numpy().T
-    if (most := np.abs(points).max(initial=0)) > MOST_NEWS * values["game_sd"]:
-        raise PriorlineError(
-            f"News of {most:g} {history.league.unit} is past belief: a whole game scatters by about "
-            f"{values['game_sd']:.1f}. Give what it is worth in one game."
-        )
+    check_news(points, values["game_sd"], history.league)
     per_share = PROBITS_PER_SHARE * values["win_scale"]
     return Start(shift * per_share + points, widen * per_share)
 
