@@ -24,8 +24,8 @@ from priorline.core.league import MAJOR_LEAGUES
 from priorline.core.schema import MARGIN, PLAYED
 from priorline.evaluation.scoring import mean_of
 from priorline.market.closing import closing_scores, market_chances, with_even_lines
-from priorline.market.fixtures import can_tie
 from priorline.market.futures import MODEL_WEIGHT, WIDEST_GAP
+from priorline.market.game_finder import can_tie
 from priorline.market.implied_cover import implied_cover
 from priorline.market.payoffs import chances, grades
 from priorline.odds.margin import fair_chances

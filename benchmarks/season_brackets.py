@@ -8,7 +8,7 @@ from harness import DATA, Row
 from season_odds import brier_row
 
 import priorline
-from priorline.readers.field_schools import same_schools
+from priorline.readers.schools import same_schools
 
 TOURNAMENTS = {
     "men": ("ncaam", "M", DATA / "games" / "ncaam.csv.gz"),

@@ -1,7 +1,7 @@
 """What priorline tells a user when something is wrong."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -41,3 +41,9 @@ def collected_notices() -> Iterator[list[str]]:
         yield notices
     finally:
         _LISTENING.reset(token)
+
+
+def some_of(names: Iterable[str], most: int, separator: str = ", ") -> str:
+    """As in "Ash, Birch and 3 more"."""
+    names = list(names)
+    return separator.join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")

@@ -4,10 +4,10 @@ import sys
 from collections.abc import Iterable
 from typing import TypeVar
 
-Step = TypeVar("Step")
+Item = TypeVar("Item")
 
 
-def with_progress(steps: Iterable[Step], description: str, total: int | None = None) -> Iterable[Step]:
+def with_progress(steps: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
     """The same steps, with a bar if a terminal is watching."""
     if not sys.stderr.isatty():
         return steps

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 from market.test_bets import DAY
-from market.test_standing import RECENT
+from market.test_current_offers import RECENT
 from scipy.optimize import minimize
 
 import priorline

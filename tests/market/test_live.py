@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 import priorline
-from priorline.api.forecast_log import frozen_forecasts
-from priorline.core.clock import local_day
+from priorline.api.forecast_log import logged_forecasts
+from priorline.core.clock import eastern_day
 from priorline.store.games import open_store
 from priorline.store.records import Listing, Quote
 
@@ -20,7 +20,9 @@ def store(starts_in, **books):
     """A season so far, and one more game. Each book has its prices and their age in hours."""
     now = datetime.datetime.now(datetime.UTC)
     start = now + datetime.timedelta(hours=starts_in)
-    game = Listing("league", "next", now, 2026, local_day(start), "regular", "KC", "BUF", "scheduled", start)
+    game = Listing(
+        "league", "next", now, 2026, eastern_day(start), "regular", "KC", "BUF", "scheduled", start
+    )
     result = {"state": "final", "start_time": None, "home_score": 24, "away_score": 20}
     earlier = game._replace(
         id="last", date=game.date - datetime.timedelta(7), home="KC", away="DEN", **result
@@ -50,7 +52,7 @@ def placed():
 def test_the_best_stored_price_is_bet_and_the_forecast_is_frozen():
     store(5, **USUAL, east=(-175, 155, 0))
     assert placed() == [("away", "east", 155)]
-    assert frozen_forecasts(priorline.load("nfl", offline=True))["away"].to_list() == ["BUF"]
+    assert logged_forecasts(priorline.load("nfl", offline=True))["away"].to_list() == ["BUF"]
 
 
 @pytest.mark.parametrize("book", [{"east": (-175, 155, 3)}, {"nflverse": (-175, 155, 0)}])
@@ -97,7 +99,7 @@ def test_prices_with_no_time_are_as_old_as_their_file(tmp_path):
 def test_a_game_under_way_is_neither_bet_nor_frozen():
     store(-0.1, north=(-150, 130, 0.2), south=(-150, 130, 0.2), east=(-175, 155, 0.2))
     assert placed() == []
-    assert frozen_forecasts(priorline.load("nfl", offline=True)).is_empty()
+    assert logged_forecasts(priorline.load("nfl", offline=True)).is_empty()
 
 
 def test_aliases_reach_every_file_and_bets_in_words(run, tmp_path, monkeypatch):

@@ -7,22 +7,24 @@ import pytest
 import priorline
 from priorline import Ledger, PriorlineError
 from priorline.core.bets import Future
-from priorline.market.futures import Quote, Simulated, market_chances, valued
+from priorline.market.futures import FuturePrice, SimulatedChance, consensus_chances, valued
 from priorline.market.rules import Rules
 from priorline.odds.prices import american_from_chance
 
 pytestmark = pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
 
 TRUE = {"A": 0.5, "B": 0.3, "C": 0.15, "D": 0.05}
-TITLES = {Future(team, "title"): Simulated(chance, field="title") for team, chance in TRUE.items()}
+TITLES = {Future(team, "title"): SimulatedChance(chance, field="title") for team, chance in TRUE.items()}
 
 
 def book(name, power=0.85, teams=TRUE):
-    return [Quote(Future(team, "title"), american_from_chance(TRUE[team] ** power), name) for team in teams]
+    return [
+        FuturePrice(Future(team, "title"), american_from_chance(TRUE[team] ** power), name) for team in teams
+    ]
 
 
 def values(quotes, simulated=TITLES):
-    return valued(quotes, market_chances(quotes, simulated), simulated, Rules())
+    return valued(quotes, consensus_chances(quotes, simulated), simulated, Rules())
 
 
 def test_a_many_way_margin_comes_off():
@@ -42,17 +44,19 @@ def test_part_of_a_field_shows_no_margin_and_earns_no_stake():
 
 
 def test_the_simulation_moves_the_market_a_little_and_chances_still_add_up():
-    simulated = dict(zip(TITLES, (Simulated(p, field="title") for p in (0.2, 0.6, 0.15, 0.05)), strict=True))
+    simulated = dict(
+        zip(TITLES, (SimulatedChance(p, field="title") for p in (0.2, 0.6, 0.15, 0.05)), strict=True)
+    )
     prices = values(book("East"), simulated)
     assert prices["p"].sum() == pytest.approx(1)
     assert 0.3 < prices["p"][1] < 0.36
 
 
 def test_a_book_out_of_line_gets_half_the_usual_stake():
-    prices = values([*book("East"), *book("West"), Quote(Future("B", "title"), 300, "North")])
+    prices = values([*book("East"), *book("West"), FuturePrice(Future("B", "title"), 300, "North")])
     assert prices["ev"][-1] == pytest.approx(0.3 * 4 - 1)
     assert prices["share"].to_list() == pytest.approx([0] * 8 + [0.5 * 0.25 * 0.2 / 3])
-    assert values([*book("East"), Quote(Future("A", "title"), 900, "North")])["share"].sum() == 0
+    assert values([*book("East"), FuturePrice(Future("A", "title"), 900, "North")])["share"].sum() == 0
 
 
 def round_robin(teams, unplayed):

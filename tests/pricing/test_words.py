@@ -8,7 +8,7 @@ from priorline import PriorlineError
 from priorline.core.bets import SIDES, Future, GameBet, Selection
 from priorline.core.league import OWN_LEAGUE, get_league
 from priorline.market.payoffs import payoff_of
-from priorline.readers.bets import BetParser
+from priorline.readers.bets.parser import BetParser
 
 NFL = get_league("nfl")
 nfl = BetParser(NFL.teams, NFL)

@@ -5,7 +5,7 @@ import datetime
 import polars as pl
 import pytest
 
-from priorline.core.quotes import QUOTES
+from priorline.core.schema import QUOTES
 from priorline.errors import PriorlineError, PriorlineWarning
 from priorline.readers.lines import parse_price
 from priorline.readers.read import join_lines, read_forecasts, read_games, read_quotes

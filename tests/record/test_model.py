@@ -10,7 +10,7 @@ from record.leagues import DAY, knowledge_of, made_up_games, run_of, season_star
 from priorline.core.league import get_league
 from priorline.core.schema import ADJUSTMENTS, GAMES, PRIORS, WIN_TOTALS
 from priorline.record.model import RecordModel
-from priorline.record.parameters import SHIPPED, fit_parameters, shipped_parameters
+from priorline.record.parameters import SHIPPED, fit_record_parameters, shipped_parameters
 from priorline.record.regenerate import league_priors
 from priorline.record.tracking import track_season
 
@@ -73,8 +73,10 @@ def test_hosts_that_win_often_but_narrowly_get_no_margin_for_it():
 
 
 def test_parameters_come_from_earlier_seasons_alone(games):
-    assert fit_parameters(games, 2022) == fit_parameters(games.filter(pl.col("season") < 2022), 2022)
-    assert fit_parameters(games, 2022) != fit_parameters(games, 2021)
+    assert fit_record_parameters(games, 2022) == fit_record_parameters(
+        games.filter(pl.col("season") < 2022), 2022
+    )
+    assert fit_record_parameters(games, 2022) != fit_record_parameters(games, 2021)
     shipped = pl.read_csv(get_league("nfl").file(SHIPPED).read_bytes()).filter(last_season=2015)
     assert shipped_parameters(get_league("nfl"), 2016).prior_games == shipped["prior_games"].item()
     assert shipped_parameters(get_league("nfl"), 1999) is None
@@ -83,7 +85,7 @@ def test_parameters_come_from_earlier_seasons_alone(games):
 def test_refit_sets_the_shipped_parameters_aside(games):
     snapshot = replace(knowledge_of(games), league=get_league("nba"))
     assert RecordModel(snapshot).parameters_for(2022) == shipped_parameters(get_league("nba"), 2022)
-    assert RecordModel(snapshot, refit=True).parameters_for(2022) == fit_parameters(games, 2022)
+    assert RecordModel(snapshot, refit=True).parameters_for(2022) == fit_record_parameters(games, 2022)
 
 
 def test_the_shipped_parameters_can_be_regenerated(shared):

@@ -10,7 +10,7 @@ from selenium import webdriver
 
 import priorline
 from priorline.api.pages import write_board
-from priorline.store.frozen import append_frozen
+from priorline.store.forecast_log import append_to_log
 
 QUIET = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
@@ -55,7 +55,7 @@ def priced_page(tmp_path_factory):
         patch.setenv("PRIORLINE_HOME", str(folder))
         patch.setattr("priorline.sources.current.current_games", lambda *_, **__: games)
         now = datetime.datetime.now(datetime.UTC)
-        append_frozen(games.head(32).with_columns(**coin_tosses, **kept, frozen_at=now))
+        append_to_log(games.head(32).with_columns(**coin_tosses, **kept, frozen_at=now))
         return priorline.write_report("nfl", folder / "nfl.html", as_of=LAST_WEEK, runs=500, offline=True)
 
 

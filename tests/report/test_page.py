@@ -11,7 +11,7 @@ import priorline
 from priorline.core.writing import write_whole
 from priorline.report import wording
 from priorline.report.palette import PALETTE
-from priorline.store.frozen import append_frozen
+from priorline.store.forecast_log import append_to_log
 
 OPENING = datetime.date(2025, 9, 7)
 MIDWAY = "2025-11-02"
@@ -250,7 +250,7 @@ def test_live_forecasts_are_scored_apart_from_the_backtest(write, season, monkey
         "inputs": pl.lit("all"),
         "frozen_at": datetime.datetime.now(datetime.UTC),
     }
-    append_frozen(games.head(32).with_columns(**coin_tosses, **kept))
+    append_to_log(games.head(32).with_columns(**coin_tosses, **kept))
     page = write("nfl", as_of=MIDWAY)
     assert re.search(
         r"Backtest Sep 7, 2025 to Oct 26, 2025 128 .* Live, frozen .* 32 50.0% ± 0.0% 0.693", words(page)

@@ -8,7 +8,7 @@ import pytest
 from season.made_up import column, decided, full_season, knowing, outlook_of, played_out, wins
 
 import priorline
-from priorline.readers.field_schools import same_schools
+from priorline.readers.schools import same_schools
 from priorline.season.bracket_odds import BracketOdds
 from priorline.season.bracket_tables import Tournament
 from priorline.season.schedule import season_schedule

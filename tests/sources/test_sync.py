@@ -16,8 +16,7 @@ import priorline
 from priorline import PriorlineError, PriorlineWarning
 from priorline.api.settings import settings
 from priorline.core.league import MAJOR_LEAGUES, get_league
-from priorline.core.quotes import QUOTES
-from priorline.core.schema import GAMES
+from priorline.core.schema import GAMES, QUOTES
 from priorline.sources import current, espn, fetcher, http
 from priorline.sources.current import current_quotes
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from priorline.api.paths import paths_of
 from priorline.api.results import Result, public
 from priorline.errors import PriorlineError, warn
+from priorline.readers.paths import paths_of
 from priorline.readers.read import Source
 from priorline.store.advice import read_advice, write_advice
 from priorline.store.database import StoreError
@@ -30,14 +30,14 @@ def number_bets(
     >>> priorline.number_bets(priorline.bets("nfl", as_of="2025-10-09", bankroll=1000))
     """
     files = [str(path) for path in paths_of([] if source is None else source) if path.is_file()]
-    reading = {
+    read_options = {
         "league": league,
         "columns": columns,
         "competition": competition,
         "aliases": aliases,
         "year": year,
     }
-    origin = reading if files else {}
+    origin = read_options if files else {}
     bets = advice.filter(verdict="bet").to_dicts()
     try:
         write_advice([{"source": files or bet["league"], "origin": origin, "bet": bet} for bet in bets])

@@ -8,11 +8,12 @@ import polars as pl
 from priorline.api.base import ModelBase, open_model
 from priorline.api.board import bettor_in, board_of, judge
 from priorline.api.inputs import Day, ModelName, Options, Parameters, stored_league, warn_if_stale
-from priorline.api.quotes import MAX_AGE, stored_quotes
+from priorline.api.quotes import stored_quotes
 from priorline.api.results import Result, public
 from priorline.core.league import OWN_LEAGUE
 from priorline.core.snapshot import InputSet
 from priorline.errors import PriorlineError
+from priorline.market.current_offers import MAX_AGE
 from priorline.readers.read import Source
 
 NOTABLE = pl.col("verdict").is_in(["bet", "held", "suspect", "doubtful"])

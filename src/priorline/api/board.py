@@ -7,10 +7,9 @@ from typing import Any, NamedTuple, Self
 
 import polars as pl
 
-from priorline.api.against import own_model
 from priorline.api.base import ModelBase
-from priorline.api.forecast_log import freeze
-from priorline.api.future_bets import decide_futures
+from priorline.api.forecast_log import log_forecasts
+from priorline.api.future_verdicts import decide_futures
 from priorline.api.offered import Offered
 from priorline.api.quotes import live_league, slate_of
 from priorline.api.settings import staking_rules
@@ -18,12 +17,13 @@ from priorline.core.schema import GAME_KEY
 from priorline.errors import warn
 from priorline.market.book_offers import HAS_PRICE
 from priorline.market.decide import NONE_PLACED, PLACED, decide, other_priors, with_circumstances
-from priorline.market.parlay_bets import decide_parlays
+from priorline.market.joint_outcomes import Wager
+from priorline.market.own_model import own_model
+from priorline.market.parlay_verdicts import decide_parlays
 from priorline.market.rules import Rules
 from priorline.market.slate import Slate
 from priorline.market.staking import staked, with_outcomes
 from priorline.market.value import valued_sides
-from priorline.market.wagers import Wager
 from priorline.market.wording import with_matchups, with_plain_reasons, with_verdicts_explained, with_words
 from priorline.readers.read import Source
 from priorline.store.ledger import read_bets, read_entries
@@ -95,16 +95,16 @@ def judge(
     snapshot, rules, settings = model.snapshot, bettor.rules, bettor.settings
     offered = Offered.of(model, odds, days, max_age, settings)
     own = None if against is None else own_model(model.forecaster, against, model._aliases)
-    tipster, games = own or model.forecaster, offered.games
-    forecasts = tipster.centres(games)
+    source, games = own or model.forecaster, offered.games
+    forecasts = source.centres(games)
     if live_league(model):
         ours = model._chances(games) if own else model._blended(forecasts)
-        freeze(model.source, model.forecaster.at_lines(ours), model.options)
+        log_forecasts(model.source, model.forecaster.at_lines(ours), model.options)
 
     slate = slate_of(model, with_circumstances(forecasts, snapshot), offered.singles, own)
     _warn_of_oddities(slate)
     leans_on_model = (slate.markets["weight"] > 0).any()
-    variants = [variant.centres(games) for variant in other_priors(tipster) if leans_on_model]
+    variants = [variant.centres(games) for variant in other_priors(source) if leans_on_model]
     sides = valued_sides(slate, variants).filter(offered.can_bet)
     sides = with_words(decide(sides, rules, bettor.placed), snapshot.league, settings.prices)
     wagers, futures = list[Wager](), pl.DataFrame()

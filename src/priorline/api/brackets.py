@@ -13,8 +13,8 @@ from priorline.api.table_rules import schedule_of
 from priorline.core.schema import PLAYED, REGULAR
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, warn
-from priorline.readers.field import Entrant, read_field, read_slots
 from priorline.readers.read import Source
+from priorline.readers.tournament_field import Entrant, read_field, read_slots
 from priorline.season.bracket import Bracket, knockout
 from priorline.season.bracket_odds import BracketOdds
 from priorline.season.bracket_tables import Tournament

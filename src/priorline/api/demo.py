@@ -18,7 +18,7 @@ TEAMS = (
 )
 FIRST_DAY, TODAY = datetime.date(2023, 9, 3), datetime.date(2025, 11, 30)
 # A market this careless and cheap leaves the model some bets to show. Real ones are far sharper.
-WORLD = Truth(market_error=4.0, book_margin=0.02)
+TRUTH = Truth(market_error=4.0, book_margin=0.02)
 
 
 @public
@@ -29,7 +29,7 @@ def demo(output: str | Path = "priorline-demo.html", *, seed: int = 0) -> Conten
     """
     path = page_path(output)
     check_seed(seed)
-    league = simulated_league(list(TEAMS), seasons=3, rounds=30, seed=seed, first_day=FIRST_DAY, truth=WORLD)
+    league = simulated_league(list(TEAMS), seasons=3, rounds=30, seed=seed, first_day=FIRST_DAY, truth=TRUTH)
     contents = gather_contents(
         fit(league.games, as_of=TODAY), ReportOptions(seed=seed, title="A simulated league")
     )

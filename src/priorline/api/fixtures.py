@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 import polars as pl
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.core.schema import GAME_KEY, GAMES, PLAYED, REGULAR, conform
 from priorline.core.snapshot import Snapshot
 from priorline.core.weeks import with_weeks

@@ -10,14 +10,14 @@ from priorline.errors import warn
 from priorline.market.freshness import has_started
 from priorline.readers.read import Source
 from priorline.store.database import StoreError
-from priorline.store.frozen import append_frozen, read_frozen
+from priorline.store.forecast_log import append_to_log, read_log
 
 # A run with any of these is a look back or a what-if, not the forecast of record.
 UNOFFICIAL = ("as_of", "adjust", "priors", "win_totals", "params", "lines", "players", "known")
 UNOFFICIAL_CHOICES = ("out", "playing", "refit")
 
 
-def freeze(source: Source, forecasts: pl.DataFrame, options: Options) -> None:
+def log_forecasts(source: Source, forecasts: pl.DataFrame, options: Options) -> None:
     """Keep those of a stored league's live forecasts, `with_fair_odds`, whose games have not started."""
     is_what_if = any(options.get(name) is not None for name in UNOFFICIAL) or any(
         map(options.get, UNOFFICIAL_CHOICES)
@@ -34,14 +34,14 @@ def freeze(source: Source, forecasts: pl.DataFrame, options: Options) -> None:
         p_market=pl.when(not options.get("offline")).then("p_market"),  # offline, it is not this moment's
     )
     try:
-        append_frozen(coming)
+        append_to_log(coming)
     except StoreError as error:
         warn(f"These forecasts were not added to the track record. {error}")
 
 
-def frozen_forecasts(games: pl.DataFrame, *, model: str = "strength") -> pl.DataFrame:
+def logged_forecasts(games: pl.DataFrame, *, model: str = "strength") -> pl.DataFrame:
     """The rows of a league's games that have a frozen forecast, with the last one made before the start."""
-    frozen = read_frozen().filter(pl.col("league").eq_missing(games["league"][0]), model=model)
+    frozen = read_log().filter(pl.col("league").eq_missing(games["league"][0]), model=model)
     return (
         games.join(frozen.drop("league", "season", "start_time"), on=GAME_KEY)
         .filter((pl.col("frozen_at") < pl.col("start_time")).fill_null(True))

@@ -86,14 +86,14 @@ class ForecastQuestions(PlayerQuestions, SeriesQuestions):
 
         >>> priorline.fit("nfl", as_of="2025-10-09").forecast(days=7)
         """
-        from priorline.api.forecast_log import freeze
+        from priorline.api.forecast_log import log_forecasts
 
         snapshot = self.snapshot
         first, today = snapshot.day, clock.today(snapshot.league)
         if self.options.get("as_of") is None and first - datetime.timedelta(days=1) == today:
             first = today  # whose games are all over
         forecasts = self._forecasts(snapshot.with_later_prices(fixtures.coming(snapshot, first, days)))
-        freeze(self.source, forecasts, self.options)
+        log_forecasts(self.source, forecasts, self.options)
         forecasts = forecasts.join(fixtures.weeks(snapshot), GAME_KEY, "left", maintain_order="left")
         return self._result(self._with_series(_shown(self._with_absences(forecasts))))
 

@@ -14,6 +14,7 @@ from priorline.core.league import LEAGUE_CODES, get_league, league_of
 from priorline.core.reports import Known
 from priorline.core.snapshot import InputSet, Snapshot
 from priorline.errors import PriorlineError, warn
+from priorline.readers.dates import FIRST_YEAR, LAST_YEAR
 from priorline.readers.names import appearances, check_aliases
 from priorline.readers.read import Source, join_lines, read_games
 from priorline.readers.views import read_views
@@ -21,8 +22,6 @@ from priorline.readers.views import read_views
 Day: TypeAlias = datetime.date | str
 ModelName: TypeAlias = Literal["strength", "record"]
 Parameters: TypeAlias = str | Path | pl.DataFrame
-
-FIRST_YEAR, LAST_YEAR = 1800, 2200
 
 
 class LoadOptions(TypedDict, total=False):
@@ -102,10 +101,10 @@ def stored_league(source: Source) -> str | None:
 
 def gather(source: Source, options: Options) -> Snapshot:
     """Load the games and the user's views, and hide whatever `as_of` says was not yet known."""
-    reading: dict[str, Any] = {
+    read_options: dict[str, Any] = {
         name: it for name, it in options.items() if name in LoadOptions.__annotations__
     }
-    games = pl.DataFrame(load(source, **reading))
+    games = pl.DataFrame(load(source, **read_options))
     inputs = options.get("inputs", "all")
     if inputs not in ("scores", "all"):
         raise PriorlineError(f"inputs is {inputs!r}. Use 'scores' or 'all'.")

@@ -6,12 +6,15 @@ from typing import Any, cast
 from priorline.api.backtest import BacktestQuestions
 from priorline.api.base import open_model
 from priorline.api.bets import BettingQuestions
+from priorline.api.brackets import BracketQuestions
 from priorline.api.forecasts import ForecastQuestions
 from priorline.api.inputs import Day, ModelName, Options, Parameters, warn_if_stale
 from priorline.api.price import PriceQuestions
 from priorline.api.report import ReportQuestions
 from priorline.api.results import public
-from priorline.api.season import SeasonQuestions
+from priorline.api.scenarios import ScenarioQuestions
+from priorline.api.simulations import SimulationQuestions
+from priorline.api.standings import StandingsQuestions
 from priorline.api.table_rules import check_table_options
 from priorline.core.reports import Known
 from priorline.core.snapshot import InputSet
@@ -19,7 +22,15 @@ from priorline.readers.read import Source
 
 
 class Model(
-    ForecastQuestions, SeasonQuestions, BettingQuestions, PriceQuestions, BacktestQuestions, ReportQuestions
+    ForecastQuestions,
+    StandingsQuestions,
+    SimulationQuestions,
+    ScenarioQuestions,
+    BracketQuestions,
+    BettingQuestions,
+    PriceQuestions,
+    BacktestQuestions,
+    ReportQuestions,
 ):
     """A league as it stands on one morning. `fit` makes one, and each answer is worked out when asked for.
 

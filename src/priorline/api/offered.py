@@ -6,13 +6,16 @@ from typing import Self
 import polars as pl
 
 from priorline.api.base import ModelBase
+from priorline.api.bet_lists import ListedBets
 from priorline.api.fixtures import coming
-from priorline.api.listed import Listed
-from priorline.api.quotes import file_offers, open_books, standing_offers, still_standing, with_charges
+from priorline.api.quotes import standing_offers, still_standing
+from priorline.core.names import one_spelling
 from priorline.core.schema import GAME_KEY
 from priorline.errors import warn
-from priorline.market.book_offers import QUOTED_MARKETS, THREE_WAY, one_spelling
-from priorline.readers.bets_offered import by_kind
+from priorline.market.book_offers import QUOTED_MARKETS, THREE_WAY
+from priorline.market.books import open_books, with_charges
+from priorline.market.current_offers import file_offers
+from priorline.readers.bets.lists import by_kind
 from priorline.readers.read import Source
 from priorline.store.settings import Settings
 
@@ -23,7 +26,7 @@ class Offered:
     singles: pl.DataFrame
     can_bet: pl.Expr  # on the singles; the others only inform the fair price
     parlays: pl.DataFrame
-    listed: Listed | None = None
+    listed: ListedBets | None = None
 
     @classmethod
     def of(
@@ -37,7 +40,7 @@ class Offered:
             games = _among(snapshot.games, offers) if games is None else games
             return cls(games, offers, open_books(offers, settings), offers.clear())
 
-        listed = Listed.of(model, lists)
+        listed = ListedBets.of(model, lists)
         offers = pl.concat(
             [*([file_offers(snapshot.games, tables, model._aliases)] if tables else []), listed.offers]
         )

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import polars as pl
 
-from priorline.api.paths import paths_of
 from priorline.core.writing import write_whole
 from priorline.errors import PriorlineError
+from priorline.readers.paths import paths_of
 from priorline.readers.read import Source
 from priorline.report.contents import Contents
 from priorline.report.replacing import check_replaceable

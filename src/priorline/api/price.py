@@ -6,24 +6,24 @@ import polars as pl
 
 from priorline.api.base import ask
 from priorline.api.board import Bettor
-from priorline.api.fees import net_price
-from priorline.api.futures import valued_futures
+from priorline.api.future_chances import valued_futures
 from priorline.api.inputs import Day, ModelName, Parameters
-from priorline.api.priced_games import PricedGames, Prices, PricingBase, TypedLines, parser_of
-from priorline.api.quotes import MAX_AGE
+from priorline.api.picks import PricedGames, PricingBase, parser_of
 from priorline.api.results import Result, public
 from priorline.core.bets import Future, GameBet, Ticket
 from priorline.core.schema import GAME_KEY, GAMES, conform
 from priorline.core.snapshot import InputSet
 from priorline.errors import PriorlineError, check_seed, warn
+from priorline.market.current_offers import MAX_AGE
 from priorline.market.decide import MAX_EV
-from priorline.market.futures import Quote
+from priorline.market.futures import FuturePrice
 from priorline.market.ladder import ladder_of
-from priorline.market.parlays import MOST_LEGS
+from priorline.market.parlays import MAX_LEGS
 from priorline.market.pricing import Pick, with_values
 from priorline.market.rules import Rules
-from priorline.readers.bets import BetParser, make_ticket, split_ticket
-from priorline.readers.bets_prices import read_futures
+from priorline.market.typed_lines import TypedLines, TypedPrices
+from priorline.readers.bets.lists import read_futures
+from priorline.readers.bets.parser import BetParser, make_ticket, split_ticket
 from priorline.readers.lines import parse_price
 from priorline.readers.read import Source
 
@@ -52,11 +52,11 @@ class PriceQuestions(PricingBase):
         ladder: bool = False,
         odds: Source | None = None,
         max_age: float = MAX_AGE,
-        moneyline: Prices | None = None,
+        moneyline: TypedPrices | None = None,
         spread: float | None = None,
-        spread_prices: Prices | None = None,
+        spread_prices: TypedPrices | None = None,
         total: float | None = None,
-        total_prices: Prices | None = None,
+        total_prices: TypedPrices | None = None,
         book: str | None = None,
         fee: float | None = None,
         commission: float | None = None,
@@ -126,7 +126,7 @@ class PriceQuestions(PricingBase):
             )
 
         def net(price: float | None, book: str | None = book) -> float | None:
-            return price and net_price(price, book, fee, commission, settings)
+            return price and settings.net_price(price, book, fee, commission)
 
         offered = None if at is None else net(parse_price(str(at)))
         legs = [leg._replace(price=net(leg.price)) if leg.price else leg for leg in ticket.legs]
@@ -148,10 +148,13 @@ class PriceQuestions(PricingBase):
             raise PriorlineError(
                 "--ladder and typed lines are for bets on games. Give futures' prices in --odds."
             )
-        asked = [Quote(leg._replace(price=None), leg.price, book) for leg in legs if isinstance(leg, Future)]
+        asked = [
+            FuturePrice(leg._replace(price=None), leg.price, book) for leg in legs if isinstance(leg, Future)
+        ]
         if asked or listed:
             quotes = [
-                Quote(future._replace(price=None), net(future.price, its), its) for its, future in listed
+                FuturePrice(future._replace(price=None), net(future.price, its), its)
+                for its, future in listed
             ]
             parts.append(valued_futures(self, asked, quotes, rules, bettor.held_futures, seed))
             if parts[-1].drop_nulls("price")["held"].any():
@@ -171,11 +174,11 @@ def price(
     ladder: bool = False,
     odds: Source | None = None,
     max_age: float = MAX_AGE,
-    moneyline: Prices | None = None,
+    moneyline: TypedPrices | None = None,
     spread: float | None = None,
-    spread_prices: Prices | None = None,
+    spread_prices: TypedPrices | None = None,
     total: float | None = None,
-    total_prices: Prices | None = None,
+    total_prices: TypedPrices | None = None,
     book: str | None = None,
     fee: float | None = None,
     commission: float | None = None,
@@ -225,9 +228,9 @@ def _is_parlay(ticket: Ticket, *, singles: bool) -> bool:
     """Futures turn on each other and on every game, so they are priced singly."""
     if singles or len(ticket.legs) < 2 or any(isinstance(leg, Future) for leg in ticket.legs):
         return False
-    if len(ticket.legs) > MOST_LEGS:
-        warn(f"A parlay has at most {MOST_LEGS} legs, so these bets are priced singly.")
-    return len(ticket.legs) <= MOST_LEGS
+    if len(ticket.legs) > MAX_LEGS:
+        warn(f"A parlay has at most {MAX_LEGS} legs, so these bets are priced singly.")
+    return len(ticket.legs) <= MAX_LEGS
 
 
 def _valued(

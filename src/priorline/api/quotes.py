@@ -5,27 +5,31 @@ from dataclasses import replace
 
 import polars as pl
 
-from priorline.api.against import remark_on_weights
 from priorline.api.base import ModelBase
 from priorline.api.inputs import stored_league
-from priorline.api.paths import paths_of
 from priorline.core.league import get_league
 from priorline.core.schema import GAME_KEY
-from priorline.core.teams import Aliases
-from priorline.errors import PriorlineError, warn
-from priorline.market.book_offers import HAS_PRICE, QUOTED_MARKETS, offers_in
+from priorline.errors import warn
+from priorline.market.book_offers import offers_in
+from priorline.market.books import with_charges
+from priorline.market.current_offers import (
+    CLOCK_ERROR,
+    MAX_AGE,
+    age_limit,
+    file_offers,
+    offers_as_of,
+    offers_now,
+    places_of,
+)
 from priorline.market.freshness import has_started
 from priorline.market.history import own_offers
 from priorline.market.own_model import OWN, OwnModel
 from priorline.market.slate import Slate
-from priorline.market.standing import CLOCK_ERROR, offers_as_of, offers_now, places_of
-from priorline.market.weights import Weights, logged_weights
-from priorline.readers.read import Source, read_quotes
-from priorline.store.frozen import read_frozen
+from priorline.market.weights import Weights, logged_weights, remark_on_weights
+from priorline.readers.paths import paths_of
+from priorline.readers.read import Source
+from priorline.store.forecast_log import read_log
 from priorline.store.settings import Settings, read_settings
-
-MAX_AGE = 2.0  # hours
-LONGEST_AGE = 1e6
 
 
 def slate_of(
@@ -38,7 +42,7 @@ def slate_of(
         weights = replace(weights, to_date=True)
         remark_on_weights(weights)
     elif code := live_league(model):
-        log = read_frozen().filter(league=code, model=name, inputs=snapshot.inputs)
+        log = read_log().filter(league=code, model=name, inputs=snapshot.inputs)
         weights = replace(weights, logged=logged_weights(log, snapshot))
     return Slate.of(forecasts, weights.forecaster, weights.model, offers, weights)
 
@@ -119,49 +123,6 @@ def stored_quotes(league: str, *, offline: bool) -> pl.DataFrame:
     is_real = pl.col("book") != "nflverse"
     real_seen_at = pl.col("seen_at").filter(is_real).max().over(GAME_KEY)
     return quotes.filter(is_real | (pl.col("seen_at") - real_seen_at > pl.duration(hours=1)).fill_null(True))
-
-
-def file_offers(games: pl.DataFrame, odds: Source, aliases: Aliases) -> pl.DataFrame:
-    quotes = read_quotes(games, odds, aliases)
-    for name, (line, high, low) in QUOTED_MARKETS.items():
-        unpriced = pl.col(high).is_null() & pl.col(low).is_null()
-        if line and (partial := quotes.filter(pl.col(line).is_null() != unpriced)).height:
-            needed = f"its {line} or without any price ({high}, {low})"
-            warn(f"A {name} without {needed} is left out{places_of(partial)}.")
-    offers = offers_in(quotes).filter(HAS_PRICE)
-    uneven = pl.col("line") % 0.25 != 0
-    if (odd := offers.filter(uneven)).height:
-        warn(f"Lines that are not whole, half or quarter numbers are left out{places_of(odd)}.")
-    return offers.remove(uneven)
-
-
-def with_charges(offers: pl.DataFrame, settings: Settings) -> pl.DataFrame:
-    """Where a quote states no fee or commission, the user's or the book's usual one applies."""
-    books = offers["book"].drop_nulls().unique().to_list()
-    return offers.with_columns(
-        pl.col(name).fill_null(
-            pl.col("book").replace_strict(
-                books, list(map(rate_at, books)), default=0.0, return_dtype=pl.Float64
-            )
-        )
-        for name, rate_at in (("fee", settings.fee_at), ("commission", settings.commission_at))
-    )
-
-
-def open_books(offers: pl.DataFrame, settings: Settings) -> pl.Expr:
-    """Whether the user can bet at a row's book. A price from no named book can be taken."""
-    quoted = offers["book"].drop_nulls().unique().sort().to_list()
-    own = list(filter(settings.can_bet_at, quoted))
-    if quoted and not own:
-        yours, theirs = ", ".join(settings.books), ", ".join(quoted)
-        warn(f"No price is from your books ({yours}). There are prices from {theirs}.")
-    return pl.col("book").is_null() | pl.col("book").is_in(own)
-
-
-def age_limit(hours: float) -> datetime.timedelta:
-    if not 0 < hours < LONGEST_AGE:
-        raise PriorlineError("Give max_age as a number of hours above 0.")
-    return datetime.timedelta(hours=hours)
 
 
 def _saved_at(source: Source, now: datetime.datetime) -> datetime.datetime:

@@ -4,11 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import polars as pl
 
-from priorline.api.against import own_model, remark_on_weights
 from priorline.api.base import build_forecaster
 from priorline.api.board import as_shown, bettor_in
 from priorline.api.inputs import Day, ModelName, Options, Parameters, snapshot_of
-from priorline.api.quotes import MAX_AGE, age_limit, file_offers, open_books, with_charges
 from priorline.api.results import Result, public
 from priorline.core.reports import Known
 from priorline.core.schema import GAME_KEY
@@ -17,10 +15,11 @@ from priorline.errors import PriorlineError, check_seed, warn
 from priorline.evaluation.betting import Grouping, Prices, replayed, settled, summarise
 from priorline.evaluation.periods import played_seasons
 from priorline.market.book_offers import HAS_PRICE
+from priorline.market.books import open_books, with_charges
+from priorline.market.current_offers import MAX_AGE, age_limit, file_offers, offers_replayed
 from priorline.market.history import own_offers
-from priorline.market.own_model import OWN
-from priorline.market.standing import offers_replayed
-from priorline.market.weights import Weights
+from priorline.market.own_model import OWN, own_model
+from priorline.market.weights import Weights, remark_on_weights
 from priorline.market.wording import with_words
 from priorline.readers.read import Source
 

@@ -9,10 +9,10 @@ from priorline.api.bets import priced_model
 from priorline.api.board import LIMITS
 from priorline.api.inputs import Day, ModelName, Options, Parameters
 from priorline.api.pages import page_path, write_page
-from priorline.api.quotes import MAX_AGE
 from priorline.api.report_contents import ReportOptions, gather_contents
 from priorline.api.results import public
 from priorline.core.snapshot import InputSet
+from priorline.market.current_offers import MAX_AGE
 from priorline.readers.read import Source
 
 if TYPE_CHECKING:

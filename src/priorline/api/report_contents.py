@@ -7,23 +7,24 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from priorline.api import fixtures
-from priorline.api.forecast_log import frozen_forecasts
+from priorline.api.forecast_log import logged_forecasts
 from priorline.api.inputs import stored_league
 from priorline.api.ledger import Ledger
 from priorline.api.offered import Offered
 from priorline.api.outlook import outlook_of
 from priorline.api.pages import for_readers
-from priorline.api.quotes import MAX_AGE, live_league, slate_of
-from priorline.api.record import track_of
+from priorline.api.quotes import live_league, slate_of
 from priorline.api.scenarios import end_of_round
 from priorline.api.simulations import simulation_of
 from priorline.api.table_rules import schedule_of
 from priorline.core.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError, check_seed, warn
+from priorline.market.current_offers import MAX_AGE
 from priorline.readers.read import Source
 from priorline.record.model import RecordModel
 from priorline.record.results import last_completed_season
+from priorline.record.tracking import track_of
 from priorline.report import history
 from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents, Prices
 from priorline.report.scenarios import round_scenarios
@@ -88,7 +89,7 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
         why_no_simulation=why_not,
         backtest=_backtest(forecaster),
         fitted_to=given.last_game if given else None,
-        frozen=frozen_forecasts(snapshot.games).filter(PLAYED) if stored else None,
+        frozen=logged_forecasts(snapshot.games).filter(PLAYED) if stored else None,
         ledger=Ledger(offline=model.options.get("offline", False)).summary() if options.ledger else None,
     )
 

@@ -47,14 +47,5 @@ def staking_rules(**limits: float | None) -> Rules:
     return Rules(**_given(**{name: getattr(saved, name) for name in asdict(Rules())}) | _given(**limits))
 
 
-def chosen_leagues() -> list[str]:
-    """The leagues that `today` and `sync` cover when none is named."""
-    return read_settings().followed_leagues
-
-
-def odds_regions() -> Sequence[str]:
-    return read_settings().regions
-
-
 def _given(**limits: float | None) -> dict[str, float]:
     return {name: value for name, value in limits.items() if value is not None}

@@ -5,7 +5,6 @@ from pathlib import Path
 import polars as pl
 
 from priorline.api.results import Result, public
-from priorline.api.settings import chosen_leagues, odds_regions
 from priorline.core.league import League, get_league
 from priorline.core.schema import PLAYED
 from priorline.errors import PriorlineError, warn
@@ -14,6 +13,7 @@ from priorline.sources.players.current import latest_box_score, refresh_players
 from priorline.sources.update import update
 from priorline.store.database import home
 from priorline.store.games import open_store
+from priorline.store.settings import read_settings
 
 MAX_LINE_DAYS = 10_000
 
@@ -28,13 +28,13 @@ def sync(*leagues: str, line_days: int | None = None) -> Result:
 
     >>> priorline.sync("nfl")
     """
-    chosen = dict.fromkeys(map(get_league, leagues or chosen_leagues()))
+    chosen = dict.fromkeys(map(get_league, leagues or read_settings().followed_leagues))
     if line_days is not None and not 0 <= line_days <= MAX_LINE_DAYS:
         raise PriorlineError(f"Cannot fetch lines for {line_days} days. Ask for 0 to {MAX_LINE_DAYS:,}.")
     holdings, failures = [], []
     for league in chosen:
         with open_store(league.code) as store:
-            outcome = update(store, thorough=True, regions=odds_regions(), line_days=line_days)
+            outcome = update(store, thorough=True, regions=read_settings().regions, line_days=line_days)
             games, holes = store.table("games"), seasons_with_holes(store)
         if games.is_empty():
             failures.append(str(nothing_stored(league, outcome.summary())))

@@ -10,15 +10,15 @@ import polars as pl
 from priorline.api.bets import NOTABLE, check_one_league, priced_model
 from priorline.api.board import BET_COLUMNS, bettor_in, board_of, judge
 from priorline.api.inputs import Day, as_day, stored_league
-from priorline.api.quotes import MAX_AGE
 from priorline.api.results import Result, public
-from priorline.api.settings import chosen_leagues
 from priorline.core import clock
 from priorline.core.league import get_league
 from priorline.core.schema import GAME_KEY
 from priorline.errors import PriorlineError, collected_notices, warn
+from priorline.market.current_offers import MAX_AGE
 from priorline.market.wording import with_matchups
 from priorline.readers.read import Source
+from priorline.store.settings import read_settings
 
 GAME = ("league", *GAME_KEY)
 
@@ -108,7 +108,7 @@ def _board(leagues: Sequence[Source], arguments: Mapping[str, Any]) -> Result:
 
 def _in_season(as_of: Day | None) -> list[Source]:
     """If none is, all are asked, and each says that it has no games."""
-    leagues = list(map(get_league, chosen_leagues()))
+    leagues = list(map(get_league, read_settings().followed_leagues))
     playing = [
         each for each in leagues if each.in_season(clock.today(each) if as_of is None else as_day(as_of))
     ]

@@ -8,13 +8,13 @@ from cyclopts import Parameter
 
 import priorline
 from priorline import Backtest
-from priorline.cli.bets import Replay, show_bet_backtest
+from priorline.cli.bets import ReplayOptions, show_bet_backtest
 from priorline.cli.options import DEFAULTS, Format, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.plots import draw
 from priorline.errors import PriorlineError
 
-REPLAY = Replay()
+REPLAY = ReplayOptions()
 
 KNOWLEDGE = {
     "morning": "with the players' news of 07:00 Eastern",
@@ -74,7 +74,7 @@ def backtest(
     known: Literal["morning", "start", "lineups"] | None = None,
     bets: bool = False,
     plot: Plot = None,
-    betting: Replay = REPLAY,
+    betting: ReplayOptions = REPLAY,
     shared: Shared = DEFAULTS,
 ) -> None:
     """How good were the forecasts, and would the bets have paid?

@@ -7,12 +7,11 @@ import polars as pl
 from cyclopts import Parameter
 
 import priorline
+from priorline.cli.bet_columns import RESULT, price_column, ticket_columns, with_games
 from priorline.cli.options import AS_WRITTEN, DEFAULTS, Format, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.plots import draw
-from priorline.cli.prices import price_column
 from priorline.cli.settings import commissions_in, names_in
-from priorline.cli.tickets import RESULT, ticket_columns, with_games
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +151,7 @@ def _headline(sides: pl.DataFrame) -> str:
 
 @Parameter(name="*", group="With --bets")
 @dataclass(frozen=True, kw_only=True)
-class Replay(Limits):
+class ReplayOptions(Limits):
     odds: str | None = None
     """A file of books' past prices with their times, to bet in place of the games' own lines."""
     at: Literal["open", "close"] = "close"
@@ -188,7 +187,7 @@ def show_bet_backtest(
     first: int,
     last: int | None,
     games: bool,
-    replay: Replay,
+    replay: ReplayOptions,
     shared: Shared,
     plot: Plot,
     against: str | None = None,
@@ -202,8 +201,8 @@ def show_bet_backtest(
         source, first=first, last=last, by=by, games=games, seed=shared.seed, **choices, **shared.options()
     )
     rule = [Column("rule", "Rule")] if replay.naive else []
-    tipster = "your forecasts" if against else f"the {shared.model} model"
-    title = f"Bets at the {'prices in the file' if replay.odds else replay.at}, by {tipster}"
+    forecaster = "your forecasts" if against else f"the {shared.model} model"
+    title = f"Bets at the {'prices in the file' if replay.odds else replay.at}, by {forecaster}"
     draw(report if games else report.filter(pl.col("bets") > 0), plot, title)
     if games:
         money = ",.2f" if replay.in_money() else ".4f"

@@ -7,9 +7,9 @@ from cyclopts import Parameter
 
 import priorline
 from priorline import Inspection
-from priorline.cli.options import AS_WRITTEN, FileOptionGroup, Format, for_people, one_or_many
+from priorline.cli.options import AS_WRITTEN, FileOptionGroup, Format, HiddenOffline, for_people, one_or_many
 from priorline.cli.output import Column, show
-from priorline.errors import PriorlineError
+from priorline.errors import PriorlineError, some_of
 
 ROWS_AT_EACH_END = 3  # of the games; twice as many seasons are shown
 NAMES_SHOWN = 40
@@ -31,7 +31,7 @@ def inspect(
     *,
     file_options: FileOptionGroup = AS_WRITTEN,
     format: Format = "table",
-    offline: Annotated[bool, Parameter(show=False)] = False,
+    offline: HiddenOffline = False,
 ) -> None:
     """How was this file read?
 
@@ -96,5 +96,4 @@ def _ends(rows: pl.DataFrame, count: int) -> pl.DataFrame:
 
 
 def _listed(names: list[str]) -> str:
-    shown = ", ".join(name if name.isprintable() else repr(name) for name in names[:NAMES_SHOWN])
-    return shown + (f" and {len(names) - NAMES_SHOWN:,} more." if len(names) > NAMES_SHOWN else ".")
+    return some_of((name if name.isprintable() else repr(name) for name in names), NAMES_SHOWN) + "."

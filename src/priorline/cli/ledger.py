@@ -7,18 +7,18 @@ from cyclopts import App, Parameter
 
 import priorline
 from priorline import Ledger
-from priorline.cli.options import AS_WRITTEN, FileOptionGroup, Format, Plot, for_people, one_or_many
+from priorline.cli.bet_arguments import Commission, Fee, Price, SourceAndBets, split_source
+from priorline.cli.bet_columns import RESULT, price_column
+from priorline.cli.options import AS_WRITTEN, FileOptionGroup, Format, Offline, Plot, for_people, one_or_many
 from priorline.cli.output import Column, show
-from priorline.cli.prices import price_column
-from priorline.cli.tickets import RESULT
-from priorline.cli.wagers import Commission, Fee, Price, SourceAndBets, split_source
 
 app = App(name="ledger", help="How are my own bets doing?")
 
-Market = Literal["moneyline", "moneyline_3way", "spread", "total", "home_total", "away_total", "both_score"]
-Ruling = Literal["won", "lost", "push", "void", "half_won", "half_lost", "auto"]
-Offline = Annotated[bool, Parameter(help="Use what is stored, and make no request.")]
-Results = Annotated[
+MarketName = Literal[
+    "moneyline", "moneyline_3way", "spread", "total", "home_total", "away_total", "both_score"
+]
+ResultName = Literal["won", "lost", "push", "void", "half_won", "half_lost", "auto"]
+SettlingGames = Annotated[
     list[str] | None,
     Parameter(name="SOURCE", help="Games to settle from, instead of those each bet was recorded with."),
 ]
@@ -27,7 +27,7 @@ Since = Annotated[
 ]
 Until = Annotated[str | None, Parameter(name=["--to", "--until"], help="The last date to keep.")]
 
-MOST_ROWS_IMPORTED = 20  # that are printed
+MAX_ROWS_IMPORTED = 20  # that are printed
 TOTALS = (
     *(Column(name, name.title()) for name in ("bets", "won", "lost", "push", "void", "open")),
     Column("cashed_out", "Cashed out", lambda count: str(count or "")),
@@ -53,7 +53,7 @@ def add(
     season: int | None = None,
     side: str | None = None,
     line: float | None = None,
-    market: Market | None = None,
+    market: MarketName | None = None,
     home: str | None = None,
     away: str | None = None,
     fee: Fee = None,
@@ -119,7 +119,7 @@ def add(
 
 @app.command(name="list")
 def list_bets(
-    source: Results = None,
+    source: SettlingGames = None,
     /,
     *,
     since: Since = None,
@@ -135,7 +135,7 @@ def list_bets(
 
 @app.command
 def summary(
-    source: Results = None,
+    source: SettlingGames = None,
     /,
     *,
     by: Literal["league", "market", "book", "month"] = "league",
@@ -165,7 +165,7 @@ def edit(
     price: Price | None = None,
     stake: float | None = None,
     line: float | None = None,
-    result: Ruling | None = None,
+    result: ResultName | None = None,
     cash_out: float | None = None,
     payout: float | None = None,
     date: str | None = None,
@@ -246,8 +246,8 @@ def import_file(
         file, one_or_many(source) if source else None, **file_options.options()
     )
     title = f"Imported {bets.height:,} new bet{'s' * (bets.height != 1)}."
-    if for_people(format) and bets.height > MOST_ROWS_IMPORTED:
-        show_bets(bets.tail(MOST_ROWS_IMPORTED), format, f"{title} These are the last {MOST_ROWS_IMPORTED}.")
+    if for_people(format) and bets.height > MAX_ROWS_IMPORTED:
+        show_bets(bets.tail(MAX_ROWS_IMPORTED), format, f"{title} These are the last {MAX_ROWS_IMPORTED}.")
     else:
         show_bets(bets, format, title)
 

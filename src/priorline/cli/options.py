@@ -16,6 +16,9 @@ Format = Annotated[
     Literal["table", "markdown", "csv", "json"], Parameter(name="--format", help="How to print the result.")
 ]
 Plot = Annotated[Path | None, Parameter(name="--plot", help="Also draw it, to a .png, .svg or .html file.")]
+Offline = Annotated[bool, Parameter(name="--offline", help="Use what is stored, and make no request.")]
+# For commands that read no data, so that a script can pass it to every command alike.
+HiddenOffline = Annotated[bool, Parameter(name="--offline", show=False)]
 Level = Annotated[float, Parameter(name="--level", help="The chance that an interval holds the truth.")]
 
 

@@ -7,27 +7,27 @@ import polars as pl
 from cyclopts import Parameter
 
 import priorline
+from priorline.cli.bet_arguments import Commission, Fee, Price, SourceAndBets, split_source
+from priorline.cli.bet_columns import price_column
 from priorline.cli.options import DEFAULTS, Shared, for_people
 from priorline.cli.output import Column, chance, show
-from priorline.cli.prices import price_column
-from priorline.cli.wagers import Commission, Fee, Price, SourceAndBets, split_source
 
-Prices = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
+PricesText = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 SIDE_BY_SIDE = ("bet", "p", "fair_price")
 
 
 @Parameter(name="*", group="The market (by default, the stored prices)")
 @dataclass(frozen=True, kw_only=True)
-class Market:
-    moneyline: Prices = None
+class MarketOptions:
+    moneyline: PricesText = None
     """The home side's price, then any draw's, then the away side's, as in -150,+130."""
     spread: float | None = None
     """The home side's spread."""
-    spread_prices: Prices = None
+    spread_prices: PricesText = None
     """Its prices, home side first, if it is not an even bet."""
     total: float | None = None
     """The game's total."""
-    total_prices: Prices = None
+    total_prices: PricesText = None
     """Its prices, over first, if it is not an even bet."""
     odds: str | None = None
     """Books' prices on games, or a list of futures with a bet and a price. With no BET, all are priced."""
@@ -52,7 +52,7 @@ class Staking:
     commission: Commission = None
 
 
-STORED_MARKET, SAVED_STAKING = Market(), Staking()
+STORED_MARKET, SAVED_STAKING = MarketOptions(), Staking()
 
 
 def price(
@@ -61,7 +61,7 @@ def price(
     teaser: float | None = None,
     singles: bool = False,
     ladder: bool = False,
-    market: Market = STORED_MARKET,
+    market: MarketOptions = STORED_MARKET,
     staking: Staking = SAVED_STAKING,
     shared: Shared = DEFAULTS,
 ) -> None:
@@ -145,8 +145,8 @@ def _centres(prices: priorline.Result) -> list[str]:
     )
     name, notes = prices.league.team_name, []
     for date, home, away, margin, total in games.rows():
-        score = (
-            "" if margin is None else f": {(total - margin) / 2:.1f} to {(total + margin) / 2:.1f} on average"
-        )
-        notes.append(f"{name(away)} at {name(home)} on {date}{score}.")
+        sides = [(name(away), -1), (name(home), 1)][:: -1 if prices.league.home_first else 1]
+        game = (" v " if prices.league.home_first else " at ").join(team for team, _ in sides)
+        means = [] if margin is None else [f"{(total + sign * margin) / 2:.1f}" for _, sign in sides]
+        notes.append(f"{game} on {date}" + (f": {' to '.join(means)} on average." if means else "."))
     return notes

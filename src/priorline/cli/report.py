@@ -9,10 +9,9 @@ from cyclopts import Parameter
 
 import priorline
 from priorline.cli.bets import SAVED_LIMITS, LimitOptions
-from priorline.cli.options import DEFAULTS, Format, Shared, Sources, one_or_many
+from priorline.cli.options import DEFAULTS, Format, Offline, Shared, Sources, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.season import PLAIN, Plain
-from priorline.cli.shrink import Offline
 
 Open = Annotated[
     bool, Parameter(name="--open", negative="--no-open", help="From a terminal, open the page in a browser.")

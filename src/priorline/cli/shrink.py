@@ -1,16 +1,9 @@
 """The `shrink` command."""
 
-from typing import Annotated
-
-from cyclopts import Parameter
-
 import priorline
-from priorline.cli.options import Format, Level, Plot
+from priorline.cli.options import Format, HiddenOffline, Level, Plot
 from priorline.cli.output import Column, show
 from priorline.cli.plots import draw
-
-# For commands that read no data, so that a script can pass it to every command alike.
-Offline = Annotated[bool, Parameter(name="--offline", show=False)]
 
 
 def share(value: float) -> str:
@@ -40,7 +33,7 @@ def shrink(
     level: Level = 0.9,
     format: Format = "table",
     plot: Plot = None,
-    offline: Offline = False,
+    offline: HiddenOffline = False,
 ) -> None:
     """What does a record such as 4-1 mean?
 

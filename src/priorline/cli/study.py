@@ -9,10 +9,10 @@ from cyclopts import App, Parameter
 
 import priorline
 from priorline import SyntheticLeague
-from priorline.cli.options import DEFAULTS, Format, Level, Plot, Shared, Sources, one_or_many
+from priorline.cli.options import DEFAULTS, Format, HiddenOffline, Level, Plot, Shared, Sources, one_or_many
 from priorline.cli.output import Column, show, table
 from priorline.cli.plots import draw
-from priorline.cli.shrink import Offline, share
+from priorline.cli.shrink import share
 
 app = App(name="study", help="The evidence that estimates beat raw records.")
 
@@ -20,7 +20,7 @@ First = Annotated[int | None, Parameter(name="--from", help="The first season. B
 Last = Annotated[int | None, Parameter(name="--to", help="The last season. By default, the latest complete.")]
 After = Annotated[int, Parameter(name="--after", help="How many games make a start.")]
 
-USUAL_WORLD = SyntheticLeague()
+USUAL_LEAGUE = SyntheticLeague()
 MADE_UP = "These seasons are simulated, and the market is made up: it says nothing about real sportsbooks."
 
 PRIOR = (
@@ -146,12 +146,12 @@ def synthetic(
     *,
     seasons: int = 1000,
     stories: bool = False,
-    world: Annotated[SyntheticLeague, Parameter(name="*", group="The made-up league")] = USUAL_WORLD,
+    league: Annotated[SyntheticLeague, Parameter(name="*", group="The made-up league")] = USUAL_LEAGUE,
     level: Level = 0.9,
     seed: int = 0,
     format: Format = "table",
     plot: Plot = None,
-    offline: Offline = False,
+    offline: HiddenOffline = False,
 ) -> None:
     """Which estimate is nearer, in made-up seasons where the truth is known?
 
@@ -164,7 +164,7 @@ def synthetic(
     seed
         The seed of the random draws.
     """
-    play = partial(priorline.study_synthetic, seasons=seasons, level=level, seed=seed, **asdict(world))
+    play = partial(priorline.study_synthetic, seasons=seasons, level=level, seed=seed, **asdict(league))
     frame = play(stories=stories)
     if stories:
         title = "Each team's simulated season"
@@ -177,7 +177,7 @@ def synthetic(
         MADE_UP,
     ]
     if seasons == 1:
-        endings = play(stories=True).filter(pl.col("week") == world.games)
+        endings = play(stories=True).filter(pl.col("week") == league.games)
         notes += ["\nHow each team ended (--stories gives every week)\n", table(endings, STORIES, format)]
     title = f"The estimate against the raw record, in {seasons:,} simulated season{'s' * (seasons > 1)}"
     draw(frame, plot, title)

@@ -55,6 +55,13 @@ def ticket_name(team: str, league: League) -> str:
     return nickname if league.team_code(nickname) == team else league.team_name(team)
 
 
+def matchup_text(league: League, home: str, away: str, number: int = 1) -> str:
+    """As in "Bills at Chiefs", "Arsenal v Chelsea" or "Mets at Cubs (2)"."""
+    home, away = ticket_name(home, league), ticket_name(away, league)
+    game = f"{home} v {away}" if league.home_first else f"{away} at {home}"
+    return f"{game} ({number})" if number > 1 else game
+
+
 class Selection(NamedTuple):
     """One side of one market on a game. `line` is as that side's ticket shows it.
 

@@ -9,7 +9,7 @@ from priorline.core.league import League
 EASTERN = ZoneInfo("America/New_York")
 
 
-def local_day(moment: datetime.datetime) -> datetime.date:
+def eastern_day(moment: datetime.datetime) -> datetime.date:
     return moment.astimezone(EASTERN).date()
 
 

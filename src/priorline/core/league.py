@@ -16,8 +16,7 @@ from zoneinfo import ZoneInfo
 import polars as pl
 
 from priorline.core.league_facts import check_facts
-from priorline.core.names import fold as fold
-from priorline.core.names import name_key
+from priorline.core.names import fold, name_key
 from priorline.errors import PriorlineError
 
 FOLDERS = files("priorline.leagues")

@@ -4,39 +4,41 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 
-class Kind(NamedTuple):
+class FactType(NamedTuple):
     description: str
     holds: Callable[[Any], bool]
 
 
-def _of_type(kind: type, description: str) -> Kind:
-    return Kind(description, lambda value: isinstance(value, kind))
+def _of_type(kind: type, description: str) -> FactType:
+    return FactType(description, lambda value: isinstance(value, kind))
 
 
-def _whole(least: int, most: int) -> Kind:
+def _whole(least: int, most: int) -> FactType:
     description = f"a whole number from {least} to {most:,}"
-    return Kind(description, lambda value: type(value) is int and least <= value <= most)
+    return FactType(description, lambda value: type(value) is int and least <= value <= most)
 
 
-def _one_of(*choices: str) -> Kind:
-    return Kind(f"one of {', '.join(choices)}", lambda value: value in choices)
+def _one_of(*choices: str) -> FactType:
+    return FactType(f"one of {', '.join(choices)}", lambda value: value in choices)
 
 
-def _pair(kind: Kind) -> Kind:
-    return Kind(
+def _pair(kind: FactType) -> FactType:
+    return FactType(
         f"a list of two, each {kind.description}",
         lambda value: isinstance(value, list) and len(value) == 2 and all(map(kind.holds, value)),
     )
 
 
 def _is_by_season(value: object) -> bool:
-    return isinstance(value, dict) and all(key.isdecimal() and GAMES.holds(value[key]) for key in value)
+    return isinstance(value, dict) and all(
+        key.isdecimal() and SEASON_LENGTH.holds(value[key]) for key in value
+    )
 
 
 TEXT, FLAG = _of_type(str, "text in quotes"), _of_type(bool, "true or false")
 LIST, TABLE = _of_type(list, "a list"), _of_type(dict, "a table")
-NUMBER = Kind("a number", lambda value: type(value) in (int, float))
-MONTH, GAMES = _whole(1, 12), _whole(1, 1_000)
+NUMBER = FactType("a number", lambda value: type(value) in (int, float))
+MONTH, SEASON_LENGTH = _whole(1, 12), _whole(1, 1_000)
 
 KINDS = {
     **dict.fromkeys(("name", "unit", "time_zone", "starter", "credit", "sources.seasons"), TEXT),
@@ -49,7 +51,7 @@ KINDS = {
     "usual_scores": _pair(NUMBER),
     "new_season_month": MONTH,
     "months": _pair(MONTH),
-    "season_lengths": Kind("a table of games by season, as in { 2020 = 38 }", _is_by_season),
+    "season_lengths": FactType("a table of games by season, as in { 2020 = 38 }", _is_by_season),
     "sources.past_seasons": _whole(0, 100),
     "sources.line_days": _whole(0, 10_000),
 }

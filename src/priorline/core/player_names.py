@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.errors import PriorlineError
 
 SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv", "v"})

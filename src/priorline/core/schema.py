@@ -1,5 +1,6 @@
 """The tables that the models see."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import polars as pl
@@ -14,6 +15,7 @@ OPENING_MARKETS = tuple(tuple(f"{name}_open" for name in market) for market in M
 CLOSING_LINES = tuple(name for market in MARKETS for name in market)
 LINES = (*CLOSING_LINES, *(f"{name}_open" for name in CLOSING_LINES))
 
+TIME = pl.Datetime("us", "UTC")
 GAME_KEY = ("date", "home", "away", "game_number")
 
 # Every column is always present, and rows are sorted by GAME_KEY.
@@ -32,7 +34,7 @@ GAMES = pl.Schema(
         "overtime": pl.String(),  # "OT", "SO" or null
         "home_starter": pl.String(),
         "away_starter": pl.String(),
-        "start_time": pl.Datetime("us", "UTC"),
+        "start_time": TIME,
         "home_conference": pl.String(),
         "away_conference": pl.String(),
         "home_level": pl.Int64(),  # 1 is the top division, and 2 the next, such as FCS
@@ -43,13 +45,20 @@ GAMES = pl.Schema(
     }
 )
 
-# One row for each book's prices on a game at one time.
+
+# A row holds one book's prices on a game at one time, in any of the markets. Rows that share a game, a book
+# and a time are alternate lines. A later time replaces all the book's lines in that market, and no other.
 QUOTES = pl.Schema(
     {
         **{name: GAMES[name] for name in GAME_KEY},
         "book": pl.String(),
-        "seen_at": pl.Datetime("us", "UTC"),
-        **{name: pl.Float64() for name in LINES},
+        "seen_at": TIME,
+        "withdrawn_at": TIME,  # when a service's reply first lacked these prices
+        "start_time": TIME,  # the game's, if the quote gives it
+        **{name: pl.Float64() for name in LINES},  # American, before any fee or commission
+        "fee": pl.Float64(),  # a contract at price P costs P + fee P (1 - P)
+        "commission": pl.Float64(),  # the share of net winnings that an exchange keeps
+        "place": pl.String(),  # as in "odds.csv, line 5"
     }
 )
 
@@ -103,3 +112,8 @@ def conform(frame: pl.DataFrame, schema: pl.Schema) -> pl.DataFrame:
     empty = {dtype: pl.Series(dtype=dtype).clear(frame.height) for dtype in set(schema.values())}
     found = ((columns.get(name, empty[dtype]).alias(name), dtype) for name, dtype in schema.items())
     return pl.DataFrame(column if column.dtype == dtype else column.cast(dtype) for column, dtype in found)
+
+
+def first_that_holds(rules: Mapping[str, pl.Expr]) -> pl.Expr:
+    """The name of the first rule that holds for each row, or null."""
+    return pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in rules.items())

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 import polars as pl
 
-from priorline.core.league import League, fold
-from priorline.core.names import name_key
+from priorline.core.league import League
+from priorline.core.names import fold, name_key
 from priorline.errors import PriorlineError
 
 Aliases: TypeAlias = Mapping[str, str] | None  # from another spelling to a team's name

@@ -15,7 +15,7 @@ import numpy as np
 import polars as pl
 from scipy.special import ndtr
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.core.schema import MARGIN
 from priorline.market.chances import from_probit
 from priorline.market.consensus import MAIN_MARKET, Consensus
@@ -26,9 +26,9 @@ HALF_LIFE = 3  # seasons; markets learn, so old evidence fades
 MEMORY = 10  # seasons
 MIN_GAMES = 250
 # In standard deviations. A larger gap or deviation is likelier news or an error, and counts as this much.
-MOST_GAP, MOST_LEAD = 0.5, 0.1
+MAX_GAP, MAX_LEAD = 0.5, 0.1
 
-GAP = (pl.col("model_probit") - pl.col("market_probit")).clip(-MOST_GAP, MOST_GAP)
+GAP = (pl.col("model_probit") - pl.col("market_probit")).clip(-MAX_GAP, MAX_GAP)
 IS_TOTAL = pl.col("main_market") == "total"
 LEADS = pl.List(pl.Struct({"book": pl.String(), "lead": pl.Float64()}))
 WEIGHT = pl.Schema(
@@ -61,7 +61,7 @@ def deviations_of(consensus: Consensus) -> pl.DataFrame:
     named = consensus.offers.drop_nulls(["book", "deviation"])
     folded = {book: fold(book) for book in named["book"].unique()}
     return named.select(
-        *MAIN_MARKET, pl.col("book").replace(folded), pl.col("deviation").clip(-MOST_LEAD, MOST_LEAD)
+        *MAIN_MARKET, pl.col("book").replace(folded), pl.col("deviation").clip(-MAX_LEAD, MAX_LEAD)
     )
 
 
@@ -109,7 +109,7 @@ def weight_for(season: int, evidence: pl.DataFrame) -> Weight | None:
     measured, and older games count as noisier.
     """
     recent = evidence.filter(
-        pl.col("season") >= season - MEMORY, pl.col("gap").abs().is_between(0, MOST_GAP, "none")
+        pl.col("season") >= season - MEMORY, pl.col("gap").abs().is_between(0, MAX_GAP, "none")
     )
     if recent.height < MIN_GAMES:
         return None
@@ -118,15 +118,15 @@ def weight_for(season: int, evidence: pl.DataFrame) -> Weight | None:
         recent.select("market_probit", "gap", "target", season - pl.col("season")).to_numpy().T
     )
     chance, density = ndtr(consensus), np.exp(-(consensus**2) / 2) / np.sqrt(2 * np.pi)
-    worth, scale = 0.5 ** (age / HALF_LIFE), np.sqrt(chance * (1 - chance))
+    recency, scale = 0.5 ** (age / HALF_LIFE), np.sqrt(chance * (1 - chance))
     design, response = (
         np.column_stack([gap, deviations]) * (density / scale)[:, None],
         (target - chance) / scale,
     )
 
-    information, score = design.T @ (worth[:, None] * design), design.T @ (worth * response)
+    information, score = design.T @ (recency[:, None] * design), design.T @ (recency * response)
     explained = score[0] ** 2 / information[0, 0]
-    noise = (worth @ response**2 - explained) / worth.sum() * (worth @ worth) / worth.sum()
+    noise = (recency @ response**2 - explained) / recency.sum() * (recency @ recency) / recency.sum()
     prior_precision = np.diag([WEIGHT_PRIOR_SD**-2, *[LEAD_PRIOR_SD**-2] * len(books)])
     covariance = np.linalg.inv(information / noise + prior_precision)
     weight, *leads = covariance @ score / noise
@@ -134,7 +134,7 @@ def weight_for(season: int, evidence: pl.DataFrame) -> Weight | None:
         games=recent.height,
         weight=float(np.clip(weight, 0, 1)),
         weight_sd=float(np.sqrt(covariance[0, 0])),
-        typical_gap=float(np.sqrt(np.average(gap**2, weights=worth))),
+        typical_gap=float(np.sqrt(np.average(gap**2, weights=recency))),
         leads=[{"book": book, "lead": round(lead, 3)} for book, lead in zip(books, leads, strict=True)],
     )
 

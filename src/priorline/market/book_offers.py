@@ -9,12 +9,10 @@ import numpy as np
 import polars as pl
 
 from priorline.core.bets import SIDES, GameMarket
-from priorline.core.quotes import QUOTES
-from priorline.core.schema import GAME_KEY, conform
+from priorline.core.schema import GAME_KEY, QUOTES, conform
 from priorline.odds.fees import after_fees
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import implied_chance
-from priorline.store.settings import book_key
 
 SELECTION = ("market", "side", "line", "second", "regulation")
 TERMS = ("market", "line", "second", "regulation")  # what the sides of an offer share
@@ -85,15 +83,6 @@ def offers_of_sides(sides: pl.DataFrame) -> pl.DataFrame:
             **{name: pl.when(direction == DIRECTION).then("price") for name, direction in directions},
         ),
         OFFERS,
-    )
-
-
-def one_spelling(offers: pl.DataFrame) -> pl.DataFrame:
-    """The offers with each book under the first of its spellings."""
-    books = offers["book"].unique(maintain_order=True).drop_nulls()
-    first = {book_key(book) or book: book for book in books.reverse()}
-    return offers.with_columns(
-        pl.col("book").replace({book: first[book_key(book) or book] for book in books})
     )
 
 

@@ -10,7 +10,7 @@ from priorline.market import payoffs
 from priorline.market.book_offers import DIRECTION, SELECTION
 from priorline.scores.distribution import ScoreDistribution
 
-EPSILON = 1e-9  # keeps probits finite
+EPSILON = 1e-9  # a chance this small counts as none; it keeps probits and logarithms finite
 
 
 def probit(chance: pl.Expr) -> pl.Expr:

@@ -7,12 +7,14 @@ import polars as pl
 
 from priorline.arrays import Floats
 from priorline.core.bets import Selection
-from priorline.market.payoffs import chances, payoff_of
+from priorline.market.payoffs import chances, is_covered
 from priorline.odds.margin import fair_chances
 from priorline.scores.columns import distribution_of, floats
 from priorline.scores.distribution import Centre, ScoreDistribution
 from priorline.scores.implied import MarketChances, implied_centre
 from priorline.scores.table import ScoreTable
+
+SOME_TIES = 0.01  # any chance above 0 lets the table of scores say how many games tie
 
 
 def market_chances(games: pl.DataFrame) -> MarketChances:
@@ -43,15 +45,14 @@ def is_informed(selection: Selection, market: MarketChances, game: int) -> bool:
     """Whether the game has prices on all that the selection turns on: its margin, its total, or both."""
     on_margin = market.p_home[game] > 0 or not np.isnan(market.home_spread[game] + market.p_cover[game])
     on_total = not np.isnan(market.total_line[game] + market.p_over[game])
-    quantity = payoff_of(selection).quantity
-    return bool((on_margin or quantity == "total") and (on_total or quantity == "margin"))
+    return is_covered(selection, on_margin=bool(on_margin), on_total=on_total)
 
 
 def closing_scores(
     games: pl.DataFrame, table: ScoreTable, market: MarketChances, can_tie: bool
 ) -> ScoreDistribution:
     """The games' scores by these chances alone. What has no price is as in an average game."""
-    ones, tie = np.ones(games.height), 0.01 * can_tie  # any chance above 0 lets the table say how many
+    ones, tie = np.ones(games.height), SOME_TIES * can_tie
     average = Centre(
         (1 - tie) / 2 * ones, tie * ones, (1 - tie) / 2 * ones, 0 * ones, table.mean_total * ones
     )

@@ -18,17 +18,17 @@ from priorline.scores.table import ScoreTable
 
 MAIN_MARKET = ("game", "main_market")
 
-LEAST_OVERROUND = 0.02  # a sharp book's; a lower margin earns no more say
-MOST_DEVIATION = 0.05  # a book further from the consensus, in standard deviations, pulls it no harder
+MIN_OVERROUND = 0.02  # a sharp book's; a lower margin earns no more weight
+MAX_DEVIATION = 0.05  # a book further from the consensus, in standard deviations, pulls it no harder
 HUBER_STEPS = 3
 EVEN_LINE_SD = 8  # where scores scatter this much, half a point is little, and a line with no price is even
 
 
 class Consensus(NamedTuple):
-    """`offers` gain main_market, p_book, overround, typo, and for those with a say, deviation.
+    """`offers` gain main_market, p_book, overround, typo, and for those that count, deviation.
 
     `markets` has a row for each game and main market: line, model_probit and market_probit at that line,
-    p_draw, books, books_sd, discord, seen_at and hours.
+    p_draw, books, books_sd, dispersion, seen_at and hours.
     """
 
     offers: pl.DataFrame
@@ -49,10 +49,10 @@ def consensus_of(offers: pl.DataFrame, model: ScoreDistribution) -> Consensus:
     )
 
     usual_margin = pl.col("overround").filter("main_line").median().over("date", "book", "main_market")
-    say = usual_margin.fill_null(USUAL_OVERROUND).clip(LEAST_OVERROUND) ** -2
-    main = offers.with_row_index().with_columns(say=say).filter("main_line")
+    book_weight = usual_margin.fill_null(USUAL_OVERROUND).clip(MIN_OVERROUND) ** -2
+    main = offers.with_row_index().with_columns(book_weight=book_weight).filter("main_line")
     offset, centre = pl.col("offset"), pl.col("centre")
-    deviation = (offset - centre).clip(-MOST_DEVIATION, MOST_DEVIATION)
+    deviation = (offset - centre).clip(-MAX_DEVIATION, MAX_DEVIATION)
     main = main.with_columns(centre=offset.median().over(MAIN_MARKET))
     for _ in range(HUBER_STEPS):
         main = main.with_columns(centre=centre + _mean(deviation).over(MAIN_MARKET))
@@ -68,7 +68,7 @@ def consensus_of(offers: pl.DataFrame, model: ScoreDistribution) -> Consensus:
             p_draw=_mean(pl.col("p_book_draw")).fill_nan(None),
             books=pl.len(),
             books_sd=offset.std().fill_null(0),
-            discord=(offset - offset.median()).abs().median(),
+            dispersion=(offset - offset.median()).abs().median(),
         )
     )
     deviations = main.select("index", deviation=offset - centre)
@@ -94,10 +94,10 @@ def with_main_markets(offers: pl.DataFrame, table: ScoreTable) -> pl.DataFrame:
 
 
 def _main_line(usable: pl.Expr) -> pl.Expr:
-    """A book has one say in a market: its most evenly priced line, or its three-way moneyline."""
+    """A book counts once in a market: its most evenly priced line, or its three-way moneyline."""
     unevenness = pl.when(usable).then((pl.col("p_book") - 0.5).abs() - THREE_WAY)
     return (unevenness.rank("ordinal").over(*MAIN_MARKET, "book") == 1).fill_null(False)
 
 
 def _mean(value: pl.Expr) -> pl.Expr:
-    return (pl.col("say") * value).sum() / (pl.col("say") * value.is_not_null()).sum()
+    return (pl.col("book_weight") * value).sum() / (pl.col("book_weight") * value.is_not_null()).sum()

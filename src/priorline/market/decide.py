@@ -4,13 +4,13 @@ import datetime
 
 import polars as pl
 
-from priorline.core.schema import GAME_KEY, GAMES
+from priorline.core.schema import GAME_KEY, GAMES, first_that_holds
 from priorline.core.snapshot import Snapshot
 from priorline.market.book_offers import ON_MARGIN, SELECTION, TERMS
 from priorline.market.fair import fair_price
+from priorline.market.forecast_source import ForecastSource
 from priorline.market.freshness import with_stale_results
 from priorline.market.rules import Rules
-from priorline.market.tipster import Tipster
 from priorline.market.typos import PLAUSIBLE_OVERROUND, USUAL_OVERROUND
 from priorline.market.value import AT_RISK, DECIMAL
 from priorline.odds.prices import implied_chance
@@ -18,11 +18,12 @@ from priorline.odds.prices import implied_chance
 # Past any of these, a wrong price or missing news is likelier than a real edge.
 MAX_EV = 0.15
 MAX_DISAGREEMENT = 0.2  # between the model's chance and the market's
-MAX_DISCORD = 0.075  # the books' median distance from their median, in standard deviations
+MAX_DISPERSION = 0.075  # the books' median distance from their median, in standard deviations
 MAX_HEAD_START = datetime.timedelta(minutes=30)  # a price this much newer than the rest may have the news
 MIN_OVERROUND = -0.08  # no boost is this generous: an outcome is missing, such as the draw
 STAR_IN_DOUBT = 0.04  # of the margin's sd: a player worth a tenth of it, with a 20% chance of sitting
 MAX_GAP_IN_DOUBT = 0.15  # with a star doubtful; about two points in the NFL or the NBA
+OTHER_PRIOR_WEIGHTS = (0.5, 2.0)
 LINES_OF_A_SIDE = 2
 
 # The ledger's bets, each with its share of the bankroll.
@@ -33,7 +34,7 @@ NONE_PLACED = PLACED.to_frame()
 
 EV = pl.col("ev")
 _FAIR_WITH_MARGIN = pl.col("p_market") / AT_RISK + USUAL_OVERROUND / 2
-DOUBTS = {
+SUSPICIONS = {
     "sign": pl.col("typo").is_not_null()
     | pl.col("overround").is_null()
     & (
@@ -44,16 +45,16 @@ DOUBTS = {
     "odd margin": pl.col("p").is_null() & ~pl.col("overround").is_between(*PLAUSIBLE_OVERROUND),
     "both sides": (pl.col("overround") < 0) & (EV.min().over("offer") > 0),
     "too good": EV > MAX_EV,
-    "discord": pl.col("discord") > MAX_DISCORD,
+    "dispersion": pl.col("dispersion") > MAX_DISPERSION,
     "head start": pl.col("seen_at") - pl.col("seen_at_main") > MAX_HEAD_START,
     # The user's own news is a known reason for the model to differ.
     "disagreement": ((pl.col("p_model") - pl.col("p_market")).abs() > MAX_DISAGREEMENT) & ~pl.col("adjusted"),
 }
 
 
-def other_priors(forecaster: Tipster) -> list[Tipster]:
+def other_priors(forecaster: ForecastSource) -> list[ForecastSource]:
     """The model with preseason beliefs worth half as much, twice as much, and all at the league's average."""
-    variants = [forecaster.with_prior(weight=weight) for weight in (0.5, 2.0)]
+    variants = [forecaster.with_prior(weight=weight) for weight in OTHER_PRIOR_WEIGHTS]
     variants.append(forecaster.with_prior(league_average=True))
     return [variant for variant in variants if variant is not forecaster]
 
@@ -75,10 +76,10 @@ def with_circumstances(forecasts: pl.DataFrame, snapshot: Snapshot) -> pl.DataFr
 
 def decide(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame = NONE_PLACED) -> pl.DataFrame:
     """Of the `valued_sides`, each selection at its best price, with a verdict. Stakes come afterwards."""
-    doubt = pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in DOUBTS.items())
-    sides = sides.with_columns(doubt=pl.when((rules.min_ev <= EV).fill_null(True)).then(doubt))
+    suspicion = first_that_holds(SUSPICIONS)
+    sides = sides.with_columns(suspicion=pl.when((rules.min_ev <= EV).fill_null(True)).then(suspicion))
     # A price that cannot be believed is listed apart, so that it does not hide the best real one.
-    best = _best_prices(sides.with_columns(suspect=pl.col("doubt").is_not_null()), "suspect")
+    best = _best_prices(sides.with_columns(suspect=pl.col("suspicion").is_not_null()), "suspect")
 
     best = with_held(best, placed)
     verdicts = {
@@ -92,7 +93,7 @@ def decide(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame = NONE_PLACED
         "bet": pl.lit(True),
     }
     best = best.with_columns(
-        verdict=pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in verdicts.items()),
+        verdict=first_that_holds(verdicts),
         worst_price=fair_price(
             pl.min_horizontal(pl.col("p") / (AT_RISK + rules.min_ev), pl.col("p_least") / AT_RISK)
         ),
@@ -127,7 +128,7 @@ def decide_naively(sides: pl.DataFrame, threshold: float) -> pl.DataFrame:
         fair_price="model_price",
         worst_price="model_price",
         verdict=pl.lit("bet"),
-        doubt=pl.lit(None, pl.String),
+        suspicion=pl.lit(None, pl.String),
     )
     return believed.sort("game", *SELECTION)
 

@@ -10,24 +10,26 @@ from scipy.special import expit, logit
 
 from priorline.arrays import Floats
 from priorline.core.bets import Future, Side
+from priorline.core.names import book_key
+from priorline.core.schema import first_that_holds
+from priorline.market.fair import fair_price
 from priorline.market.pricing import with_values
 from priorline.market.rules import Rules
 from priorline.market.value import AT_RISK
 from priorline.odds.margin import fair_chances
 from priorline.odds.prices import decimal_from_american, implied_chance
-from priorline.store.settings import book_key
 
 MODEL_WEIGHT = 0.1  # in log-odds; see "Futures" in docs/price-accuracy.md
 WIDEST_GAP = 2.0  # in log-odds; a simulation says little about a chance of one in its runs
-LEAST_COVERED = 0.9  # of a field's chances, by the simulation, for a list to show the book's margin
+MIN_COVERED = 0.9  # of a field's chances, by the simulation, for a list to show the book's margin
 # The money is tied up for months, and there is little history to test on.
-LEAST_EV, STAKE_SHARE = 0.05, 0.5
-MOST_EV = 0.5  # past this, a wrong or old price is likelier than an edge
+MIN_FUTURE_EV, STAKE_SHARE = 0.05, 0.5
+MAX_FUTURE_EV = 0.5  # past this, a wrong or old price is likelier than an edge
 
 OTHER_SIDE: dict[Side, Side] = {"yes": "no", "no": "yes", "over": "under", "under": "over"}
 
 
-class Quote(NamedTuple):
+class FuturePrice(NamedTuple):
     """A future, with a book's American price on it if there is one."""
 
     future: Future
@@ -35,7 +37,7 @@ class Quote(NamedTuple):
     book: str | None = None
 
 
-class Simulated(NamedTuple):
+class SimulatedChance(NamedTuple):
     """What the simulation says of one future. A chance is 0 or 1 only where the standings prove it."""
 
     win: float
@@ -50,9 +52,9 @@ class Simulated(NamedTuple):
 
 
 def valued(
-    quotes: Sequence[Quote],
+    quotes: Sequence[FuturePrice],
     market: Mapping[Future, float],
-    simulated: Mapping[Future, Simulated],
+    simulated: Mapping[Future, SimulatedChance],
     rules: Rules,
 ) -> pl.DataFrame:
     """Each quote's chances, value and `share` of the bankroll. With no market `p` is the simulation's."""
@@ -70,13 +72,13 @@ def valued(
         for own in [simulated[future]]
     ]
     schema = dict.fromkeys(("p", "p_push", "p_model", "p_market", "price"), pl.Float64)
-    min_ev = max(rules.min_ev, LEAST_EV)
+    min_ev = max(rules.min_ev, MIN_FUTURE_EV)
     frame = with_values(pl.DataFrame(rows, {**schema, "settled": pl.Boolean}, orient="row"), min_ev)
 
     # A team's futures win together, so its best one stands for them all.
     ev, team = pl.col("ev"), pl.Series([quote.future.team for quote in quotes], dtype=pl.String)
     full_kelly = ev / (decimal_from_american(pl.col("price")) - 1) / AT_RISK
-    is_bet = ev.is_between(min_ev, MOST_EV) & pl.col("p_market").is_not_null() & ~pl.col("settled")
+    is_bet = ev.is_between(min_ev, MAX_FUTURE_EV) & pl.col("p_market").is_not_null() & ~pl.col("settled")
     is_best = pl.when(is_bet).then(ev * full_kelly).rank("ordinal", descending=True).over("team") == 1
     share = (
         pl.when(is_best).then(STAKE_SHARE * (rules.kelly * full_kelly).clip(0, rules.bet_cap)).otherwise(0)
@@ -90,10 +92,36 @@ def valued(
     )
 
 
-def market_chances(quotes: Sequence[Quote], simulated: Mapping[Future, Simulated]) -> dict[Future, float]:
+def with_verdicts(futures: pl.DataFrame, rules: Rules) -> pl.DataFrame:
+    """Futures that are `valued`, and perhaps `held`, as rows of `bets`."""
+    ev, has_market = pl.col("ev"), pl.col("p_market").is_not_null()
+    verdicts = {
+        "one-sided": ~has_market,
+        "suspect": ev > MAX_FUTURE_EV,
+        "thin": ev < max(rules.min_ev, MIN_FUTURE_EV),
+        "held": pl.col("held"),
+        "bet": pl.col("share") > 0,
+        "covered": pl.lit(True),
+    }
+    futures = futures.with_columns(
+        pl.when(has_market).then(pl.col("p", "ev", "fair_price", "worst_price")), pl.col("share").fill_null(0)
+    )
+    return futures.with_columns(
+        market_price=fair_price(pl.col("p_market") / AT_RISK),
+        verdict=first_that_holds(verdicts),
+        suspicion=pl.when(ev > MAX_FUTURE_EV).then(pl.lit("too good")),
+        stake=pl.col("share") * rules.bankroll,
+        market=pl.lit("future"),
+        ticket="bet",
+    )
+
+
+def consensus_chances(
+    quotes: Sequence[FuturePrice], simulated: Mapping[Future, SimulatedChance]
+) -> dict[Future, float]:
     """The books' mean margin-free chances, pushes apart, for both sides of each future.
 
-    A book has a say on a future if it prices the other side too, or nearly all of its field.
+    A book counts for a future if it prices the other side too, or nearly all of its field.
     """
     books: dict[str | None, dict[Future, float]] = {}
     for future, price, book in quotes:
@@ -116,7 +144,9 @@ def market_chances(quotes: Sequence[Quote], simulated: Mapping[Future, Simulated
     return {future: float(expit(fmean(logits))) for future, logits in views.items()}
 
 
-def blended(market: Mapping[Future, float], simulated: Mapping[Future, Simulated]) -> dict[Future, float]:
+def blended(
+    market: Mapping[Future, float], simulated: Mapping[Future, SimulatedChance]
+) -> dict[Future, float]:
     """The market's chances moved towards the simulation's, and to 0 or 1 where the standings prove it."""
     blend = {}
     for future in filter(market.__contains__, simulated):
@@ -135,7 +165,7 @@ def _with_other_sides(chances: dict[Future, float]) -> dict[Future, float]:
 
 
 def _shared_out(
-    chances: Mapping[Future, float], simulated: Mapping[Future, Simulated]
+    chances: Mapping[Future, float], simulated: Mapping[Future, SimulatedChance]
 ) -> dict[Future, float]:
     """Each well-covered field's chances, made to add up to what the simulation gives the same teams."""
     fields: dict[Hashable, list[Future]] = {}
@@ -145,7 +175,7 @@ def _shared_out(
     shared: dict[Future, float] = {}
     for futures in fields.values():
         places = sum(simulated[future].win for future in futures)
-        if len(futures) > max(places, 1) and places >= LEAST_COVERED * simulated[futures[0]].places:
+        if len(futures) > max(places, 1) and places >= MIN_COVERED * simulated[futures[0]].places:
             own = np.array([chances[future] for future in futures])
             shared |= zip(futures, _with_sum(own, places).tolist(), strict=True)
     return shared

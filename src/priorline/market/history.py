@@ -9,7 +9,7 @@ from priorline.core.schema import CLOSING_LINES, GAME_KEY
 from priorline.market.blend import evidence_of
 from priorline.market.book_offers import offers_in
 from priorline.market.consensus import consensus_of
-from priorline.market.tipster import Tipster
+from priorline.market.forecast_source import ForecastSource
 from priorline.scores.columns import distribution_of
 
 Moment: TypeAlias = Literal["open", "morning", "close"]
@@ -32,7 +32,7 @@ def on_games(offers: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
 
 
 def past_evidence(
-    forecaster: Tipster, forecasts: pl.DataFrame, early: dict[Moment, pl.DataFrame]
+    forecaster: ForecastSource, forecasts: pl.DataFrame, early: dict[Moment, pl.DataFrame]
 ) -> Iterator[tuple[Moment, pl.DataFrame]]:
     """For each season of walk-forward forecasts, what followed its closing prices and the `early` offers."""
     for (season,), games in forecasts.partition_by("season", as_dict=True).items():

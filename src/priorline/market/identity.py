@@ -3,26 +3,26 @@
 import datetime
 from typing import NamedTuple
 
-from priorline.market.fixtures import Fixtures, Game
+from priorline.market.game_finder import Game, GameFinder
 from priorline.store.ledger import Leg
 
 # An earlier meeting is another game: a playoff rematch can follow the season's last game by six days.
-MOST_DAYS_BROUGHT_FORWARD = 4
+MAX_DAYS_BROUGHT_FORWARD = 4
 # The two games of a doubleheader start over three hours apart.
 SAME_START = datetime.timedelta(minutes=90)
 NAMED_BY_BETTOR = 0  # in place of a leg's count of meetings: its game number holds, however many there are
 
 
-class Doubt(NamedTuple):
+class Ambiguity(NamedTuple):
     """Why a bet's game cannot be told from another."""
 
     reason: str
 
 
-def recorded_game(leg: Leg, fixtures: Fixtures, grace_days: int) -> Game | Doubt | None:
+def recorded_game(leg: Leg, fixtures: GameFinder, grace_days: int) -> Game | Ambiguity | None:
     """The leg's game, whichever way round its teams are now listed. It may have moved by `grace_days`."""
     assert leg.home
-    shifts = sorted(range(-min(grace_days, MOST_DAYS_BROUGHT_FORWARD), grace_days + 1), key=abs)
+    shifts = sorted(range(-min(grace_days, MAX_DAYS_BROUGHT_FORWARD), grace_days + 1), key=abs)
     days = (fixtures.on_day(leg.home, leg.date + datetime.timedelta(shift), leg.away) for shift in shifts)
     found = [_among(leg, games) for games in days if games]
     if len(found) > 1 and isinstance(found[0], Game) and not found[0].played:
@@ -31,7 +31,7 @@ def recorded_game(leg: Leg, fixtures: Fixtures, grace_days: int) -> Game | Doubt
     return found[0] if found else None
 
 
-def _among(leg: Leg, games: list[Game]) -> Game | Doubt:
+def _among(leg: Leg, games: list[Game]) -> Game | Ambiguity:
     """The leg's game among its teams' games of one day. A game's number holds only while their count does."""
     # With no count on record, a game 1 was most likely the day's only game, unless it has been settled.
     known_count = leg.meetings or (len(games) if leg.result or leg.game_number != 1 else 1)
@@ -49,7 +49,7 @@ def _among(leg: Leg, games: list[Game]) -> Game | Doubt:
     if len(fitting) == 1:
         return fitting[0]
     count = "one game" if len(games) == 1 else f"{len(games)} games"
-    return Doubt(
+    return Ambiguity(
         f"The teams now have {count} on {games[0].date}, and it is not clear which the bet was on. "
         "Give its --game-number or its --result."
     )

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from priorline.market.closing import closing_scores, market_chances, with_even_lines
-from priorline.market.fixtures import can_tie
+from priorline.market.game_finder import can_tie
 from priorline.scores.columns import GAMES_AT_ONCE, floats
 from priorline.scores.forecaster import Forecaster
 

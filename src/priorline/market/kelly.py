@@ -18,7 +18,7 @@ from priorline.arrays import Floats, Integers
 # The trapezoid rule in log t. It is good to about 1e-9 while wealth stays above 1 - MOST_AT_RISK.
 STEP = 0.4
 NODES = np.exp(np.arange(-24, 8, STEP))
-MOST_AT_RISK = 0.99
+MAX_AT_RISK = 0.99
 
 
 class Gamble(NamedTuple):
@@ -48,7 +48,7 @@ def kelly_stakes(
     for index, gamble in enumerate(gambles):
         own = slice(len(gamble.chances))
         chances[index, own], returns[game == index, own] = gamble
-    most = min(total_cap / fraction, MOST_AT_RISK)
+    most = min(total_cap / fraction, MAX_AT_RISK)
     # In units of each bet's risk the curvature is near 1, as the solver first assumes.
     risk = np.sqrt((chances[game] * returns**2).sum(axis=1))
 

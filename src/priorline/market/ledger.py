@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 import polars as pl
 
-from priorline.core.bets import Future, FutureMarket, Side, ticket_name
+from priorline.core.bets import Future, FutureMarket, Side, matchup_text, ticket_name
 from priorline.core.league import OWN_LEAGUE, get_league
 from priorline.market.parlays import parlay_payout
 from priorline.market.settling import GRADES, selection_of
@@ -41,45 +41,47 @@ _TYPES = {
 LISTED = pl.Schema({name: _TYPES[name] for name in (*_SHOWN_FIRST, *_TYPES)})
 
 
-class Outcome(NamedTuple):
+class Settlement(NamedTuple):
     result: str
     paid: float | None = None  # on each unit staked, the stake included
     reason: str | None = None
 
 
-def outcome_of(entry: Entry) -> Outcome:
+def settlement_of(entry: Entry) -> Settlement:
     """What became of a bet. The bettor's own ruling or payout overrides the games."""
     decimal, first = decimal_from_american(entry.price), entry.legs[0]
     if entry.payout is not None:
         paid = entry.payout / entry.stake + entry.free
-        return Outcome(entry.ruling or ("won" if paid > 1 else "push" if paid == 1 else "lost"), paid)
+        return Settlement(entry.ruling or ("won" if paid > 1 else "push" if paid == 1 else "lost"), paid)
     if result := entry.ruling or (len(entry.legs) == 1 and first.result):
         grade = np.array([GRADES.get(result, 0.0)])
         reason = None if entry.ruling else first.reason
-        return Outcome(result, float(parlay_payout(grade, np.array([decimal]))), reason)
+        return Settlement(result, float(parlay_payout(grade, np.array([decimal]))), reason)
     results = [leg.result for leg in entry.legs]
     if "lost" in results:
-        return Outcome("lost", 0.0)
+        return Settlement("lost", 0.0)
     if None in results:
-        return Outcome("open", reason=next(filter(None, (leg.reason for leg in entry.legs)), None))
-    return _parlay_outcome(entry, decimal)
+        return Settlement("open", reason=next(filter(None, (leg.reason for leg in entry.legs)), None))
+    return _parlay_settlement(entry, decimal)
 
 
-def _parlay_outcome(entry: Entry, decimal: float) -> Outcome:
+def _parlay_settlement(entry: Entry, decimal: float) -> Settlement:
     """Of a ticket whose legs are all settled, and none lost outright."""
     leg_grades = np.array([GRADES.get(leg.result or "", 0.0) for leg in entry.legs])
     won = leg_grades == 1
     if won.all():
-        return Outcome("won", decimal)
+        return Settlement("won", decimal)
     if not leg_grades.any() or (entry.teaser and (leg_grades > 0).sum() < 2):
-        return Outcome("void" if all(leg.result == "void" for leg in entry.legs) else "push", 1.0)
+        return Settlement("void" if all(leg.result == "void" for leg in entry.legs) else "push", 1.0)
     prices = decimal_from_american(np.array([leg.leg_price or np.nan for leg in entry.legs]))
     if won.any():  # the winners keep what is left of the ticket's price
         prices[won] = (decimal / prices[~won].prod()) ** (1 / won.sum())
     if not (prices > 1).all():
-        return Outcome("open", reason="A leg dropped out, so the book sets a new price. Give its --payout.")
+        return Settlement(
+            "open", reason="A leg dropped out, so the book sets a new price. Give its --payout."
+        )
     paid = float(parlay_payout(leg_grades, prices))
-    return Outcome("won" if paid > 1 else "half_lost", paid)
+    return Settlement("won" if paid > 1 else "half_lost", paid)
 
 
 def leg_in_words(leg: Leg) -> str:
@@ -99,8 +101,7 @@ def _game_in_words(leg: Leg) -> str:
     if not (leg.home and leg.away):
         return f"Season {leg.season}" if leg.season else "Prop"
     league = get_league(leg.league) if leg.league else OWN_LEAGUE
-    number = f" ({leg.game_number})" if leg.game_number != 1 else ""
-    return f"{ticket_name(leg.away, league)} at {ticket_name(leg.home, league)}{number}"
+    return matchup_text(league, leg.home, leg.away, leg.game_number or 1)
 
 
 def future_of(leg: Leg) -> Future:
@@ -114,7 +115,7 @@ def listed(entries: Sequence[Entry]) -> pl.DataFrame:
 
 
 def _row(entry: Entry) -> dict[str, Any]:
-    legs, (result, paid, reason) = entry.legs, outcome_of(entry)
+    legs, (result, paid, reason) = entry.legs, settlement_of(entry)
     row = entry._asdict()
     if len(legs) == 1:
         row |= legs[0]._asdict() | {"settled_as": legs[0].result, "legs": None}

@@ -8,6 +8,10 @@ import polars as pl
 
 from priorline.core.schema import GAME_KEY
 from priorline.core.snapshot import Snapshot
+from priorline.core.teams import Aliases
+from priorline.errors import PriorlineError
+from priorline.readers.own_forecasts import read_own_forecasts
+from priorline.readers.read import Source
 from priorline.scores.columns import centre_in, floats
 from priorline.scores.distribution import centre_of
 from priorline.scores.forecaster import Forecaster
@@ -16,7 +20,9 @@ from priorline.scores.table import ScoreTable
 from priorline.scores.tilting import Target, tilt
 
 OWN = "own"  # as a model's name; no weights ship for it
-SUREST = 0.001  # a chance of 0 or 1 has no centre
+MIN_CHANCE = 0.001  # a chance of 0 or 1 has no centre
+MIN_AGREEMENT = -0.3  # the correlation with the books' view, below which forecasts are of the wrong side
+GAMES_TO_TELL = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +58,7 @@ class OwnModel:
         table = self.score_table(games["season"][0] if games.height else self.snapshot.season)
         centre, hosted = centre_in(games), ~games["neutral"].to_numpy()
         chance, margin, total = (floats(own, name) for name in ("p_home", "margin", "total"))
-        chance = np.clip(chance / (1 - centre.tie), SUREST, 1 - SUREST)
+        chance = np.clip(chance / (1 - centre.tie), MIN_CHANCE, 1 - MIN_CHANCE)
         has_total = np.isfinite(total) & table.scored
         centre = centre._replace(total=np.where(has_total, total, centre.total))
         if table.scored and (by_margin := np.isnan(chance) & np.isfinite(margin)).any():
@@ -71,3 +77,19 @@ class OwnModel:
             has_margin=np.isfinite(chance),
             has_total=has_total,
         ).drop("player_news", strict=False)
+
+
+def own_model(ours: Forecaster, against: Source, aliases: Aliases) -> OwnModel:
+    games = ours.snapshot.games.filter(pl.col("season") <= ours.snapshot.season)
+    forecasts = read_own_forecasts(games, against, aliases)
+    lined = forecasts.join(games, on=GAME_KEY).select(
+        own=pl.coalesce(pl.col("p_home") - 0.5, "margin").sign(),
+        books=pl.coalesce(pl.col("away_moneyline") - pl.col("home_moneyline"), -pl.col("home_spread")).sign(),
+    )
+    lined = lined.drop_nulls()
+    if lined.height >= GAMES_TO_TELL and lined.select(pl.corr("own", "books")).item() < MIN_AGREEMENT:
+        raise PriorlineError(
+            "Your forecasts mostly favour the books' underdogs. Give the home side's chance, or its score "
+            "less the away side's."
+        )
+    return OwnModel(ours, forecasts)

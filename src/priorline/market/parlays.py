@@ -12,11 +12,11 @@ import numpy as np
 
 from priorline.arrays import Floats
 from priorline.core.bets import Selection
+from priorline.market.chances import EPSILON
 from priorline.market.payoffs import chances, grades, payout
 from priorline.scores.distribution import FinalScores
 
-MOST_LEGS = 16  # each leg that can push doubles the outcomes to be listed
-EPSILON = 1e-12
+MAX_LEGS = 16  # each leg that can push doubles the outcomes to be listed
 
 
 def parlay_payout(leg_grades: Floats, leg_decimals: Floats, *, teaser: bool = False) -> Floats:

@@ -127,3 +127,9 @@ def chances(selections: Sequence[Selection], scores: FinalScores) -> tuple[Float
         graded = grade_between(values, low[:, None], high[:, None])
         win[indices], push[indices] = np.maximum(graded, 0) @ p, (1 - np.abs(graded)) @ p
     return win, push
+
+
+def is_covered(selection: Selection, *, on_margin: bool, on_total: bool) -> bool:
+    """Whether prices on the margin and the total cover all that the selection turns on."""
+    quantity = payoff_of(selection).quantity
+    return (on_margin or quantity == "total") and (on_total or quantity == "margin")

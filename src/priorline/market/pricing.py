@@ -10,12 +10,13 @@ import polars as pl
 
 from priorline.core.bets import Selection
 from priorline.core.schema import GAME_KEY
-from priorline.market.book_offers import OFFERS, SELECTION
+from priorline.errors import PriorlineError
+from priorline.market.book_offers import OFFERS, ON_MARGIN, SELECTION
 from priorline.market.decide import with_held
 from priorline.market.fair import HOPELESS, fair_price
 from priorline.market.kelly import Gamble, kelly_stakes
 from priorline.market.parlays import Parlay
-from priorline.market.payoffs import chances, payoff_of
+from priorline.market.payoffs import chances, is_covered
 from priorline.market.rules import Rules
 from priorline.market.slate import Slate
 from priorline.market.staking import room_on, staked, with_outcomes
@@ -52,9 +53,8 @@ class Pricer:
 
     def has_market(self, pick: Pick) -> bool:
         """Whether the game has prices on all that the pick turns on: its margin, its total, or both."""
-        quantity = payoff_of(pick.selection).quantity
         on_margin, on_total = ((pick.game, of_total) in self._quoted for of_total in (False, True))
-        return (on_margin or quantity == "total") and (on_total or quantity == "margin")
+        return is_covered(pick.selection, on_margin=on_margin, on_total=on_total)
 
     def lacks(self, game: int) -> list[str]:
         """The main lines that a game has no prices on."""
@@ -130,3 +130,14 @@ def _kelly_share(parlay: Parlay, decimal: float, rules: Rules) -> float:
     return float(
         kelly_stakes([gamble], fraction=rules.kelly, bet_cap=rules.bet_cap, total_cap=rules.day_cap)[0]
     )
+
+
+def check_priceable(selection: Selection, scored: bool, *, sudden_death: bool) -> None:
+    if not scored and not selection.market.startswith("moneyline"):
+        raise PriorlineError(
+            "This model forecasts only winners. Name a team alone, or use games with scores."
+        )
+    if selection.regulation and not (selection.market in ON_MARGIN or sudden_death):
+        raise PriorlineError(
+            'The score after regulation time is not forecast here. Leave out "in regulation".'
+        )

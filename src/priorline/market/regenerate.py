@@ -17,7 +17,7 @@ from priorline.core.league import FOLDERS, LEAGUE_CODES
 from priorline.core.reports import Known
 from priorline.core.snapshot import Snapshot
 from priorline.market.book_offers import HAS_PRICE, offers_in
-from priorline.market.standing import offers_replayed
+from priorline.market.current_offers import offers_replayed
 from priorline.market.weights import SHIPPED, WEIGHTS, fit_weights
 from priorline.readers.players import read_players
 from priorline.readers.read import join_lines, read_games, read_quotes

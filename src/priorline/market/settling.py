@@ -12,8 +12,8 @@ from priorline.core.clock import today
 from priorline.core.league import league_of
 from priorline.core.schema import PLAYED
 from priorline.market.closing import closing_values
-from priorline.market.fixtures import Fixtures, Game, can_tie
-from priorline.market.identity import Doubt, recorded_game
+from priorline.market.game_finder import Game, GameFinder, can_tie
+from priorline.market.identity import Ambiguity, recorded_game
 from priorline.market.payoffs import grades
 from priorline.scores.table import ScoreTable
 from priorline.store.ledger import Leg
@@ -23,7 +23,7 @@ RESULTS = {grade: result for result, grade in GRADES.items()}
 
 # A game was postponed or cancelled if it is unplayed though the league has a result this many days later.
 # A result further off than the second figure may have a mistyped year, and shows nothing.
-VOID_AFTER_DAYS, LATEST_WITNESS_DAYS = 2, 45
+VOID_AFTER_DAYS, MAX_RESULT_GAP_DAYS = 2, 45
 
 
 def selection_of(leg: Leg) -> Selection:
@@ -33,7 +33,7 @@ def selection_of(leg: Leg) -> Selection:
 def settled(legs: Sequence[Leg], games: pl.DataFrame, table: Callable[[int], ScoreTable]) -> list[Leg]:
     """Legs on games, with their results and closing values. `table` is asked for only if a line has moved."""
     league = league_of(games)
-    fixtures = Fixtures(games, league)
+    fixtures = GameFinder(games, league)
     # A published schedule lists every game, and books let a bet stand if its game moves within the round.
     published = bool(league.name)
     grace_days = league.slate_days - 1 if published else 0
@@ -49,7 +49,7 @@ def settled(legs: Sequence[Leg], games: pl.DataFrame, table: Callable[[int], Sco
             decided[index] = (game.row, selection)
         elif leg.result in GRADES:
             continue  # a result outlives its row
-        elif isinstance(game, Doubt):
+        elif isinstance(game, Ambiguity):
             updated[index] = leg._replace(result=None, reason=game.reason)
         elif game is None and not published:
             reason = "Its game is no longer in the file. Give its new --date or its --result."
@@ -71,5 +71,5 @@ def _passed_over(day: datetime.date, grace_days: int, result_days: list[datetime
     """Whether the results cover the time before a game's day, and run on past its last chance."""
     later = bisect.bisect_left(result_days, day + datetime.timedelta(grace_days + VOID_AFTER_DAYS))
     return later < len(result_days) and result_days[0] <= day >= result_days[later] - datetime.timedelta(
-        LATEST_WITNESS_DAYS
+        MAX_RESULT_GAP_DAYS
     )

@@ -11,8 +11,8 @@ from priorline.arrays import Flags, Floats
 from priorline.market.blend import GAP, deviations_of, has_view
 from priorline.market.chances import from_probit
 from priorline.market.consensus import MAIN_MARKET, consensus_of
+from priorline.market.forecast_source import ForecastSource
 from priorline.market.history import on_games, own_offers
-from priorline.market.tipster import Tipster
 from priorline.market.weights import Weights
 from priorline.scores.columns import centre_in, distribution_of
 from priorline.scores.distribution import Centre, ScoreDistribution
@@ -35,7 +35,7 @@ class Slate:
     def of(
         cls,
         forecasts: pl.DataFrame,
-        forecaster: Tipster,
+        forecaster: ForecastSource,
         model: str,
         offers: pl.DataFrame | None = None,
         weights: Weights | None = None,

@@ -8,14 +8,14 @@ import polars as pl
 
 from priorline.core.schema import GAME_KEY
 from priorline.market.chances import selections_in
+from priorline.market.joint_outcomes import Wager, gamble_of, linked_wagers
 from priorline.market.kelly import Gamble, kelly_stakes
 from priorline.market.rules import Rules
 from priorline.market.value import DECIMAL
-from priorline.market.wagers import Wager, gamble_of, linked_wagers
 from priorline.scores.distribution import ScoreDistribution
 
-MOST_BETS = 100  # on one day, best first; under the usual cap, more would each get less than 0.1%
-LEAST_ROOM = 1e-6  # under a day's cap, as a share of the bankroll
+MAX_BETS = 100  # on one day, best first; under the usual cap, more would each get less than 0.1%
+MIN_ROOM = 1e-6  # under a day's cap, as a share of the bankroll
 
 
 OUTCOMES = pl.Schema(
@@ -37,7 +37,7 @@ def with_outcomes(
     """
     singles = sides.height - len(parlays)
     sides = sides.with_row_index()
-    bets = sides.filter(verdict="bet").filter(_rank_in_day() <= MOST_BETS).sort("ev", descending=True)
+    bets = sides.filter(verdict="bet").filter(_rank_in_day() <= MAX_BETS).sort("ev", descending=True)
     indices = bets["index"].to_list()
     wagers = [
         Wager([(game, selection)], np.array([decimal])) if index < singles else parlays[index - singles]
@@ -58,7 +58,7 @@ def with_outcomes(
 
 def staked(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame) -> pl.DataFrame:
     """Add each bet's `share` of the bankroll. Bets already `placed` use up their share of their day's cap."""
-    bets = sides.with_row_index().drop_nulls("outcome_chances").filter(_rank_in_day() <= MOST_BETS)
+    bets = sides.with_row_index().drop_nulls("outcome_chances").filter(_rank_in_day() <= MAX_BETS)
     # The lines of one side are nearly the same bet, so they share one cap.
     bets = bets.with_columns(group=pl.col("index").min().over("league", *GAME_KEY, "market", "side"))
     games = bets.group_by("league", "date", "gamble", maintain_order=True).agg(
@@ -86,7 +86,7 @@ def staked(sides: pl.DataFrame, rules: Rules, placed: pl.DataFrame) -> pl.DataFr
 def room_on(date: datetime.date, rules: Rules, placed: pl.DataFrame) -> float:
     """What the bets already placed leave of a day's cap."""
     room = rules.day_cap - float(placed["share"].filter(placed["date"] == date).sum())
-    return room if room >= LEAST_ROOM else 0.0
+    return room if room >= MIN_ROOM else 0.0
 
 
 def _rank_in_day() -> pl.Expr:

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from priorline.core.schema import first_that_holds
 from priorline.market.book_offers import IS_SPREAD, PRICES
 from priorline.market.chances import probit, probit_at_lines
 from priorline.odds.prices import implied_chance
@@ -10,8 +11,9 @@ from priorline.scores.distribution import ScoreDistribution
 USUAL_OVERROUND = 0.045  # -110 on each side is 4.8%
 PLAUSIBLE_OVERROUND = (-0.005, 0.25)  # other prices are boosted or mistyped, and say nothing of the market
 OVERROUND_SCATTER = 0.01  # about a book's usual margin, from the rounding of prices
+BOOKS_FOR_A_MEDIAN = 3  # so that one book cannot move it
 OFFERS_TO_KNOW_A_BOOK = 5  # on one day's games
-LEAST_OFFSET = 0.03  # in standard deviations; a spread this near the others' is no typo worth naming
+MIN_OFFSET = 0.03  # in standard deviations; a spread this near the others' is no typo worth naming
 
 
 def lost_signs(offers: pl.DataFrame, model: ScoreDistribution) -> pl.Series:
@@ -36,7 +38,7 @@ def lost_signs(offers: pl.DataFrame, model: ScoreDistribution) -> pl.Series:
     usual = pl.coalesce("usual_offset", "moneyline_offset")
     distance = (offset - usual).abs()
     reversed_distance = (offset + pl.col("model_probit") - pl.col("reversed_probit") - usual).abs()
-    typos = {"line": IS_SPREAD & (distance > LEAST_OFFSET) & (reversed_distance < distance / 2)}
+    typos = {"line": IS_SPREAD & (distance > MIN_OFFSET) & (reversed_distance < distance / 2)}
 
     excess, apart = overround - pl.col("usual_overround"), offset - pl.col("usual_offset")
     margin_tells = pl.col("own_overround").is_not_null() | (overround < OVERROUND_SCATTER)
@@ -48,9 +50,7 @@ def lost_signs(offers: pl.DataFrame, model: ScoreDistribution) -> pl.Series:
             & ((excess + change).abs() < excess.abs() / 2)
             & (margin_tells | ((apart + moved).abs() <= apart.abs()).fill_null(True))
         )
-    return offers.select(
-        pl.coalesce(pl.when(typo).then(pl.lit(name)) for name, typo in typos.items())
-    ).to_series()
+    return offers.select(first_that_holds(typos)).to_series()
 
 
 def _of_other_books(value: pl.Expr) -> pl.Expr:
@@ -59,5 +59,9 @@ def _of_other_books(value: pl.Expr) -> pl.Expr:
     count, others = main.count(), main.count() - main.is_not_null()
     without_own = (main.sum() - main.fill_null(0)) / others
     return (
-        pl.when(count >= 3).then(main.median()).when(others > 0).then(without_own).over("game", "main_market")
+        pl.when(count >= BOOKS_FOR_A_MEDIAN)
+        .then(main.median())
+        .when(others > 0)
+        .then(without_own)
+        .over("game", "main_market")
     )

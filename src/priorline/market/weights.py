@@ -9,12 +9,13 @@ import polars as pl
 
 from priorline.core.schema import CLOSING_LINES, GAME_KEY
 from priorline.core.snapshot import Snapshot
+from priorline.errors import warn
 from priorline.market.blend import IS_TOTAL, LEADS, MEMORY, MIN_GAMES, WEIGHT, weight_for, weights_by_season
 from priorline.market.book_offers import with_book_chances
 from priorline.market.chances import probit
 from priorline.market.consensus import MAIN_MARKET
+from priorline.market.forecast_source import ForecastSource
 from priorline.market.history import HOURS, Moment, own_offers, past_evidence
-from priorline.market.tipster import Tipster
 
 SHIPPED = "blend_weights.csv"
 WEIGHTS = pl.Schema(
@@ -29,13 +30,14 @@ MIN_LINED_SHARE = 0.8
 
 ENOUGH_GAMES = 2500  # to learn a weight from; the seasons before them are not replayed
 LOGGED_HOURS = (2, 4, 8, 16, 32)  # before the start; the span from each to its double may earn its own weight
+MAX_PLAUSIBLE_WEIGHT = 0.5  # against closing lines; our own models earn about 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
     """A model's weights for the seasons `first` to `last`."""
 
-    forecaster: Tipster
+    forecaster: ForecastSource
     model: str  # its name in the shipped weights
     first: int
     last: int
@@ -44,7 +46,7 @@ class Weights:
     logged: pl.DataFrame = field(default_factory=WEIGHTS.to_frame)  # as from `logged_weights`
 
     @classmethod
-    def for_games(cls, games: pl.DataFrame, forecaster: Tipster, model: str) -> Self:
+    def for_games(cls, games: pl.DataFrame, forecaster: ForecastSource, model: str) -> Self:
         seasons = games["season"].to_list() or [forecaster.snapshot.season]
         return cls(forecaster, model, min(seasons), max(seasons))
 
@@ -134,7 +136,7 @@ class Weights:
 
 
 def fit_weights(
-    forecaster: Tipster, forecasts: pl.DataFrame, morning: pl.DataFrame | None, seasons: range
+    forecaster: ForecastSource, forecasts: pl.DataFrame, morning: pl.DataFrame | None, seasons: range
 ) -> pl.DataFrame:
     """The weights for these seasons at each time for which the forecast games have prices."""
     early: dict[Moment, pl.DataFrame] = {"open": own_offers(forecasts, "open")}
@@ -194,3 +196,18 @@ def _inputs_of(forecasts: pl.DataFrame, snapshot: Snapshot, lines: Sequence[str]
         .then(pl.lit("players"))
         .otherwise(pl.lit("all"))
     )
+
+
+def remark_on_weights(weights: Weights) -> None:
+    """Say where the user's forecasts have earned nothing, or more than is likely."""
+    learned = weights.by_season
+    if learned.is_empty():
+        warn(
+            f"Your forecasts get no weight, so only value between books is bet. A weight is learned from "
+            f"{MIN_GAMES} or more earlier games that have both your forecast and a closing line."
+        )
+    elif (learned.filter(hours=0)["weight"] > MAX_PLAUSIBLE_WEIGHT).any():
+        warn(
+            "Your past forecasts beat the closing line by more than is likely. If they were fitted on those "
+            "games' results, the value claimed here is not real."
+        )

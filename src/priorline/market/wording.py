@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from priorline.core.bets import Selection, ticket_name
+from priorline.core.bets import Selection, matchup_text, ticket_name
 from priorline.core.league import OWN_LEAGUE, League, get_league
 from priorline.market.book_offers import SELECTION
 from priorline.odds.price_text import PriceFormat, price_text
@@ -18,30 +18,25 @@ NO_STAKE = {
     "stale": "Recent results are missing.",
     "one-sided": "No book prices every outcome of the main market, so there is no fair price.",
 }
-SUSPICIONS = {
+SUSPECT_REASONS = {
     "sign": "A minus sign seems to be lost.",
     "missing outcome": "The book's prices add up to too little, as if the draw were left out.",
     "odd margin": "No book has a usual margin here, so there is no fair price.",
     "both sides": "Both sides at this book have value, so one of its prices is wrong.",
     "too good": "That is too good to believe: check the price.",
-    "discord": "The books are far apart, so some may not have the news.",
+    "dispersion": "The books are far apart, so some may not have the news.",
     "head start": "This price is newer than the others, which may not have the news.",
     "disagreement": "The model and the books are far apart: a wrong price, or missing news?",
 }
 
 
-def matchup_text(code: str | None, home: str, away: str, number: int) -> str:
-    """As in "Bills at Chiefs", "Arsenal v Chelsea" or "Mets at Cubs (2)"."""
-    league = get_league(code) if code else OWN_LEAGUE
-    home, away = ticket_name(home, league), ticket_name(away, league)
-    game = f"{home} v {away}" if league.home_first else f"{away} at {home}"
-    return f"{game} ({number})" if number > 1 else game
-
-
 def with_matchups(bets: pl.DataFrame) -> pl.DataFrame:
     """Add each row's game in words. A parlay or a future has none."""
     games = bets.select("league", "home", "away", "game_number")
-    words = {game: game[1] and matchup_text(*game) for game in games.unique().iter_rows()}
+    words = {
+        game: game[1] and matchup_text(get_league(game[0]) if game[0] else OWN_LEAGUE, *game[1:])
+        for game in games.unique().iter_rows()
+    }
     matchups = pl.Series([words[game] for game in games.iter_rows()], dtype=pl.String)
     return bets.with_columns(matchup=pl.when(pl.col("market").ne_missing("parlay")).then(matchups))
 
@@ -98,7 +93,7 @@ def with_verdicts_explained(sides: pl.DataFrame) -> pl.DataFrame:
     """Add to each `reason` why the side has no stake."""
     why = pl.coalesce(
         pl.col("verdict").replace_strict(NO_STAKE, default=None, return_dtype=pl.String),
-        pl.col("doubt").replace_strict(SUSPICIONS, default=None, return_dtype=pl.String),
+        pl.col("suspicion").replace_strict(SUSPECT_REASONS, default=None, return_dtype=pl.String),
     )
     place = pl.when(pl.col("verdict") == "suspect").then(pl.format("See {}.", "place"))
     return sides.with_columns(reason=pl.concat_str("reason", why, place, separator=" ", ignore_nulls=True))

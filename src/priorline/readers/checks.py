@@ -16,9 +16,13 @@ from priorline.readers.vocabulary import VOCABULARY
 SCORES = ("home_score", "away_score")
 LINES_CHECKED = 500  # the earliest, so that later results decide nothing
 CLEAR_EVIDENCE = 3.5  # standard errors
+CLEAR_AGREEMENT = 0.8  # the excess of agreeing signs when nine spreads in ten fit their moneylines
+IN_ORDER = 0.9  # of the rows of a file that is sorted by date
+SLIP_SHARE = 0.01  # of the games; a fault in more than this is no slip
+HIGH_SCORE = 10  # a sport whose median score is above this all but never ends 0-0
 LAST_YEAR_OF_TIES = 2004  # in a league that now has none: the NHL
 MONTH, LONGEST_OFF_SEASON = 30, 300  # days
-FEWEST_GAMES = 5  # among which one can stand out
+MIN_GAMES = 5  # among which one can stand out
 _DATE = pl.col("date")
 
 
@@ -39,13 +43,13 @@ def warn_of_unread_columns(table: Table) -> None:
 
 def without_stray_dates(games: pl.DataFrame) -> pl.DataFrame:
     """One mistyped year would make its game the whole of a season. The games are in the files' order."""
-    if games.height < FEWEST_GAMES:
+    if games.height < MIN_GAMES:
         return games
     day = games["date"].cast(pl.Int32)
     step = day.diff()
     stray = (step.abs() > LONGEST_OFF_SEASON) & ((step + step.shift(-1)).abs() < 2 * MONTH)
     forwards = (step >= 0).sum(), (step <= 0).sum()
-    stray = stray.fill_null(False) & (max(forwards) >= 0.9 * (games.height - 2))
+    stray = stray.fill_null(False) & (max(forwards) >= IN_ORDER * (games.height - 2))
     days, far = day.unique().sort(), stray
     gaps = days.diff().drop_nulls()
     for end, gap in ((days[0], gaps.first()), (days[-1], gaps.last())):
@@ -55,7 +59,7 @@ def without_stray_dates(games: pl.DataFrame) -> pl.DataFrame:
                 (days - end + MONTH) % 365.25 < 2 * MONTH
             ).sum() > 1  # in another year, it would fit in
             far, stray = far | alone, stray | (alone & in_play)
-    if not 0 < far.sum() <= max(1, games.height / 100):
+    if not 0 < far.sum() <= max(1, SLIP_SHARE * games.height):
         return games
     own_season = games["season"].is_not_null() & (games["season"] != games["season"].shift().backward_fill())
     own_season &= games["season"].ne_missing(games["season"].shift(-1))
@@ -72,7 +76,7 @@ def unplayed_zeros(games: pl.DataFrame, league: League) -> pl.DataFrame:
         return games
     to_come = today(league) < _DATE
     if (league.ties is not None and not league.draw_is_priced) or games.select(
-        pl.median("home_score") > 10
+        pl.median("home_score") > HIGH_SCORE
     ).item():
         to_come |= _DATE.filter(~zeros).max() <= _DATE
     report(games, zeros & to_come, "{home} against {away} on {date} stands at 0-0.", "Taken as unplayed")
@@ -92,11 +96,11 @@ def _without_wild_scores(games: pl.DataFrame) -> pl.DataFrame:
     """A rare score ten times the usual range above the others is a slip, and would upend the ratings."""
     sample = games.select(SCORES).gather_every(games.height // 10_000 + 1)
     scores = pl.concat(sample.get_columns()).drop_nulls()
-    if scores.len() < 2 * FEWEST_GAMES:
+    if scores.len() < 2 * MIN_GAMES:
         return games
     low, high = (scores.quantile(share, "lower") or 0 for share in (0.1, 0.9))
     wild = pl.max_horizontal(SCORES) > high + 10 * (high - low + 1)
-    if not 0 < games.select(wild.sum()).item() <= max(1, games.height / 100):
+    if not 0 < games.select(wild.sum()).item() <= max(1, SLIP_SHARE * games.height):
         return games
     return skip(games, wild, "the score {home_score}-{away_score} is far outside the others.")
 
@@ -115,7 +119,7 @@ def with_signed_spreads(games: pl.DataFrame, table: Table) -> pl.DataFrame:
         sign, spread = 0.0, pl.col(bare)
         if "home_moneyline" in games and "away_moneyline" in games:
             excess, size = _agreement(games, spread * (pl.col("home_moneyline") - pl.col("away_moneyline")))
-            sign = excess if abs(excess) > 0.8 * size else 0
+            sign = excess if abs(excess) > CLEAR_AGREEMENT * size else 0
         # A spread that never changes sign is the favourite's, whoever that is.
         if not sign and "home_score" in games and (games[bare] < 0).any() and (games[bare] > 0).any():
             excess, size = _agreement(games, -spread * MARGIN)

@@ -1,13 +1,14 @@
 """Files that hold several competitions, or groups of teams that never meet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from priorline.core.league import League, fold
-from priorline.errors import PriorlineError, warn
+from priorline.core.league import League
+from priorline.core.names import fold
+from priorline.errors import PriorlineError, some_of, warn
 from priorline.readers.names import SIDES
 from priorline.readers.tables import Table
 from priorline.readers.values import tidy
@@ -53,31 +54,22 @@ def _matches(named: pl.Series, choice: str) -> list[str]:
     names = named.drop_nulls().unique(maintain_order=True).to_list()
     if found := [name for name in names if _is_named(name, choice)]:
         return found
-    others = f"Choose from: {_listed(names, 5 * NAMES_SHOWN)}" if names else "They are all of one"
+    others = f"Choose from: {some_of(names, 5 * NAMES_SHOWN)}" if names else "They are all of one"
     raise PriorlineError(f"The games have no competition {choice!r}. {others}.")
-
-
-def _listed(names: Iterable[str], most: int = NAMES_SHOWN) -> str:
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def _groups(games: pl.DataFrame, *, by_label: bool) -> NDArray[np.int64]:
     """A number for each game, the same for games that are linked by their teams or else by their label."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     home, away = (games[f"{side}_number"].cast(pl.Int64).to_numpy() for side in SIDES)
-    linked = np.eye(max(home.max(), away.max()) + 1, dtype=bool)
-    linked[home, away] = True
+    others = [away]
     if by_label:
-        hosts = games.select("competition", host=pl.Series(home))
-        linked[home, hosts.select(pl.first("host").over("competition")).to_series().to_numpy()] = True
-    linked |= linked.T
-    group = np.full(len(linked), -1)
-    for team in range(len(linked)):
-        reached = np.array([team]) if group[team] < 0 else np.array([], dtype=int)
-        while reached.size:
-            group[reached] = team
-            reached = np.flatnonzero(linked[reached].any(axis=0) & (group < 0))
-    return np.asarray(group[home])
+        others.append(games.select(pl.first("home_number").over("competition")).to_series().to_numpy())
+    teams, ends = max(home.max(), away.max()) + 1, (np.tile(home, len(others)), np.concatenate(others))
+    _, group = connected_components(coo_array((np.ones(len(ends[0])), ends), (teams, teams)), directed=False)
+    return np.asarray(group[home], np.int64)
 
 
 def with_competitions(games: pl.DataFrame, league: League, *, quiet: bool) -> pl.DataFrame:
@@ -93,7 +85,9 @@ def with_competitions(games: pl.DataFrame, league: League, *, quiet: bool) -> pl
         )
         in_one = grouped.select(pl.col("group").n_unique().over("season").max()).item() == 1
         if in_one and not np.ptp(_groups(games, by_label=True)):
-            warn(f"These competitions share teams, and count as one: {_listed(named)}. {_OPTION}")
+            warn(
+                f"These competitions share teams, and count as one: {some_of(named, NAMES_SHOWN)}. {_OPTION}"
+            )
             return whole
         name = _COMPETITION.fill_null("unnamed").mode().min().over("season", "group")
     else:
@@ -103,13 +97,13 @@ def with_competitions(games: pl.DataFrame, league: League, *, quiet: bool) -> pl
         grouped, teams = games.with_columns(group=group), pl.col("home").append(pl.col("away"))
         groups = grouped.group_by("group").agg(teams.min(), settled=pl.len() >= teams.n_unique().clip(3))
         if groups["settled"].sum() == 1 and np.bincount(group).max() < 0.999 * games.height:
-            apart = _listed(groups.filter(~pl.col("settled"))["home"].sort())
+            apart = some_of(groups.filter(~pl.col("settled"))["home"].sort(), NAMES_SHOWN)
             warn(f"No games link these teams and their opponents to the rest, so check their names: {apart}.")
         if groups["settled"].sum() < 2:  # in its first rounds, any league is in pieces
             return whole
         name = pl.format("Group of {}", teams.min().over("group"))
     names = grouped.select(name).to_series()
     if not quiet:
-        listed = _listed(names.unique(maintain_order=True))
+        listed = some_of(names.unique(maintain_order=True), NAMES_SHOWN)
         warn(f"These groups of teams do not meet, so each is ranked apart: {listed}. {_OPTION}")
     return games.with_columns(competition=names)

@@ -10,11 +10,11 @@ from priorline.errors import PriorlineError, warn
 PLACE = ("origin", "position")  # as in "games.csv, line" and 12
 ROWS_NAMED = 5  # in one warning
 
-Row = dict[str, Any]
-Message = str | Callable[[Row], str]  # a string is formatted with the row
+FileRow = dict[str, Any]
+Message = str | Callable[[FileRow], str]  # a string is formatted with the row
 
 
-def place(row: Row) -> str:
+def place(row: FileRow) -> str:
     return f"{row['origin']} {row['position']}"
 
 

@@ -6,14 +6,14 @@ from collections.abc import Collection, Sequence
 
 import polars as pl
 
-from priorline.core.league import fold, league_of
-from priorline.core.quotes import QUOTES
-from priorline.core.schema import GAME_KEY, LINES, MARKETS, OPENING_MARKETS, PLAYED, conform
+from priorline.core.league import league_of
+from priorline.core.names import one_spelling
+from priorline.core.schema import GAME_KEY, LINES, MARKETS, OPENING_MARKETS, PLAYED, QUOTES, conform
 from priorline.core.teams import Aliases, unknown_team
 from priorline.errors import PriorlineError, warn
 from priorline.readers.checks import with_signed_spreads, without_reversed_lines
 from priorline.readers.dates import date_column
-from priorline.readers.faults import PLACE, Row, refuse, skip
+from priorline.readers.faults import PLACE, FileRow, refuse, skip
 from priorline.readers.layouts import ODDS_LAYOUTS, QUOTE_LAYOUTS, Layout
 from priorline.readers.lines import read_lines
 from priorline.readers.names import SIDES, appearances, teams_among
@@ -22,11 +22,12 @@ from priorline.readers.sheets import Source
 from priorline.readers.tables import Table, read_tables
 from priorline.readers.times import game_times, moments
 from priorline.readers.undated import with_full_dates
-from priorline.readers.values import bounded, game_numbers, tidy
+from priorline.readers.values import bounded, charges, game_numbers, tidy
 from priorline.readers.vocabulary import VOCABULARY
 
 _GAME = "{away} at {home} on {date}"
 _LINE_FIELDS = (*LINES, "away_spread")
+RUN_UP_DAYS = 15  # before a game, in which its prices are likely to be seen
 FORECAST_LAYOUTS = [Layout(sides=SIDES)]
 
 
@@ -53,10 +54,7 @@ def read_quotes(games: pl.DataFrame, source: Source, aliases: Aliases = None) ->
         if "price" not in table and ("book" in table) == ("book" in table.columns):  # else a program wrote it
             table.warn_of_unused()
     quotes = pl.concat(_quotes(games, table, aliases, strict=True) for table in tables)
-    books = quotes["book"].unique(maintain_order=True).drop_nulls()
-    first_spelling = {fold(book) or book: book for book in books.reverse()}
-    spellings = {book: first_spelling[fold(book) or book] for book in books}
-    return quotes.with_columns(pl.col("book").replace(spellings)).sort(GAME_KEY, maintain_order=True)
+    return one_spelling(quotes).sort(GAME_KEY, maintain_order=True)
 
 
 def _holds_prices(_: Layout, fields: Collection[str]) -> bool:
@@ -93,7 +91,7 @@ def _quotes(games: pl.DataFrame, table: Table, aliases: Aliases, *, strict: bool
             "home_spread, total_line and so on."
         )
     columns = [table.parse("book", tidy, pl.String), *with_signed_spreads(pl.DataFrame(lines), table)]
-    columns += [bounded(table, rate, 0, 0.5, "a rate such as 0.02 or 2%") for rate in ("fee", "commission")]
+    columns += charges(table)
     rows = matched(games, table, columns, aliases, strict=strict)
     if table.layout.by_team:  # each side's row has half of the prices
         offer = [name for name in (*GAME_KEY, "book", "seen_at", "home_spread", "total_line") if name in rows]
@@ -108,7 +106,11 @@ def read_forecasts(games: pl.DataFrame, source: Source, aliases: Aliases = None)
         matched(games, table, chance_columns(table), aliases).drop("start_time", "seen_at")
         for table in tables
     ]
-    forecasts = pl.concat(parts, how="diagonal")
+    return one_for_each_game(pl.concat(parts, how="diagonal"))
+
+
+def one_for_each_game(forecasts: pl.DataFrame) -> pl.DataFrame:
+    """Rows about one game are merged, and must agree."""
     names = forecasts.drop(*PLACE, *GAME_KEY).columns
     differs = pl.any_horizontal(
         pl.col(name) != pl.col(name).drop_nulls().first().over(GAME_KEY) for name in names
@@ -146,7 +148,9 @@ def _times(games: pl.DataFrame, table: Table, *, strict: bool) -> pl.DataFrame:
     else:
         times = pl.DataFrame([table.nothing("date", pl.Date), moments(table, "start_time", strict=False)])
     run_up = {
-        day - datetime.timedelta(back) for day in times["date"].unique().drop_nulls() for back in range(15)
+        day - datetime.timedelta(back)
+        for day in times["date"].unique().drop_nulls()
+        for back in range(RUN_UP_DAYS)
     }
     seen_at = moments(table, "seen_at", likely=run_up, strict=strict)
     # Beside a dated start, a date that changes from row to row of a game is when the prices were seen.
@@ -210,7 +214,7 @@ def matched(
     )
     missing = ~numbers_listed.list.contains(pl.col("game_number")).fill_null(False)
 
-    def message(row: Row) -> str:
+    def message(row: FileRow) -> str:
         for side in SIDES:
             if row[side] is None:
                 return unknown_team(row["spelled"][side] or "", teams, league)
@@ -223,7 +227,7 @@ def matched(
     return skip(rows, missing, message).drop("spelled", "numbers_listed")
 
 
-def _not_scheduled(row: Row, games: pl.DataFrame) -> str:
+def _not_scheduled(row: FileRow, games: pl.DataFrame) -> str:
     game = _GAME.format_map(row) if row["date"] else f"A next game of {row['away']} at {row['home']}"
     if row["numbers_listed"] and row["game_number"] is None:
         return f"{game} is a doubleheader. Add a game_number column."

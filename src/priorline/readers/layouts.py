@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.readers.sheets import Sheet
 from priorline.readers.vocabulary import VOCABULARY, Meaning, cut, load, meanings
 

@@ -1,12 +1,13 @@
 """Prices and lines, however they are quoted, as American prices and the bookmaker's spread."""
 
 import re
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
 import polars as pl
 
-from priorline.core.league import League, fold
+from priorline.core.league import League
+from priorline.core.names import fold
 from priorline.core.schema import MARKETS
 from priorline.errors import PriorlineError
 from priorline.odds.prices import (
@@ -22,6 +23,7 @@ from priorline.readers.values import number, numbers
 PRICES = [[name for name in market if name.endswith(("moneyline", "price"))] for market in MARKETS]
 LONGEST_PRICE = 10_000_000
 LONGEST_SPREAD = 100  # in the four leagues, where such a number is a price in the wrong column
+HEAVY_FAVOURITE = 1.2  # beside so short a decimal price, 101 is decimal too
 BOOK_SUMS = (0.25, 1.5)  # of the chances in a market's prices; outside these, they were misread
 _IMPOSSIBLE = (
     "That price is impossible: American prices are at least 100 from zero, and decimal ones above 1."
@@ -46,14 +48,14 @@ def price(text: str, *, grouped: bool = False) -> float | None:
         raise ValueError("Write a price as -110, 1.91, 10/11 or 52c.") from None
 
 
-def parse_price(text: str, fee_rate: float = 0.0) -> float:
+def parse_price(text: str) -> float:
     """One typed price as an American price. With no other beside it, +50, 50 and 0.9 are likely slips."""
     text = text.strip()
     try:
         value = price(text)
     except ValueError as error:
         raise PriorlineError(f"Cannot read the price {text!r}. {error}") from None
-    american = _american(pl.DataFrame({"price": [value]}, {"price": pl.Float64}), fee_rate).item()
+    american = _american(pl.DataFrame({"price": [value]}, {"price": pl.Float64})).item()
     if american is None or re.fullmatch(r"\+\d\d?|[2-9]\d|0?[.,]\d+", text):
         raise PriorlineError(f"{text}: {_IMPOSSIBLE} Write it as -110, 1.91, 10/11 or 52c.")
     return float(american)
@@ -94,11 +96,40 @@ def read_prices(table: Table, market: Sequence[str], *, strict: bool) -> list[pl
     return prices.select(pl.when(~misread).then(pl.all())).get_columns()
 
 
-def _american(quoted: pl.DataFrame, fee: float = 0.0) -> pl.DataFrame:
+def listed_prices(table: Table, field: str) -> Callable[[str, str | None], float]:
+    """A reader of one price and its book, in a column of prices that have no other side beside them.
+
+    Where a book has no signed price and some below 10, its prices are decimal, and 151 is not +151.
+    """
+    text = table.text(field).str.strip_chars()
+    is_decimal = (
+        pl.col("text").str.contains(r"^\d([.,]\d+)?$").any() & ~pl.col("text").str.contains("^[+-]").any()
+    )
+    books = (
+        pl.DataFrame({"book": table.parse("book", fold, pl.String), "text": text})
+        .group_by("book")
+        .agg(is_decimal)
+    )
+    in_decimals = {book or "": decimal for book, decimal in books.iter_rows()}
+
+    @cache
+    def read(text: str, book: str | None) -> float:
+        if (
+            in_decimals.get(fold(book or ""))
+            and re.fullmatch(r"\d{2,5}([.,]\d\d?)?", text)
+            and number(text) > 1
+        ):
+            return american_from_decimal(number(text))
+        return parse_price(text)
+
+    return read
+
+
+def _american(quoted: pl.DataFrame) -> pl.DataFrame:
     """Each number as an American price, or null if it is no price."""
     lowest, highest = pl.min_horizontal(pl.all()), pl.max_horizontal(pl.all())
     contracts = (lowest > 0) & (highest < 1)
-    long_shots = lowest.is_between(1, 1.2)  # beside such a decimal price, 101 is decimal too
+    long_shots = lowest.is_between(1, HEAVY_FAVOURITE)
     alone = pl.sum_horizontal(pl.all().is_not_null()) == 1
     among_american = (lowest < 0) | (highest >= 100) & ~long_shots | alone & (lowest < 0).any()
 
@@ -107,7 +138,7 @@ def _american(quoted: pl.DataFrame, fee: float = 0.0) -> pl.DataFrame:
         decimal = (value > 1) & pl.when(value < 100).then(~mistyped).otherwise(long_shots)
         american = (
             pl.when(contracts)
-            .then(american_from_decimal(decimal_from_contract(value, fee)).round(9))
+            .then(american_from_decimal(decimal_from_contract(value)).round(9))
             .when(decimal)
             .then(american_from_decimal(value).round(9))
             .otherwise(value)

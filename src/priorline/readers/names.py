@@ -7,12 +7,12 @@ from difflib import get_close_matches
 
 import polars as pl
 
-from priorline.core.league import LEAGUE_CODES, MAJOR_LEAGUES, OTHER, OWN_LEAGUE, League, fold, get_league
-from priorline.core.names import name_key
+from priorline.core.league import LEAGUE_CODES, MAJOR_LEAGUES, OTHER, OWN_LEAGUE, League, get_league
+from priorline.core.names import fold, name_key
 from priorline.core.schema import PLAYED
 from priorline.core.teams import Aliases, alias_of, team_finder, team_key, unknown_team
 from priorline.errors import PriorlineError, warn
-from priorline.readers.faults import Row, refuse, skip
+from priorline.readers.faults import FileRow, refuse, skip
 from priorline.readers.limits import MAX_TEAMS
 from priorline.readers.tables import Table
 from priorline.readers.values import tidy
@@ -20,9 +20,11 @@ from priorline.readers.values import tidy
 SIDES = ("home", "away")
 _NO_TEAM = ("", "tbd", "tba", "tbc", "bye")
 RESULTS_THAT_SHOW_A_SPORT = 3
+# The shares of a file's names, and of a league's teams, that show the league.
+KNOWN_NAMES, FULL_NAMES, TEAMS_PRESENT = 0.9, 0.75, 2 / 3
 YEAR = 365  # days, after which a team that has not played is gone
 MISSPELT = 0.8  # difflib's ratio; 0.8 is one wrong letter in five
-MOST_SLIPS = 20  # with more teams of one game than this, they are real
+MAX_SLIPS = 20  # with more teams of one game than this, they are real
 
 
 def appearances(games: pl.DataFrame) -> dict[str, int]:
@@ -42,10 +44,13 @@ def _recognise(games: pl.DataFrame, names: dict[str, int]) -> League | None:
     leagues, folded = [get_league(code) for code in MAJOR_LEAGUES], _folded(names)
     for league in leagues:
         present = {league.spellings[name] for name in folded if name in league.spellings}
-        nearly_whole = _share(folded, league.spellings) >= 0.9 and len(present) >= len(league.teams) * 2 / 3
-        if nearly_whole and (_share(folded, league.codes) >= 0.9 or _scores_fit(games, league)):
+        nearly_whole = (
+            _share(folded, league.spellings) >= KNOWN_NAMES
+            and len(present) >= len(league.teams) * TEAMS_PRESENT
+        )
+        if nearly_whole and (_share(folded, league.codes) >= KNOWN_NAMES or _scores_fit(games, league)):
             return league
-        if _share(folded, league.full_names) >= 0.75:
+        if _share(folded, league.full_names) >= FULL_NAMES:
             return league
     coded = [league for league in leagues if _share(folded, league.codes | league.full_names) == 1]
     fitting = [league for league in coded if _scores_fit(games, league)]
@@ -145,7 +150,7 @@ def with_teams(games: pl.DataFrame, names: dict[str, int], league: League) -> pl
     if len(set(known.values())) > MAX_TEAMS:
         raise _too_many_teams()
 
-    def message(row: Row) -> str:
+    def message(row: FileRow) -> str:
         name = next(row[side] for side in SIDES if row[side] not in known)
         if not name or team_key(name) in _NO_TEAM:
             return "the home or away team is missing."
@@ -172,7 +177,7 @@ def _own_teams(games: pl.DataFrame, names: dict[str, int], league: League) -> di
     teams = {name: None if keys[name] in _NO_TEAM else forms[keys[name]] for name in names}
     uses = Counter(teams.values())
     lone = [name for name, team in teams.items() if team and names[name] == uses[team] == 1]
-    if not lone or len(lone) > MOST_SLIPS:
+    if not lone or len(lone) > MAX_SLIPS:
         return teams
     played = {teams[name] for name in appearances(games.select(*SIDES, "home_score").filter(PLAYED))}
     for name in lone:

@@ -5,8 +5,8 @@ import polars as pl
 from priorline.core.schema import GAME_KEY
 from priorline.core.teams import Aliases
 from priorline.errors import PriorlineError
-from priorline.readers.faults import PLACE, refuse
-from priorline.readers.joins import chance_columns, matched
+from priorline.readers.faults import PLACE
+from priorline.readers.joins import chance_columns, matched, one_for_each_game
 from priorline.readers.layouts import Layout
 from priorline.readers.limits import MAX_SCORE
 from priorline.readers.names import SIDES
@@ -31,10 +31,7 @@ def read_own_forecasts(games: pl.DataFrame, source: Source, aliases: Aliases = N
         matched(games, table, _columns(table), aliases).select(*PLACE, *GAME_KEY, *FORECASTS)
         for table in tables
     )
-    own = pl.col(FORECASTS)
-    differs = pl.any_horizontal(own != own.drop_nulls().first().over(GAME_KEY))
-    refuse(rows, differs, "an earlier row has another forecast for this game. Keep one.")
-    return rows.group_by(GAME_KEY).agg(own.drop_nulls().first())
+    return one_for_each_game(rows)
 
 
 def _columns(table: Table) -> list[pl.Series]:

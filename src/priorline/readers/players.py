@@ -9,7 +9,8 @@ from pathlib import Path
 import polars as pl
 
 from priorline.core.clock import EASTERN
-from priorline.core.league import League, fold, league_of
+from priorline.core.league import League, league_of
+from priorline.core.names import fold
 from priorline.core.players import (
     LINEUP_STATUSES,
     REPORTS,

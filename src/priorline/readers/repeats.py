@@ -6,15 +6,17 @@ from difflib import SequenceMatcher
 import numpy as np
 import polars as pl
 
-from priorline.core.league import League, fold
+from priorline.core.league import League
+from priorline.core.names import fold
 from priorline.core.schema import GAME_KEY, PLAYED
 from priorline.errors import warn
 from priorline.readers.checks import SCORES
-from priorline.readers.faults import PLACE, Row, place, refuse, report, skip
+from priorline.readers.faults import PLACE, FileRow, place, refuse, report, skip
 from priorline.readers.limits import MAX_TEAMS
 from priorline.readers.names import SIDES, YEAR, with_team_numbers
 from priorline.readers.shapes import turned
 
+ALIKE = 0.6  # difflib's usual cutoff for a close match
 RARE = 0.02  # of the days on which a team plays: with more double days than this, they are the custom
 # A listing is one file or, in a file of logs or prices, one team's or one book's rows.
 _LISTING = pl.struct("origin", "lister")
@@ -29,20 +31,20 @@ def distinct_games(games: pl.DataFrame, league: League) -> pl.DataFrame:
         games = _without_shifted_copies(games)
     games = with_team_numbers(games)
     busy = _twice_in_a_day(games)
-    calm = games.with_columns(pl.col("game_number").fill_null(1))
+    distinct = games.with_columns(pl.col("game_number").fill_null(1))
     if busy.any():
         if not league.teams and (spellings := _same_teams(games, games.filter(busy))):
             return distinct_games(games.with_columns(pl.col(SIDES).replace(spellings)), league)
         merged = _merged(_numbered(_same_way_round(games.filter(busy)), league))
-        calm = pl.concat([calm.filter(~busy), merged], how="diagonal")
-        _report_double_days(merged, calm, league)
-    order = calm.select(
+        distinct = pl.concat([distinct.filter(~busy), merged], how="diagonal")
+        _report_double_days(merged, distinct, league)
+    order = distinct.select(
         (_team_day("home") * MAX_TEAMS + pl.col("away_number")) * 10_000 + pl.col("game_number")
     ).to_series()
     if order.is_sorted():
-        return calm
+        return distinct
     rows = order.arg_sort()
-    return calm.with_columns(column.gather(rows) for column in calm if column.count())
+    return distinct.with_columns(column.gather(rows) for column in distinct if column.count())
 
 
 def _team_day(side: str) -> pl.Expr:
@@ -92,7 +94,7 @@ def _same_teams(games: pl.DataFrame, busy: pl.DataFrame) -> dict[str, str]:
         pairs.group_by("team", "team_right").len().sort("len", "team", descending=True).rows()
     ):
         short, long = sorted(names, key=len)
-        alike = SequenceMatcher(None, fold(short), fold(long)).ratio() > 0.6
+        alike = SequenceMatcher(None, fold(short), fold(long)).ratio() > ALIKE
         often = shared >= max(2, min(seen[short][1], seen[long][1]) / 2)
         taken = {short, long} & {*spellings, *spellings.values()}
         if (alike or often) and seen[short][0].isdisjoint(seen[long][0]) and not taken:
@@ -150,7 +152,7 @@ def _merged(games: pl.DataFrame) -> pl.DataFrame:
     return copies.group_by(GAME_KEY, maintain_order=True).agg(pl.all().drop_nulls().first())
 
 
-def _conflict(row: Row) -> str:
+def _conflict(row: FileRow) -> str:
     first = row["first"]
     return (
         f"{_GAME.format_map(row)} is repeated with another score: {row['home_score']}-{row['away_score']} "

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import polars as pl
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.core.teams import team_key
 from priorline.errors import PriorlineError, warn
 from priorline.readers import values

@@ -6,7 +6,7 @@ from statistics import median
 
 import polars as pl
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.readers.tables import Table
 from priorline.readers.vocabulary import VOCABULARY, by_spelling
 

@@ -5,7 +5,8 @@ import datetime
 import numpy as np
 import polars as pl
 
-from priorline.core.league import League, fold
+from priorline.core.league import League
+from priorline.core.names import fold
 from priorline.core.schema import PLAYED
 from priorline.errors import warn
 from priorline.readers.faults import refuse
@@ -16,8 +17,11 @@ from priorline.readers.values import seasons
 DATE, NOTES = pl.col("date"), pl.col("notes")
 DAYS = 366
 LONGEST_SEASON = datetime.timedelta(days=355)  # England's of 2019-20 took 352
-MOST_IN_A_ROUND_ROBIN = 30 * 29  # games
+MAX_IN_A_ROUND_ROBIN = 30 * 29  # games
 CUP_SEMIFINAL, CUP_FINAL = 6, 7  # a team's games in the NBA Cup, after four in its group and a quarterfinal
+SMOOTHING_DAYS = 7  # of the count of games on each day of the year
+OFF_SEASON_SHARE = 0.25  # of the mean count; a league that is never quieter plays all year
+NEARLY_WHOLE, FRAGMENT = 0.9, 0.2  # as shares of a season's games
 LAST_NEUTRAL_SEMIFINALS = 2026
 _PLAYOFF_NOTE = "(?i)^(play-?in( game)?|playoffs?|wild ?card|confchamp|super ?bowl)$"
 
@@ -35,9 +39,9 @@ def own_season(dates: pl.Series) -> pl.Expr:
     games = np.bincount(dates.dt.ordinal_day().to_numpy() - 1, minlength=DAYS)
     days = np.arange(DAYS)
     apart = np.abs(days[:, None] - days)
-    bustle = np.exp(-np.minimum(apart, DAYS - apart) / 7) @ games
-    quietest = int(bustle.argmin())
-    all_year = bustle[quietest] > bustle.mean() / 4
+    density = np.exp(-np.minimum(apart, DAYS - apart) / SMOOTHING_DAYS) @ games
+    quietest = int(density.argmin())
+    all_year = density[quietest] > OFF_SEASON_SHARE * density.mean()
     first_day = 0 if all_year or not games[quietest:].any() else quietest
     return DATE.dt.year().cast(pl.Int64) - (DATE.dt.ordinal_day() <= first_day)
 
@@ -86,17 +90,17 @@ def _without_fragments(games: pl.DataFrame) -> pl.DataFrame:
     if games["season"][0] == games["season"][-1]:
         return games
     sizes = games.group_by("season").agg(pl.len(), start=DATE.min()).sort("season")
-    for year, size, start in sizes[:-1].filter(pl.col("len") < MOST_IN_A_ROUND_ROBIN).iter_rows():
+    for year, size, start in sizes[:-1].filter(pl.col("len") < MAX_IN_A_ROUND_ROBIN).iter_rows():
         within = season.ge(year) & DATE.lt(start + LONGEST_SEASON)
         listed, pairs, clubs = (
             games.filter(within).select(pl.len(), pl.struct(SIDES).n_unique(), n=teams).row(0)
         )
-        if size < listed == pairs >= 0.9 * clubs * (clubs - 1):
+        if size < listed == pairs >= NEARLY_WHOLE * clubs * (clubs - 1):
             games = games.with_columns(season=pl.when(within).then(year).otherwise(season))
     sizes = games.group_by("season").len().sort("season")
     usual = max(sizes["len"])
     last = games.filter(season == season.max())
-    for year, size in sizes[1:].filter(pl.col("len") < usual / 5).iter_rows():
+    for year, size in sizes[1:].filter(pl.col("len") < FRAGMENT * usual).iter_rows():
         before = games.filter(season == season.filter(season < year).max())
         if year != last["season"][0] or 2 * last.select(teams).item() <= before.select(teams).item():
             start = games.filter(season == year)["date"][0]

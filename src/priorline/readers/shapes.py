@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from priorline.core.league import OWN_LEAGUE, League, fold
+from priorline.core.league import OWN_LEAGUE, League
+from priorline.core.names import fold
 from priorline.core.teams import team_key
 from priorline.errors import warn
 from priorline.readers.dates import date_column

@@ -18,7 +18,7 @@ from typing import Any, Protocol, runtime_checkable
 import charset_normalizer
 import polars as pl
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.errors import PriorlineError
 from priorline.readers import unpacking
 from priorline.readers.faults import PLACE, refuse

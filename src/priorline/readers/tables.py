@@ -7,9 +7,9 @@ from functools import cache
 
 import polars as pl
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.errors import PriorlineError, warn
-from priorline.readers.faults import PLACE, Message, Row, refuse, report, skip
+from priorline.readers.faults import PLACE, FileRow, Message, refuse, report, skip
 from priorline.readers.layouts import Layout, column_keys, locate
 from priorline.readers.sheets import Sheet, Source, read_sheets
 from priorline.readers.vocabulary import meanings
@@ -130,7 +130,7 @@ class Table:
         if not wrong.any():
             return
 
-        def message(row: Row) -> str:
+        def message(row: FileRow) -> str:
             quoted = (f"{self.heading(field)} is {row[field] or ''!r:.60}" for field in fields)
             return f"{' and '.join(quoted)}. {reason if isinstance(reason, str) else reason(row)}"
 

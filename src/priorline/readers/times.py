@@ -9,12 +9,12 @@ import polars as pl
 
 from priorline.core.clock import EASTERN
 from priorline.core.league import League
+from priorline.core.schema import TIME
 from priorline.errors import warn
 from priorline.readers.dates import ADVICE, CLOCK, SPREADSHEET_EPOCH, date_column, dates
 from priorline.readers.tables import Table
 from priorline.readers.vocabulary import VOCABULARY, by_spelling
 
-INSTANT = pl.Datetime("us", "UTC")
 HOUR = 3600
 _TIME = re.compile(
     r"(?i)(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?)? ?(?:([ap])\.?(?:m\.?)?(?![a-z]))?"
@@ -103,7 +103,7 @@ def _instants(stamps: pl.DataFrame) -> pl.Series:
 def moments(table: Table, field: str, *, likely: Days = (), strict: bool = True) -> pl.Series:
     """Instants in UTC. A date alone is its midnight."""
     if field not in table:
-        return table.nothing(field, INSTANT)
+        return table.nothing(field, TIME)
     stamps = _stamps(table, field, likely, strict=strict)
     undated = stamps["day"].is_null() & stamps["seconds"].is_not_null()
     table.complain(undated, [field], "Write a date and time, as in 2025-10-09 19:30-04:00.", strict=strict)
@@ -119,7 +119,7 @@ def game_times(table: Table, league: League, *, likely: Days = (), by_start: boo
         stamps = stamps.with_columns(_SECONDS * None)  # midnight throughout is a plain date
     # A time in the date's cell counts as the start only if its zone is known.
     stamps = stamps.with_columns(timed=_ZONE.is_not_null() | is_start)
-    start = table.nothing("start_time", INSTANT)
+    start = table.nothing("start_time", TIME)
     if "start_time" in table and not is_start and table.cells["start_time"].count():
         starts = _stamps(table, "start_time", likely, strict=False)
         start = _instants(starts)

@@ -7,7 +7,9 @@ from collections.abc import Callable, Mapping
 
 import polars as pl
 
-from priorline.core.league import League, fold
+from priorline.core.league import League
+from priorline.core.names import fold
+from priorline.odds.fees import MAX_RATE
 from priorline.readers.tables import Table
 from priorline.readers.vocabulary import VOCABULARY, by_spelling
 
@@ -53,6 +55,10 @@ def bounded(table: Table, field: str, low: float, high: float, meaning: str) -> 
     values = numbers(table, field)
     table.complain((values < low) | (values > high), [field], f"Write {meaning}, from {low:g} to {high:g}.")
     return values
+
+
+def charges(table: Table) -> list[pl.Series]:
+    return [bounded(table, rate, 0, MAX_RATE, "a rate such as 0.02 or 2%") for rate in ("fee", "commission")]
 
 
 def counts(table: Table, field: str, most: int) -> pl.Series:

@@ -8,7 +8,7 @@ from importlib.resources import files
 from itertools import product
 from typing import Any, NamedTuple
 
-MOST_WORDS = 5  # in a heading
+MAX_WORDS = 5  # in a heading
 
 Words = tuple[str, ...]  # sorted
 
@@ -57,7 +57,7 @@ def _index() -> tuple[dict[Words, list[Meaning]], dict[str, set[str]]]:
 
 
 @cache
-def cut(heading: str, most: int = MOST_WORDS) -> set[Words]:
+def cut(heading: str, most: int = MAX_WORDS) -> set[Words]:
     """Every way to cut a folded heading into known words."""
     if not heading or not most:
         return set() if heading else {()}

@@ -11,7 +11,7 @@ from priorline.errors import check_level
 
 # A revised belief keeps clear of certainty, and is worth at least this many games.
 EXTREME_RATE = 0.01
-LEAST_WORTH = 1.0
+MIN_WORTH = 1.0
 
 
 class Beta(NamedTuple):
@@ -49,7 +49,7 @@ class Beta(NamedTuple):
         """
         mean = np.clip(self.mean + shift, EXTREME_RATE, 1 - EXTREME_RATE)
         worth = worth_of(self.variance + widen**2, self.mean)
-        return self.of(mean, np.maximum(worth, np.minimum(self.worth, LEAST_WORTH)))
+        return self.of(mean, np.maximum(worth, np.minimum(self.worth, MIN_WORTH)))
 
     def interval(self, level: float) -> tuple[Floats, Floats]:
         """The central credible interval."""

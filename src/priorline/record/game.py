@@ -10,7 +10,7 @@ from priorline.record.beta import Beta
 
 # A logistic curve averaged over a normal error of variance v is close to the curve at x / sqrt(1 + v pi / 8).
 FLATTENING = np.pi / 8
-MOST_TIES = 0.45
+MAX_TIES = 0.45
 
 
 class Conditions(NamedTuple):
@@ -37,10 +37,10 @@ def game_chances(
     team_scale, home_scale = (np.sqrt(1 + FLATTENING * sides * league.talent_variance) for sides in (1, 2))
     edge, home_edge = team_scale * (home_mean - away_mean), hosted * home_scale * logit(league.home_share)
     variance = team_scale**2 * (home_variance + away_variance)
-    doubt = np.sqrt(1 + FLATTENING * variance)
-    result = expit((edge + home_edge) / doubt)
+    attenuation = np.sqrt(1 + FLATTENING * variance)
+    result = expit((edge + home_edge) / attenuation)
     # A tie is half a win, and is likeliest between equals.
-    tie = ties_allowed * np.minimum(league.tie_rate, MOST_TIES) * 4 * result * (1 - result)
+    tie = ties_allowed * np.minimum(league.tie_rate, MAX_TIES) * 4 * result * (1 - result)
     # Margins are taken as normal. Of their spread, about one side's talent can be foreseen.
     # The hosts' margin is counted apart from their wins: in baseball, they stop batting once they have won.
     margin_sd = league.margin_rms / team_scale
@@ -48,7 +48,7 @@ def game_chances(
         "p_home": result - tie / 2,
         "p_away": 1 - result - tie / 2,
         "p_tie": tie,
-        "margin": ndtri(expit(edge / doubt)) * margin_sd + hosted * league.home_margin,
+        "margin": ndtri(expit(edge / attenuation)) * margin_sd + hosted * league.home_margin,
         "margin_sd": margin_sd,
         "edge_sd": np.sqrt(variance),
     }

@@ -18,8 +18,8 @@ from priorline.record.news import after_news, with_ends
 from priorline.record.parameters import (
     TALLY,
     TYPICAL,
-    Parameters,
-    fit_parameters,
+    RecordParameters,
+    fit_record_parameters,
     shipped_parameters,
     tallies,
 )
@@ -38,7 +38,7 @@ class RecordModel:
     refit: bool = False  # fit on the earlier seasons at hand, even where fitted parameters ship
     prior_weight: float = 1.0
     league_average: bool = False
-    parameters: dict[int, Parameters] = field(default_factory=dict)  # by season; filled as needed
+    parameters: dict[int, RecordParameters] = field(default_factory=dict)  # by season; filled as needed
 
     def ratings(self, level: float = 0.9) -> pl.DataFrame:
         return self._ratings_on(self.snapshot.day, level)
@@ -104,12 +104,12 @@ class RecordModel:
         parameters = {season: self.parameters_for(season)}
         return replace(self, snapshot=replace(self.snapshot, games=games), parameters=parameters)
 
-    def parameters_for(self, season: int) -> Parameters:
+    def parameters_for(self, season: int) -> RecordParameters:
         """The parameters of a season, fitted on earlier ones."""
         if season not in self.parameters:
             league = self.snapshot.league
             shipped = None if self.refit else shipped_parameters(league, season)
-            self.parameters[season] = shipped or fit_parameters(self.snapshot.games, season)
+            self.parameters[season] = shipped or fit_record_parameters(self.snapshot.games, season)
         return self.parameters[season]
 
     def with_priors(self, rows: pl.DataFrame) -> pl.DataFrame:

@@ -39,7 +39,7 @@ TALLY = {
 }
 
 
-class Parameters(NamedTuple):
+class RecordParameters(NamedTuple):
     prior_games: float
     carry_over: float
     games: float
@@ -55,20 +55,22 @@ class Parameters(NamedTuple):
 
 
 # For a first season. Its tally is light, so that the season's own games soon outweigh it.
-TYPICAL = Parameters(
+TYPICAL = RecordParameters(
     12.0, 0.6, games=1.0, ties=0.1, hosted=40.0, home_wins=22.0, home_margins=0.0, squared_margins=1.0
 )
 RARE_TIES = 0.005  # in place of the typical rate, for the known leagues
 
 
-def shipped_parameters(league: League, season: int | None = None) -> Parameters | None:
+def shipped_parameters(league: League, season: int | None = None) -> RecordParameters | None:
     """The latest parameters fitted wholly before `season`, or without a season the latest of all."""
     by_last_season = _shipped(league)
     usable = [last for last in by_last_season if season is None or last < season]
     return by_last_season[max(usable)] if usable else None
 
 
-def fit_parameters(games: pl.DataFrame, season: int, seasons_fitted: int = SEASONS_FITTED) -> Parameters:
+def fit_record_parameters(
+    games: pl.DataFrame, season: int, seasons_fitted: int = SEASONS_FITTED
+) -> RecordParameters:
     """Parameters for `season`, from the latest seasons before it."""
     earlier = games.filter(REGULAR, PLAYED, pl.col("season") < season)
     if earlier.is_empty():
@@ -77,7 +79,7 @@ def fit_parameters(games: pl.DataFrame, season: int, seasons_fitted: int = SEASO
     records = season_records(running_records(earlier.filter(pl.col("season") >= first - 1)))
     prior_games = fit_prior_games(records.filter(pl.col("season") >= first))
     tally = tallies(earlier.filter(pl.col("season") >= first)).sum(axis=0) + TYPICAL._replace(ties=0).tally
-    return Parameters(prior_games, _fit_carry_over(records, prior_games), *tally.tolist())
+    return RecordParameters(prior_games, _fit_carry_over(records, prior_games), *tally.tolist())
 
 
 def fit_prior_games(records: pl.DataFrame) -> float:
@@ -85,7 +87,7 @@ def fit_prior_games(records: pl.DataFrame) -> float:
     records = without_guests(records)
     shares, games = records.select(SHARE, "games").to_numpy().T
     typical = float(Beta.of(0.5, TYPICAL.prior_games).variance)
-    variance = _steadied(max(float(talent_variance(shares, games)), 0), typical, records.height)
+    variance = _shrunk(max(float(talent_variance(shares, games)), 0), typical, records.height)
     most, least = Beta.of(0.5, PRIOR_GAMES_RANGE).variance
     return float(worth_of(np.clip(variance, least, most)))
 
@@ -101,18 +103,18 @@ def _fit_carry_over(records: pl.DataFrame, prior_games: float) -> float:
     )
     wins, games, next_shares = pairs.select("wins", "games", "next_share").to_numpy().T
     slope = carry_over_slope(Beta.of(0.5, prior_games).after(wins, games).mean, next_shares)
-    return _steadied(slope, TYPICAL.carry_over, pairs.height)
+    return _shrunk(slope, TYPICAL.carry_over, pairs.height)
 
 
-def _steadied(estimate: float, typical: float, team_seasons: int) -> float:
+def _shrunk(estimate: float, typical: float, team_seasons: int) -> float:
     trust = min(team_seasons / ENOUGH_TEAM_SEASONS, 1)
     return trust * estimate + (1 - trust) * typical
 
 
 @cache
-def _shipped(league: League) -> dict[int, Parameters]:
+def _shipped(league: League) -> dict[int, RecordParameters]:
     file = league.file(SHIPPED)
     return {
-        int(row["last_season"]): Parameters(*(float(row[name]) for name in Parameters._fields))
+        int(row["last_season"]): RecordParameters(*(float(row[name]) for name in RecordParameters._fields))
         for row in csv.DictReader(file.read_text(encoding="utf-8").splitlines() if file else ())
     }

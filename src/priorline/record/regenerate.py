@@ -11,7 +11,7 @@ import polars as pl
 from priorline.core.league import FOLDERS
 from priorline.core.schema import PLAYED
 from priorline.readers.read import read_games
-from priorline.record.parameters import SHIPPED, fit_parameters
+from priorline.record.parameters import SHIPPED, fit_record_parameters
 
 SEASONS_FITTED = {"nfl": 5, "nba": 4, "nhl": 4, "mlb": 6}
 
@@ -24,7 +24,7 @@ def league_priors(folder: Path) -> pl.DataFrame:
         seasons = games["season"].unique().sort().to_list()
         rows += [
             {"league": league, "first_season": max(seasons[0], last - count + 1), "last_season": last}
-            | fit_parameters(games, last + 1, count)._asdict()
+            | fit_record_parameters(games, last + 1, count)._asdict()
             for last in seasons
         ]
     return pl.DataFrame(rows).with_columns(pl.col(pl.Float64).round(4))

@@ -11,37 +11,37 @@ from priorline.record.beta import Beta
 
 # The weaker and the stronger prior are worth half and twice as much.
 SENSITIVITY = {"weaker": 0.5, "stronger": 2.0}
-MOST_PRIOR_GAMES = 1e6
+MAX_PRIOR_GAMES = 1e6
 
 DASH = r"\s*[-\N{EN DASH}\N{EM DASH}\N{MINUS SIGN}]\s*"
 RECORD = re.compile(rf"\s*(\d{{1,6}}){DASH}(\d{{1,6}})(?:{DASH}(\d{{1,6}}))?\s*")
 
 
-class Record(NamedTuple):
+class WonLost(NamedTuple):
     wins: int
     losses: int
     ties: int
 
 
-def parse_record(text: str, *, third_is_losses: bool = False) -> Record:
+def parse_record(text: str, *, third_is_losses: bool = False) -> WonLost:
     """Wins-losses, with an optional third number: ties, or in hockey losses in overtime."""
     if not (match := RECORD.fullmatch(text)):
         raise PriorlineError(
             f"Cannot read the record {text!r}. Write wins-losses, like 4-1, or with ties, like 3-1-1."
         )
     wins, losses, third = map(int, match.groups("0"))
-    return Record(wins, losses + third, 0) if third_is_losses else Record(wins, losses, third)
+    return WonLost(wins, losses + third, 0) if third_is_losses else WonLost(wins, losses, third)
 
 
 def shrink_record(
-    record: Record, prior_mean: float, prior_games: float, league_games: float, level: float
+    record: WonLost, prior_mean: float, prior_games: float, league_games: float, level: float
 ) -> pl.DataFrame:
     """One row: the posterior, and its mean under a weaker, a stronger and the league's flat .500 prior."""
     if not 0 < prior_mean < 1:
         raise PriorlineError(
             f"The prior mean is {prior_mean:g}. Give a win share between 0 and 1, like 0.55."
         )
-    if not 0 < prior_games <= MOST_PRIOR_GAMES:
+    if not 0 < prior_games <= MAX_PRIOR_GAMES:
         raise PriorlineError(
             f"The prior is worth {prior_games:g} games. Give a number above 0 and up to a million, like 12."
         )

@@ -7,14 +7,14 @@ import polars as pl
 from priorline.core.schema import REGULAR
 from priorline.core.snapshot import Snapshot
 from priorline.core.win_totals import expected_share
-from priorline.record.beta import LEAST_WORTH, Beta, worth_of
+from priorline.record.beta import MIN_WORTH, Beta, worth_of
 from priorline.record.league_prior import carried_over
-from priorline.record.parameters import Parameters
+from priorline.record.parameters import RecordParameters
 from priorline.record.results import TEAM_SEASON, by_team
 
 
 def team_priors(
-    teams: pl.DataFrame, snapshot: Snapshot, records: pl.DataFrame, parameters: Mapping[int, Parameters]
+    teams: pl.DataFrame, snapshot: Snapshot, records: pl.DataFrame, parameters: Mapping[int, RecordParameters]
 ) -> pl.DataFrame:
     """For rows of season and team: `prior_mean`, `prior_games`, and the league's worth as `league_games`."""
     fitted = pl.DataFrame(
@@ -43,7 +43,7 @@ def varied(priors: pl.DataFrame, weight: float = 1.0, league_average: bool = Fal
     return priors.with_columns(pl.col("prior_games") * weight)
 
 
-def _from_win_totals(totals: pl.DataFrame, snapshot: Snapshot, parameters: Parameters) -> pl.DataFrame:
+def _from_win_totals(totals: pl.DataFrame, snapshot: Snapshot, parameters: RecordParameters) -> pl.DataFrame:
     """The priors of one season's win totals."""
     season = totals["season"][0]
     scheduled = by_team(snapshot.games.filter(REGULAR, season=season))["team"].unique_counts()
@@ -56,5 +56,5 @@ def _from_win_totals(totals: pl.DataFrame, snapshot: Snapshot, parameters: Param
         odds_against = (1 / shares - 1) / (1 / shares.mean() - 1)
         shares = 1 / (1 + odds_against)
     return totals.select(
-        *TEAM_SEASON, prior_mean=shares, prior_games=max(float(worth_of(share_sd**2)), LEAST_WORTH)
+        *TEAM_SEASON, prior_mean=shares, prior_games=max(float(worth_of(share_sd**2)), MIN_WORTH)
     )

@@ -13,7 +13,7 @@ from priorline.arrays import Floats, Integers
 
 # A grid reaches this many standard deviations past its games' means. Totals have a long upper tail.
 MARGIN_REACH, TOTAL_REACH_DOWN, TOTAL_REACH_UP = 6, 6, 8
-LEAST_TOTAL = 0.9  # in sds of the margin, whose mean size is 0.8 of one
+MIN_TOTAL = 0.9  # in sds of the margin, whose mean size is 0.8 of one
 LOW_SCORING_SD = 6.0  # of margins: above that of baseball, and below that of football
 WIDEST_SD = 30  # in grid steps; where scores scatter more, a step is several points
 
@@ -116,7 +116,7 @@ class ScoreTable:
 
     def possible_total(self, total: Floats, margin: Floats) -> Floats:
         """No total is below the size of its margin, so a mean total has a floor."""
-        floor: Floats = np.hypot(margin, LEAST_TOTAL * self.margin_sd)
+        floor: Floats = np.hypot(margin, MIN_TOTAL * self.margin_sd)
         return np.maximum(total, floor)
 
     def endings(self, margins: Integers, *, playoff: bool) -> Floats:

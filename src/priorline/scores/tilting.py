@@ -13,12 +13,12 @@ from scipy.special import ndtri
 from priorline.arrays import Flags, Floats, Integers
 from priorline.scores.table import Grid, ScoreTable
 
-MOST_STEPS = 40
+MAX_STEPS = 40
 TOLERANCE = 1e-6  # of a step, in standard deviations
 TINY = 1e-200
 # With the results' chances fixed, a target can be out of reach. The tilt then stops this many standard
 # deviations from where a normal curve would have it.
-MOST_STRAIN = 1.0
+MAX_STRAIN = 1.0
 WIDENING_REACH = 9.0  # half a squared distance in standard deviations, past which widening levels off
 
 
@@ -96,9 +96,9 @@ def tilt(
     statistic_sd = (chances.sum(axis=1) @ (statistic * margins)) / table.margin_sd
     margin_tilt = first_guess = margin_mean * table.margin_sd / (variance * statistic_sd)
     total_tilt = np.log(np.maximum(total_mean / table.mean_total, 0.1)) * table.mean_total / table.total_sd**2
-    strain = np.inf if results is None else MOST_STRAIN / statistic_sd
+    strain = np.inf if results is None else MAX_STRAIN / statistic_sd
     margin_bands = np.ones((len(margins), 1)) if results is None else signs
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         total_factors = _exponential(total_tilt, totals)
         margin_factors = shape * _exponential(margin_tilt, statistic)
         margin_pmf = margin_factors * mirrored(total_factors @ chances.T, hosted)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from priorline.errors import PriorlineError
-from priorline.readers.field import Entrant
+from priorline.readers.tournament_field import Entrant
 from priorline.season.bracket import seeded_pairs
 
 Pairs = list[tuple[int, int]]  # of entrants, counted from 1

@@ -6,7 +6,7 @@ from priorline.core.clock import league_day
 from priorline.core.league import League
 from priorline.sources import clock, espn
 from priorline.sources.http import Client
-from priorline.sources.reading import (
+from priorline.sources.replies import (
     Page,
     Record,
     Request,

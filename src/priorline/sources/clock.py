@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterator
 
-from priorline.core.clock import local_day
+from priorline.core.clock import eastern_day
 from priorline.core.league import League
 
 DAY = datetime.timedelta(days=1)
@@ -17,7 +17,7 @@ def now() -> datetime.datetime:
 
 
 def today() -> datetime.date:
-    return local_day(now())
+    return eastern_day(now())
 
 
 def season_span(league: League, season: int) -> tuple[datetime.date, datetime.date]:

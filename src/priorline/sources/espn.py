@@ -9,11 +9,12 @@ from itertools import groupby
 from typing import Literal
 
 from priorline.core.clock import league_day
-from priorline.core.league import League, fold
+from priorline.core.league import League
+from priorline.core.names import fold
 from priorline.sources import clock
 from priorline.sources.espn_odds import event_quotes
 from priorline.sources.http import Client
-from priorline.sources.reading import (
+from priorline.sources.replies import (
     Page,
     Record,
     Request,

@@ -6,7 +6,7 @@ from priorline.core.league import League
 from priorline.sources import clock, prices
 from priorline.sources.espn_odds import book_of, is_live, nested
 from priorline.sources.http import Client
-from priorline.sources.reading import MISSHAPEN, Page, Record, Request, cause_of, records_under
+from priorline.sources.replies import MALFORMED, Page, Record, Request, cause_of, records_under
 from priorline.store.records import Listing
 
 ODDS = (
@@ -33,7 +33,7 @@ def _fetch(league: League, game: Listing, client: Client) -> Page:
                 page.quotes += prices.quoted(
                     game, book, _lines(league, offer, "close") | prices.opening(_lines(league, offer, "open"))
                 )
-        except MISSHAPEN as error:
+        except MALFORMED as error:
             page.faults.append(f"ESPN: skipped one book's prices of game {game.id} ({cause_of(error)})")
     page.final = bool(page.quotes) or game.date < clock.today() - clock.SETTLES_AFTER
     return page

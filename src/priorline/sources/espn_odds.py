@@ -1,8 +1,9 @@
 """The prices in an event of ESPN's scoreboard, and what its odds of past games share with them."""
 
-from priorline.core.league import League, fold
+from priorline.core.league import League
+from priorline.core.names import fold
 from priorline.sources import prices
-from priorline.sources.reading import Record
+from priorline.sources.replies import Record
 from priorline.store.records import Listing, Quote
 
 BOOKS = {

@@ -15,7 +15,7 @@ from priorline.sources import clock
 from priorline.sources.clock import DAY, SETTLES_AFTER
 from priorline.sources.http import AT_ONCE, Client, HostDownError, SourceError, StatusError
 from priorline.sources.naming import with_team_ids
-from priorline.sources.reading import Page, Request
+from priorline.sources.replies import Page, Request
 from priorline.store.games import BEHIND, GameStore
 
 NEAR = 7 * DAY
@@ -25,7 +25,7 @@ PROBLEM_LENGTH = 250
 
 
 @dataclass
-class Outcome:
+class UpdateOutcome:
     replies: int = 0
     problems: Counter[str] = field(default_factory=Counter)
     put_off: bool = False  # whether time ran out with requests still to make that matter
@@ -50,7 +50,7 @@ class Fetcher:
     client: Client
     thorough: bool
     seconds: float = math.inf  # for the requests that can wait, counted from the first of them
-    outcome: Outcome = field(default_factory=Outcome)
+    outcome: UpdateOutcome = field(default_factory=UpdateOutcome)
     _deadline: float | None = None
     _succeeded: dict[str, bool] = field(default_factory=dict)
     _sound: set[str] = field(default_factory=set)
@@ -95,7 +95,7 @@ class Fetcher:
                         self._fail(request, reply, optional)
         return all(map(self.has_answer, requests))
 
-    def finish(self, *marks: str) -> Outcome:
+    def finish(self, *marks: str) -> UpdateOutcome:
         """Time that went on failures leaves no backlog, or each command would wait for a dead host."""
         now, is_behind = clock.now(), self.outcome.put_off and self.outcome.replies
         self.store.keep_merged()

@@ -10,7 +10,7 @@ from priorline.sources import clock
 from priorline.sources.clock import DAY
 from priorline.sources.naming import ROUND_SPAN
 from priorline.store.games import GameStore
-from priorline.store.matching import Game, matched_games
+from priorline.store.matching import MatchedGame, matched_games
 from priorline.store.records import Listing
 
 CANCELLED_SHARE = 0.005  # a whole season can lack this share of its games: the NFL's of 2022 lacks 1 in 272
@@ -51,7 +51,7 @@ def season_gaps(store: GameStore, season: int) -> Gaps:
     return Gaps(sorted(days), has_holes=expected is not None and lacking > CANCELLED_SHARE * expected)
 
 
-def _listed_games(listings: list[Listing], games: list[Game]) -> int:
+def _listed_games(listings: list[Listing], games: list[MatchedGame]) -> int:
     """A league's own list keeps one row for a game that is called off. ESPN adds one for its makeup."""
     own = [listing for listing in listings if listing.origin == "league"]
     others = [game.listings[0] for game in games if game.listings[0].origin != "league"]
@@ -64,7 +64,7 @@ def _late_games(league: League, season: int, listings: list[Listing]) -> int:
     return each * len({listing.home for listing in listings}) // 2
 
 
-def _quiet_days(games: list[Game], until: datetime.date, share: float) -> set[datetime.date]:
+def _quiet_days(games: list[MatchedGame], until: datetime.date, share: float) -> set[datetime.date]:
     """The days of a busy weekday that have at most this share of its usual games."""
     counts = Counter(game.date for game in games)
     days = list(clock.days(min(counts), min(max(counts), until)))

@@ -13,12 +13,12 @@ from priorline.core.names import name_key
 from priorline.odds.prices import american_from_chance
 from priorline.sources import clock
 from priorline.sources.http import Client, SourceError
-from priorline.sources.reading import MISSHAPEN, Page, Record, Request, cause_of, records_under
+from priorline.sources.replies import MALFORMED, Page, Record, Request, cause_of, records_under
 from priorline.store.records import Listing, Quote
 
 API = "https://api.elections.kalshi.com/trade-api/v2"
 MARKETS = API + "/markets?series_ticker={series}&status=open&limit=1000"
-MOST_PAGES = 5
+MAX_PAGES = 5
 
 TAKER_FEE = 0.07  # a contract at price P costs this times P (1 - P) more, times the series' multiplier
 WIDEST_GAP = 0.04  # between bid and ask, in dollars. A market that is being traded has 0.01 or 0.02
@@ -49,7 +49,7 @@ def _fetch(league: League, games: Sequence[Listing], client: Client) -> Page:
         try:
             if matched := _matched(league, ticker, markets, by_day):
                 found.append((ticker, matched[0], _moneyline(league, *matched[1:], markets)))
-        except MISSHAPEN as error:
+        except MALFORMED as error:
             page.faults.append(f"Kalshi: skipped {ticker!r:.40} ({cause_of(error)})")
     claims = Counter(game for _, game, _ in found)
     for ticker, game, lines in found:
@@ -63,24 +63,24 @@ def _events(client: Client, series: str) -> dict[str, list[Record]]:
     """The open markets by event. A game is one event, with a market on each side."""
     events: defaultdict[str, list[Record]] = defaultdict(list)
     cursor = ""
-    for _ in range(MOST_PAGES):
+    for _ in range(MAX_PAGES):
         reply = client.json(MARKETS.format(series=series) + (cursor and f"&cursor={quote(cursor, safe='')}"))
         try:
             for market in records_under("markets", reply, "Kalshi"):
                 if market["event_ticker"].startswith(f"{series}-") and market["event_ticker"].isprintable():
                     events[market["event_ticker"]].append(market)
-        except MISSHAPEN as error:
+        except MALFORMED as error:
             raise SourceError(f"Kalshi has changed the shape of a market ({cause_of(error)})") from None
         if not (reply["markets"] and (cursor := str(reply.get("cursor") or ""))):
             return events
-    raise SourceError(f"Kalshi sent more than the limit of {MOST_PAGES} pages of markets")
+    raise SourceError(f"Kalshi sent more than the limit of {MAX_PAGES} pages of markets")
 
 
 def _fee_multiplier(client: Client, series: str) -> float:
     """The full fee, if the series does not state a share of it."""
     try:
         multiplier = float(client.json(f"{API}/series/{series}")["series"]["fee_multiplier"])
-    except (SourceError, *MISSHAPEN):
+    except (SourceError, *MALFORMED):
         return 1
     return multiplier if 0 <= multiplier < 1 / TAKER_FEE else 1
 
@@ -133,7 +133,7 @@ def _moneyline(league: League, home: Record, away: Record, markets: list[Record]
     if draws := [market for market in markets if _side(market) == DRAW]:
         sides["draw_moneyline"] = draws[0]
     asks = {name: _ask(market) for name, market in sides.items()}
-    lacks_draw = league.ties and not league.tie_is_push and not draws
+    lacks_draw = league.draw_is_priced and not draws
     if lacks_draw or not all(asks.values()) or sum(asks.values()) < 1 - WIDEST_GAP:
         return {}
     return {name: american_from_chance(ask) for name, ask in asks.items()}

@@ -4,11 +4,11 @@ import datetime
 from collections import Counter, defaultdict
 from functools import partial
 
-from priorline.core.clock import local_day
+from priorline.core.clock import eastern_day
 from priorline.core.league import League
 from priorline.sources import clock
 from priorline.sources.http import Client
-from priorline.sources.reading import (
+from priorline.sources.replies import (
     Page,
     Record,
     Request,
@@ -70,7 +70,7 @@ def listing(league: League, seen_at: datetime.datetime, game: Record) -> Listing
         return None  # a place that no team has won yet
     resumed = "resumeDate" in game or "resumedFrom" in game
     if resumed or state == "off":  # the official date of these rows is the first day's, or the makeup's
-        date = local_day(moment(game.get("resumeDate") or game["gameDate"]))
+        date = eastern_day(moment(game.get("resumeDate") or game["gameDate"]))
     else:
         date = datetime.date.fromisoformat(game["officialDate"])
     forfeited = status["codedGameState"] in FORFEITS

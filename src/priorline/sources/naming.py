@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from priorline.core.league import League
-from priorline.core.names import fold, name_key, telling_words
+from priorline.core.names import distinctive_words, fold, name_key
 from priorline.sources.prices import for_other_side
-from priorline.sources.reading import Page
+from priorline.sources.replies import Page
 from priorline.store.games import GameStore
 from priorline.store.members import team_names
 from priorline.store.records import PRICE_ORIGINS, Listing, Member
@@ -75,13 +75,13 @@ class _Directory:
     def _opponent(self, listing: Listing, known: str, name: str) -> str | None:
         """The team that the known one plays then, if its name has a word in common with this one."""
         span = ROUND_SPAN if self.league.double_round_robin else datetime.timedelta()
-        words = set(telling_words(name))
+        words = set(distinctive_words(name))
         return _sole(
             team
             for game in self.schedule
             if known in (game.home, game.away) and abs(game.date - listing.date) <= span
             for team in {game.home, game.away} - {known}
-            if any(words.intersection(telling_words(spelling)) for spelling in self._names[team])
+            if any(words.intersection(distinctive_words(spelling)) for spelling in self._names[team])
         )
 
 

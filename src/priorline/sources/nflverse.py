@@ -9,7 +9,7 @@ from functools import partial
 from priorline.core.league import League
 from priorline.sources import clock, prices
 from priorline.sources.http import Client, SourceError
-from priorline.sources.reading import Page, Record, Request, known, moment, read_page, team
+from priorline.sources.replies import Page, Record, Request, known, moment, read_page, team
 from priorline.store.records import Listing, Quote
 
 RELEASE = "https://github.com/nflverse/nflverse-data/releases/download/schedules/games.csv"

@@ -4,11 +4,11 @@ import datetime
 from collections.abc import Sequence
 from functools import partial
 
-from priorline.core.clock import local_day
+from priorline.core.clock import eastern_day
 from priorline.core.league import League
 from priorline.sources import clock, prices
 from priorline.sources.http import Client, Pace
-from priorline.sources.reading import (
+from priorline.sources.replies import (
     Page,
     Record,
     Request,
@@ -75,7 +75,7 @@ def _season_listing(league: League, seen_at: datetime.datetime, row: Record) -> 
     state = known(SEASON_STATES, row["gameStateId"], "game state")
     if playoff and state == "scheduled" and not {row["homeTeamId"], row["visitingTeamId"]} <= teams.keys():
         return None  # a place that no team has won yet
-    not_needed = playoff and date < local_day(seen_at) - clock.DAY
+    not_needed = playoff and date < eastern_day(seen_at) - clock.DAY
     if state == "scheduled" and (schedule not in (ON_SCHEDULE, TIME_UNDECIDED) or not_needed):
         state = "off"
     has_time = row.get("easternStartTime") and schedule != TIME_UNDECIDED
@@ -120,7 +120,7 @@ def _week_listing(league: League, seen_at: datetime.datetime, game: Record) -> L
             id=str(int(game["id"])),
             seen_at=seen_at,
             season=int(game["season"]) % 10_000,
-            date=local_day(start),
+            date=eastern_day(start),
             stage=known(STAGES, game["gameType"], "game type"),
             home=team(league, home["abbrev"]),
             away=team(league, away["abbrev"]),

@@ -9,11 +9,12 @@ from itertools import zip_longest
 from urllib.parse import quote
 
 from priorline.core.clock import league_day
-from priorline.core.league import League, fold
+from priorline.core.league import League
+from priorline.core.names import fold
 from priorline.odds.prices import implied_chance
 from priorline.sources import clock, prices
 from priorline.sources.http import Client, SourceError, StatusError
-from priorline.sources.reading import MISSHAPEN, Page, Record, Request, moment, read_page, team
+from priorline.sources.replies import MALFORMED, Page, Record, Request, moment, read_page, team
 from priorline.store.records import Listing, Quote
 
 KEY_VARIABLE = "ODDS_API_KEY"
@@ -96,7 +97,7 @@ def _quotes(league: League, event: Record, listing: Listing) -> Iterator[Quote]:
             as_read = listing._replace(seen_at=min(listing.seen_at, moment(book["last_update"])))
             for lines in _book_lines(league, book["markets"], event["home_team"], event["away_team"]):
                 yield from prices.quoted(as_read, BOOKS.get(book["key"]) or fold(book["key"]), lines)
-        except MISSHAPEN as error:
+        except MALFORMED as error:
             errors.append(error)
     if errors:
         raise errors[0]

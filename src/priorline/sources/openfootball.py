@@ -7,7 +7,7 @@ from priorline.core.league import League
 from priorline.sources import clock
 from priorline.sources.http import Client
 from priorline.sources.naming import club
-from priorline.sources.reading import Page, Record, Request, read_page, records_under, season_request, team
+from priorline.sources.replies import Page, Record, Request, read_page, records_under, season_request, team
 from priorline.store.records import Listing, Member, State
 
 SETTINGS = ("file",)

@@ -5,7 +5,7 @@ import datetime
 from priorline.core.clock import EASTERN
 from priorline.core.league import League
 from priorline.odds.prices import implied_chance
-from priorline.sources.reading import Record
+from priorline.sources.replies import Record
 from priorline.store.records import Listing, Quote
 
 Lines = dict[str, float]

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from priorline.core.league import League
 from priorline.errors import PriorlineError
-from priorline.sources.reading import Request
+from priorline.sources.replies import Request
 
 
 class SeasonSource(Protocol):

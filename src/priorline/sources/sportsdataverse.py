@@ -10,7 +10,7 @@ from priorline.errors import PriorlineError
 from priorline.readers.unpacking import UNREADABLE, scan_parquet
 from priorline.sources import clock, espn
 from priorline.sources.http import Client, SourceError
-from priorline.sources.reading import MAX_RECORDS, Page, Record, Request, known, season_request
+from priorline.sources.replies import MAX_RECORDS, Page, Record, Request, known, season_request
 
 SETTINGS = ("file",)
 RELEASES = "https://github.com/sportsdataverse/sportsdataverse-data/releases/download"

@@ -4,16 +4,16 @@ import datetime
 import math
 from collections.abc import Sequence
 
-from priorline.core.clock import local_day
+from priorline.core.clock import eastern_day
 from priorline.sources import clock, espn, espn_closing, kalshi, odds_api
 from priorline.sources.clock import DAY, SETTLES_AFTER
-from priorline.sources.fetcher import Fetcher, Outcome
+from priorline.sources.fetcher import Fetcher, UpdateOutcome
 from priorline.sources.gaps import LATE_RESULTS, season_gaps
 from priorline.sources.http import Client
-from priorline.sources.reading import Request
+from priorline.sources.replies import Request
 from priorline.sources.services import scoreboards, season_source
 from priorline.store.games import HOLES, PRICED, RESULTS_CURRENT, UPDATED, WHOLE, GameStore
-from priorline.store.matching import Game, matched_games
+from priorline.store.matching import MatchedGame, matched_games
 from priorline.store.members import team_names
 from priorline.store.records import Listing
 
@@ -29,7 +29,7 @@ def update(
     regions: Sequence[str] | None = None,
     line_days: int | None = None,
     seconds: float = math.inf,
-) -> Outcome:
+) -> UpdateOutcome:
     """Fetch what can have changed, and what matters most first. With `regions`, every book's prices too.
 
     The past gets `seconds`, and what is left of it is put off until a later update. Each reply is
@@ -45,7 +45,7 @@ def update(
     return fetcher.finish(UPDATED) if regions is None else fetcher.finish(UPDATED, PRICED)
 
 
-def catch_up(store: GameStore, *, seconds: float) -> Outcome:
+def catch_up(store: GameStore, *, seconds: float) -> UpdateOutcome:
     """Go on with what an update put off."""
     with Client() as client:
         fetcher = Fetcher(store, client, thorough=False, seconds=seconds)
@@ -88,7 +88,7 @@ def _stand_in(fetcher: Fetcher, season: int, until: datetime.date | None = None)
     store = fetcher.store
     first, last = clock.season_span(store.league, season)
     if read_at := fetcher.read_at(_season_request(store, season)):
-        first = max(first, local_day(read_at) - SETTLES_AFTER)
+        first = max(first, eastern_day(read_at) - SETTLES_AFTER)
     days = list(clock.days(first, min(last, until or last)))
     title, has_begun = f"{store.league.name} {season}", clock.is_under_way(store.league, season)
     return any(
@@ -157,7 +157,7 @@ def _fetch_closing_lines(fetcher: Fetcher, line_days: int) -> None:
     if first is None or "espn" not in league.sources:
         return
 
-    def played() -> list[Game]:
+    def played() -> list[MatchedGame]:
         games = filter(_is_played, _games(store, first, clock.today()))
         return sorted(games, key=lambda game: game.date, reverse=True)
 
@@ -173,14 +173,14 @@ def _fetch_closing_lines(fetcher: Fetcher, line_days: int) -> None:
         fetcher.outcome.put_off = False  # these move today's figures little, so they wait for the next update
 
 
-def _games(store: GameStore, first: datetime.date, last: datetime.date) -> list[Game]:
+def _games(store: GameStore, first: datetime.date, last: datetime.date) -> list[MatchedGame]:
     """A fixture's listings can be months apart, so a round robin is matched over a year on either side."""
     reach = 365 * DAY if store.league.double_round_robin else 0 * DAY
     games = matched_games(store.league, store.listings(first - reach, last + reach))
     return [game for game in games if first <= game.date <= last]
 
 
-def _is_played(game: Game) -> bool:
+def _is_played(game: MatchedGame) -> bool:
     return game.account.state == "final"
 
 

@@ -11,12 +11,11 @@ from dataclasses import dataclass
 import polars as pl
 
 from priorline.core.league import League, get_league
-from priorline.core.quotes import QUOTES
-from priorline.core.schema import GAMES
+from priorline.core.schema import GAMES, QUOTES
 from priorline.store.database import damage_reported, open_database, transaction
 from priorline.store.merge import Tables, merge
 from priorline.store.migrations import MIGRATIONS
-from priorline.store.quotes import read_quotes, save_quotes
+from priorline.store.quotes import load_quotes, save_quotes
 from priorline.store.records import PRICE_ORIGINS, Listing, Member, PriceReply, Quote
 
 # Marks: when an update last ran, when one last asked for every book's prices, and when one got the results.
@@ -156,7 +155,7 @@ class GameStore:
         return table if table is not None and table.schema == SCHEMAS[name] else None
 
     def _merge(self) -> Tables:
-        quotes = read_quotes(self.connection, self.league.code)
+        quotes = load_quotes(self.connection, self.league.code)
         return merge(self.league, self.listings(), self.members(), quotes)
 
     def _withdraw_absent(self, reply: Sequence[Listing], first: datetime.date, last: datetime.date) -> None:

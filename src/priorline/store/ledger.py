@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
+from priorline.core.schema import TIME
 from priorline.store.database import home, open_database, transaction
 from priorline.store.frames import as_rows, insert_statement, read_table
 
@@ -55,14 +56,13 @@ class Entry(NamedTuple):
     payout: float | None = None  # what the book paid, if the bettor has said
 
 
-_MOMENT = pl.Datetime("us", "UTC")
 LEGS = pl.Schema(
     {
         **dict.fromkeys(Leg._fields, pl.String()),
         **dict.fromkeys(("game_number", "meetings", "season"), pl.Int64()),
         **dict.fromkeys(("line", "second", "leg_price", "closing_line", "p_close"), pl.Float64()),
         "date": pl.Date(),
-        "start_time": _MOMENT,
+        "start_time": TIME,
         "regulation": pl.Boolean(),
     }
 )
@@ -71,12 +71,12 @@ BETS = pl.Schema(
         **dict.fromkeys(Entry._fields[1:], pl.String()),
         **dict.fromkeys(("price", "stake", "listed_price", "teaser", "payout"), pl.Float64()),
         "id": pl.Int64(),
-        "recorded_at": _MOMENT,
+        "recorded_at": TIME,
         "free": pl.Boolean(),
     }
 )
 _PLACED_LEGS = pl.Schema({"bet": pl.Int64(), "position": pl.Int64(), **LEGS})
-READING = ("league", "columns", "competition", "aliases", "year")  # what a `source` may say of its files
+READ_OPTIONS = ("league", "columns", "competition", "aliases", "year")  # what a `source` may say of its files
 SETTLEMENT = ("result", "reason", "closing_line", "p_close")
 
 MIGRATIONS = [

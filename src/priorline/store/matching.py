@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
-from priorline.core.clock import local_day
+from priorline.core.clock import eastern_day
 from priorline.core.league import League
 from priorline.store.records import PRICE_ORIGINS, Listing, Origin
 
@@ -17,19 +17,19 @@ UNKNOWN_GAP = datetime.timedelta(hours=2)
 SAME_RESULT_WITHIN = datetime.timedelta(days=3)
 
 
-class Game(NamedTuple):
+class MatchedGame(NamedTuple):
     date: datetime.date
     number: int  # among the same teams' games of that day
     listings: list[Listing]  # the league's own first
     account: Listing  # the one to believe
 
 
-def matched_games(league: League, listings: Sequence[Listing]) -> Iterator[Game]:
+def matched_games(league: League, listings: Sequence[Listing]) -> Iterator[MatchedGame]:
     """Each game that is still on."""
     return _by_fixture(listings) if league.double_round_robin else _by_day(league, listings)
 
 
-def _by_fixture(listings: Sequence[Listing]) -> Iterator[Game]:
+def _by_fixture(listings: Sequence[Listing]) -> Iterator[MatchedGame]:
     """A team hosts another once a season, so their listings are one game whatever their dates."""
     fixtures: defaultdict[tuple[int, str, str], list[Listing]] = defaultdict(list)
     for listing in sorted(listings, key=lambda one: (get_args(Origin).index(one.origin), one.date)):
@@ -47,10 +47,10 @@ def _by_fixture(listings: Sequence[Listing]) -> Iterator[Game]:
         made_up = {listing.origin for listing in fixture if listing.state != "off"}
         fixture = [listing for listing in fixture if listing.state != "off" or listing.origin not in made_up]
         if (account := _account(fixture)).state != "off":
-            yield Game(account.date, 1, fixture, account)
+            yield MatchedGame(account.date, 1, fixture, account)
 
 
-def _by_day(league: League, listings: Sequence[Listing]) -> Iterator[Game]:
+def _by_day(league: League, listings: Sequence[Listing]) -> Iterator[MatchedGame]:
     meetings: defaultdict[object, list[Listing]] = defaultdict(list)
     own_series: defaultdict[object, list[Listing]] = defaultdict(list)
     for listing in listings:
@@ -69,13 +69,13 @@ def _by_day(league: League, listings: Sequence[Listing]) -> Iterator[Game]:
             return not any(_may_be_same_result(first, listed) for listed in series)
         # If the league's list is as new, or from after the day, it has this game on another day.
         seen_at = max(map(_trust, series))
-        return first.seen_at >= seen_at and local_day(seen_at) <= first.date + datetime.timedelta(days=1)
+        return first.seen_at >= seen_at and eastern_day(seen_at) <= first.date + datetime.timedelta(days=1)
 
     for meeting in meetings.values():
         number = 0
         for game in sorted(filter(is_on, _paired(meeting)), key=_running_order):
             number = max(number + 1, _stated_number(game))
-            yield Game(game[0].date, number, game, _account(game))
+            yield MatchedGame(game[0].date, number, game, _account(game))
 
 
 def _series(listing: Listing) -> object:

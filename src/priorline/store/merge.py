@@ -10,9 +10,8 @@ from typing import NamedTuple
 import polars as pl
 
 from priorline.core.league import League
-from priorline.core.quotes import QUOTES
-from priorline.core.schema import GAME_KEY, GAMES, MARKETS, OPENING_MARKETS, conform
-from priorline.store.matching import Game, matched_games
+from priorline.core.schema import GAME_KEY, GAMES, MARKETS, OPENING_MARKETS, QUOTES, conform
+from priorline.store.matching import MatchedGame, matched_games
 from priorline.store.members import SIDES, team_names, with_conferences
 from priorline.store.records import PRICE_ORIGINS, Listing, Member
 from priorline.store.starters import Starters
@@ -65,7 +64,7 @@ def merge(
     return Tables(games.sort(GAME_KEY), conform(quotes, QUOTES))
 
 
-def _row(game: Game, starters: Starters) -> dict[str, object]:
+def _row(game: MatchedGame, starters: Starters) -> dict[str, object]:
     first, account = game.listings[0], game.account
     accounts = (account, *game.listings)
     home = next((listing for listing in accounts if listing.home_starter), account)

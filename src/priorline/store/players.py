@@ -41,7 +41,7 @@ MIGRATIONS = [
 LONGEST_ROW = datetime.timedelta(days=1)
 
 
-class Entry(NamedTuple):
+class ListedPlayer(NamedTuple):
     """A player on a list. The fields are those of `REPORTS`."""
 
     player_id: str | None
@@ -60,10 +60,10 @@ class TeamList(NamedTuple):
     date: datetime.date | None
     game_number: int | None
     seen_at: datetime.datetime
-    entries: Sequence[Entry]
+    entries: Sequence[ListedPlayer]
 
 
-class History(NamedTuple):
+class PastRows(NamedTuple):
     """Rows about games that have been played, for the table of `PlayerData` that `holds` names."""
 
     holds: Literal["appearances", "reports"]
@@ -88,7 +88,7 @@ class PlayerStore:
     league: League
 
     @damage_reported()
-    def save_history(self, request: str, history: History, fetched_at: datetime.datetime) -> None:
+    def save_history(self, request: str, history: PastRows, fetched_at: datetime.datetime) -> None:
         """Replace the rows of each side that is in the new table. Files can lose games, so the rest stay."""
         with transaction(self.connection):
             query = "SELECT checksum, parquet FROM history WHERE league = ? AND request = ?"
@@ -176,7 +176,7 @@ class PlayerStore:
         rows = self.connection.execute(query, {"league": self.league.code}).fetchall()
         as_text = {name: pl.String() if kind.is_temporal() else kind for name, kind in REPORTS.items()}
         heading = {name: as_text[name] for name in ("kind", "team", "date", "game_number", "known_at")}
-        entries = pl.List(pl.Struct({name: as_text[name] for name in Entry._fields}))
+        entries = pl.List(pl.Struct({name: as_text[name] for name in ListedPlayer._fields}))
         return (
             pl.DataFrame(rows, heading | {"entries": pl.String()}, orient="row")
             .with_columns(

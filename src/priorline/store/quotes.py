@@ -65,7 +65,7 @@ def _save_game(
         )
 
 
-def read_quotes(connection: sqlite3.Connection, league: str) -> pl.DataFrame:
+def load_quotes(connection: sqlite3.Connection, league: str) -> pl.DataFrame:
     """Every stored quote, with a column for each line."""
     rows = connection.execute(f"SELECT {', '.join(COLUMNS)} FROM quotes WHERE league = ?", [league])
     return (

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Collection
 from typing import Literal, NamedTuple
 
-from priorline.core.clock import local_day
+from priorline.core.clock import eastern_day
 
 # Whose game ids a listing uses. Services that share ids are one source.
 Origin = Literal["league", "espn", "odds-api", "kalshi"]
@@ -45,7 +45,7 @@ class Listing(NamedTuple):
     @property
     def resumed(self) -> bool:
         """Whether it was suspended on an earlier day. Such a game is dated by the day that it goes on."""
-        return self.start_time is not None and local_day(self.start_time) < self.date
+        return self.start_time is not None and eastern_day(self.start_time) < self.date
 
 
 class Member(NamedTuple):

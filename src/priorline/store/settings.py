@@ -9,9 +9,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
-from priorline.core.league import MAJOR_LEAGUES, fold, get_league
+from priorline.core.league import MAJOR_LEAGUES, get_league
+from priorline.core.names import book_key
 from priorline.core.writing import write_whole
 from priorline.errors import PriorlineError
+from priorline.odds.fees import MAX_RATE, after_fees
 from priorline.odds.price_text import PriceFormat, price_text
 from priorline.store.database import FOLDER_REMEDY, StoreError, home
 
@@ -19,13 +21,6 @@ REGIONS = ("us", "us2", "us_ex", "uk", "eu", "fr", "se", "au")  # of The Odds AP
 # Exchanges' standard rates. A user's own rate replaces a commission.
 USUAL_COMMISSIONS = {"betfair": 0.05, "matchbook": 0.02, "smarkets": 0.02}
 USUAL_FEES = {"kalshi": 0.07}
-BOOK_ALIASES = {"betfair": "betfairex", "williamhillus": "caesars", "betonlineag": "betonline"}
-MOST_COMMISSION = 0.5
-
-
-def book_key(book: str) -> str:
-    """What all spellings of a book's name share."""
-    return BOOK_ALIASES.get(fold(book), fold(book))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +52,7 @@ class Settings:
         if not isinstance(self.commissions, Mapping):
             raise PriorlineError("Give commissions by book, such as {betfair = 0.02}.")
         for book, share in self.commissions.items():
-            if not (_is_number(share) and 0 <= share <= MOST_COMMISSION):
+            if not (_is_number(share) and 0 <= share <= MAX_RATE):
                 raise PriorlineError(f"The commission at {book} is {share!r}. Give a share: 0.02 is 2%.")
         if not self.regions or set(self.regions) - set(REGIONS):
             raise PriorlineError(f"regions is {list(self.regions)}. Choose from {', '.join(REGIONS)}.")
@@ -88,6 +83,19 @@ class Settings:
 
     def fee_at(self, book: str) -> float:
         return _rate_at(book, USUAL_FEES.items())
+
+    def net_price(
+        self, listed: float, book: str | None, fee: float | None = None, commission: float | None = None
+    ) -> float:
+        """The American price after fees. A rate that is not given is the book's."""
+        fee = self.fee_at(book or "") if fee is None else fee
+        commission = self.commission_at(book or "") if commission is None else commission
+        for name, rate in (("fee", fee), ("commission", commission)):
+            if not 0 <= rate <= MAX_RATE:
+                raise PriorlineError(
+                    f"The {name} is {rate:g}. Give a share from 0 to {MAX_RATE}: 7% is written 0.07."
+                )
+        return round(after_fees(listed, fee, commission), 9) if fee or commission else listed
 
 
 def settings_path() -> Path:

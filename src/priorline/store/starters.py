@@ -7,7 +7,7 @@ from functools import cache
 
 import polars as pl
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.readers.starter_names import player_names
 from priorline.store.records import Listing
 

@@ -10,7 +10,8 @@ import polars as pl
 
 from priorline.arrays import Flags, Floats, Integers
 from priorline.compiled import compiled
-from priorline.core.league import League, fold
+from priorline.core.league import League
+from priorline.core.names import fold
 from priorline.core.schema import MARGIN, PLAYED, Views
 from priorline.core.snapshot import Snapshot
 

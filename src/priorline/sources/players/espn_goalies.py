@@ -7,8 +7,8 @@ from priorline.core.league import League
 from priorline.sources import clock, espn
 from priorline.sources.http import Client
 from priorline.sources.players.feed import Known, PlayerRequest, Reply
-from priorline.sources.reading import MISSHAPEN, Record, cause_of, known, plain_name
-from priorline.store.players import Entry, TeamList
+from priorline.sources.replies import MALFORMED, Record, cause_of, known, plain_name
+from priorline.store.players import ListedPlayer, TeamList
 
 STATUSES = {"confirmed": "starting", "expected": "expected_to_start"}
 
@@ -32,14 +32,14 @@ def _fetch(league: League, day: datetime.date, client: Client) -> Reply:
                     TeamList("lineup", getattr(game, side["homeAway"]), game.date, 1, seen_at, _goalies(side))
                     for side in event["competitions"][0]["competitors"]
                 ]
-        except MISSHAPEN as error:
+        except MALFORMED as error:
             reply.faults.append(f"ESPN: skipped a game of {day} ({cause_of(error)})")
     return reply
 
 
-def _goalies(side: Record) -> list[Entry]:
+def _goalies(side: Record) -> list[ListedPlayer]:
     return [
-        Entry(
+        ListedPlayer(
             player_id=f"espn:{int(probable['playerId'])}",
             player=plain_name(probable["athlete"]["fullName"]),
             position="G",

@@ -6,13 +6,13 @@ from functools import partial
 
 import polars as pl
 
-from priorline.core.clock import local_day
-from priorline.core.league import fold
+from priorline.core.clock import eastern_day
+from priorline.core.names import fold
 from priorline.sources import clock
 from priorline.sources.http import Client, SourceError
 from priorline.sources.players.feed import Known, PlayerRequest, Reply
-from priorline.sources.reading import (
-    MISSHAPEN,
+from priorline.sources.replies import (
+    MALFORMED,
     Record,
     cause_of,
     known,
@@ -21,7 +21,7 @@ from priorline.sources.reading import (
     records_under,
     team,
 )
-from priorline.store.players import Entry, TeamList
+from priorline.store.players import ListedPlayer, TeamList
 
 INJURIES = "https://site.api.espn.com/apis/site/v2/sports/{path}/injuries"
 PLAYER_PAGE = re.compile(r"/id/(\d+)")  # an entry has no id for its player, but links to his page
@@ -61,7 +61,7 @@ def _fetch(stored: Known, most_per_team: int | None, client: Client) -> Reply:
     groups, seen_at = records_under("injuries", document, "ESPN"), _made_at(document)
     next_games = dict(stored.coming.group_by("team").agg(pl.col("date").min()).rows())
     # A team with nobody hurt is left out of the reply.
-    listed: dict[str, list[Entry]] = {code: [] for code in next_games}
+    listed: dict[str, list[ListedPlayer]] = {code: [] for code in next_games}
     unread, faults = set(), []
     for group in groups:
         code = None
@@ -69,7 +69,7 @@ def _fetch(stored: Known, most_per_team: int | None, client: Client) -> Reply:
             code = team(stored.league, group["displayName"])
             entries = [_entry(record, next_games.get(code)) for record in group["injuries"]]
             listed[code] = listed.get(code, []) + entries
-        except MISSHAPEN as error:
+        except MALFORMED as error:
             faults.append(f"ESPN: skipped the list of {code or 'a team'} ({cause_of(error)})")
             unread.add(code)
     # An unknown team could be any of those that seem to have nobody listed.
@@ -92,11 +92,11 @@ def _made_at(document: Record) -> datetime.datetime:
     """The reply's own time, so that an old copy is never taken for today's news."""
     try:
         return min(moment(document["timestamp"]), clock.now())
-    except MISSHAPEN:
+    except MALFORMED:
         return clock.now()
 
 
-def _entry(record: Record, next_game: datetime.date | None) -> Entry:
+def _entry(record: Record, next_game: datetime.date | None) -> ListedPlayer:
     athlete, details = record["athlete"], record.get("details") or {}
     status = known(STATUSES, record["status"].lower(), "status")
     back = datetime.date.fromisoformat(details["returnDate"][:10]) if details.get("returnDate") else None
@@ -112,7 +112,7 @@ def _entry(record: Record, next_game: datetime.date | None) -> Entry:
     pages = PLAYER_PAGE.search(" ".join(link["href"] for link in athlete.get("links") or ()))
     number = athlete.get("id") or (pages and pages[1])
     position = (athlete.get("position") or {}).get("abbreviation")
-    return Entry(
+    return ListedPlayer(
         player_id=f"espn:{int(number)}" if number else None,
         player=plain_name(athlete["displayName"]),
         position=plain_name(position) if position else None,
@@ -126,11 +126,11 @@ def _designation(record: Record, game: datetime.date) -> str | None:
     said = DESIGNATION.match(record.get("shortComment") or "")
     if not (said and record.get("date") and fold(said["name"]) in fold(record["athlete"]["displayName"])):
         return None
-    this_week = 0 <= (game - local_day(moment(record["date"]))).days < len(WEEKDAYS)
+    this_week = 0 <= (game - eastern_day(moment(record["date"]))).days < len(WEEKDAYS)
     return said["status"] if this_week and said["day"] == WEEKDAYS[game.weekday()] else None
 
 
-def _check_believable(listed: dict[str, list[Entry]], stored: Known) -> None:
+def _check_believable(listed: dict[str, list[ListedPlayer]], stored: Known) -> None:
     """A feed that has broken can look like a league in which everyone is fit."""
     lately = stored.standing_lists.filter(pl.col("known_at") > clock.now() - LATELY)
     before = lately.filter(pl.col("team").is_in(list(listed)))["player"].count()
@@ -141,7 +141,7 @@ def _check_believable(listed: dict[str, list[Entry]], stored: Known) -> None:
         raise SourceError("ESPN lists no players at all, so its list may be broken")
 
 
-def _pushed_off(stored: Known, code: str, entries: list[Entry]) -> list[Entry]:
+def _pushed_off(stored: Known, code: str, entries: list[ListedPlayer]) -> list[ListedPlayer]:
     """Long absences that newer entries have crowded out of a full list. They hold until their return date."""
     absent = stored.standing_lists.filter(
         pl.col("status").is_in(["injured_list", "out_for_season"]),
@@ -149,9 +149,9 @@ def _pushed_off(stored: Known, code: str, entries: list[Entry]) -> list[Entry]:
         ~pl.col("player").is_in([entry.player for entry in entries]),
         team=code,
     )
-    return list(map(Entry._make, absent.select(Entry._fields).rows()))
+    return list(map(ListedPlayer._make, absent.select(ListedPlayer._fields).rows()))
 
 
-def _once_each(entries: list[Entry]) -> list[Entry]:
+def _once_each(entries: list[ListedPlayer]) -> list[ListedPlayer]:
     """A change of status can add an entry. ESPN puts the newest first."""
     return list({(entry.player_id, entry.player): entry for entry in reversed(entries)}.values())

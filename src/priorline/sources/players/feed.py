@@ -12,7 +12,7 @@ from priorline.core.league import League
 from priorline.core.schema import PLAYED
 from priorline.core.weeks import with_weeks
 from priorline.sources.http import Client
-from priorline.store.players import History, TeamList
+from priorline.store.players import PastRows, TeamList
 
 KEPT_SEASONS = 4  # the latest with a result, and the three before it
 LINEUP_DAYS = 2  # line-ups are asked for today and tomorrow
@@ -21,7 +21,7 @@ LINEUP_DAYS = 2  # line-ups are asked for today and tomorrow
 @dataclass
 class Reply:
     lists: list[TeamList] = field(default_factory=list)
-    history: History | None = None
+    history: PastRows | None = None
     faults: list[str] = field(default_factory=list)  # what could not be read, and why
 
 

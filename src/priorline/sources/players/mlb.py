@@ -11,8 +11,8 @@ from priorline.core.players import appearance_schema
 from priorline.sources import clock, mlb
 from priorline.sources.http import Client, SourceError
 from priorline.sources.players.feed import Known, PlayerRequest, Reply
-from priorline.sources.reading import MISSHAPEN, Record, cause_of, plain_name, records_under
-from priorline.store.players import Entry, History, TeamList
+from priorline.sources.replies import MALFORMED, Record, cause_of, plain_name, records_under
+from priorline.store.players import ListedPlayer, PastRows, TeamList
 from priorline.store.records import Listing
 
 # Each measure, with its name in a pitcher's line.
@@ -86,7 +86,7 @@ def _posted(league: League, first: datetime.date, last: datetime.date, client: C
                     )
                     for side, team in _sides(game)
                 ]
-        except MISSHAPEN as error:
+        except MALFORMED as error:
             reply.faults.append(f"MLB: skipped a game's line-ups ({cause_of(error)})")
     return reply
 
@@ -99,11 +99,13 @@ def _past(league: League, first: datetime.date, last: datetime.date, client: Cli
             # A suspended game is listed on both of its days, and its starters played on the first.
             if game and game.state == "final" and not game.resumed:
                 rows += list(_starters(record, game))
-        except MISSHAPEN as error:
+        except MALFORMED as error:
             faults.append(f"MLB: skipped a game's players ({cause_of(error)})")
     if not rows:
         raise SourceError(faults[0] if faults else "MLB names no players in finished games")
-    return Reply(history=History("appearances", pl.DataFrame(rows, appearance_schema(league))), faults=faults)
+    return Reply(
+        history=PastRows("appearances", pl.DataFrame(rows, appearance_schema(league))), faults=faults
+    )
 
 
 def _games(client: Client, first: datetime.date, last: datetime.date) -> list[Record]:
@@ -115,7 +117,7 @@ def _sides(game: Listing) -> tuple[tuple[str, str], ...]:
     return ("home", game.home), ("away", game.away)
 
 
-def _order(record: Record, side: str) -> list[Entry]:
+def _order(record: Record, side: str) -> list[ListedPlayer]:
     batters = (record.get("lineups") or {}).get(f"{side}Players") or []
     if len(batters) not in (0, SLOTS):
         raise ValueError(f"a batting order has {len(batters)} players")
@@ -124,7 +126,9 @@ def _order(record: Record, side: str) -> list[Entry]:
         usual = (batter.get("primaryPosition") or {}).get("abbreviation")
         position = "DH" if usual in PITCHERS else usual and plain_name(usual)
         order.append(
-            Entry(f"mlbam:{int(batter['id'])}", plain_name(batter["fullName"]), position, "starting", slot)
+            ListedPlayer(
+                f"mlbam:{int(batter['id'])}", plain_name(batter["fullName"]), position, "starting", slot
+            )
         )
     return order
 

@@ -11,7 +11,7 @@ from priorline.sources.http import Client, SourceError
 from priorline.sources.players import season_files as files
 from priorline.sources.players.feed import Known, PlayerRequest, Reply
 from priorline.sources.players.season_files import Season
-from priorline.store.players import Entry, History, TeamList
+from priorline.store.players import ListedPlayer, PastRows, TeamList
 
 RELEASES = "https://github.com/nflverse/nflverse-data/releases/download"
 PASSING = {
@@ -70,7 +70,7 @@ def _past_reports(season: Season, client: Client) -> Reply:
     reports = _reports(season, client).filter("played")
     if reports.is_empty():
         raise SourceError(f"the file of season {season.year} has no report on that season's games")
-    return Reply(history=History("reports", conform(reports, REPORTS)))
+    return Reply(history=PastRows("reports", conform(reports, REPORTS)))
 
 
 def _coming_reports(season: Season, client: Client) -> Reply:
@@ -79,7 +79,7 @@ def _coming_reports(season: Season, client: Client) -> Reply:
     coming, seen_at = _reports(season, client).filter(~pl.col("played"), designated), clock.now()
     return Reply(
         [
-            TeamList("injuries", team, date, number, seen_at, [Entry(*row) for row in rows])
+            TeamList("injuries", team, date, number, seen_at, [ListedPlayer(*row) for row in rows])
             for (date, number, team), rows in coming.select(
                 *SIDE, "player_id", "player", "position", "status"
             )

@@ -12,8 +12,8 @@ from priorline.errors import PriorlineError
 from priorline.readers.unpacking import UNREADABLE, scan_parquet
 from priorline.sources.http import MAX_BYTES, Client, SourceError
 from priorline.sources.players.feed import Known, PlayerRequest, Reply
-from priorline.sources.reading import LONGEST_NAME
-from priorline.store.players import History
+from priorline.sources.replies import LONGEST_NAME
+from priorline.store.players import PastRows
 
 MAX_ROWS = 200_000  # a hockey season, the longest, has about 56,000
 LARGEST_COUNT = 1_000  # no measure of one player's game comes near this
@@ -107,5 +107,5 @@ def appearances(season: Season, rows: pl.DataFrame) -> Reply:
         raise SourceError(f"{file} has no numbers for {unread[0]}")
     played = season.sides.filter("played", pl.col("date") < rows["date"].max())
     missing = ", ".join(sorted(set(played["team"]) - set(rows["team"])))
-    history = History("appearances", rows)
+    history = PastRows("appearances", rows)
     return Reply(history=history, faults=[f"{file} has no players of {missing}"] if missing else [])

@@ -7,7 +7,8 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Integers
-from priorline.core.league import League, fold
+from priorline.core.league import League
+from priorline.core.names import fold
 from priorline.core.player_names import Directory, Mention
 from priorline.core.players import SIDE, player_rules, sides_of
 from priorline.core.roles import role_numbers, roles_of

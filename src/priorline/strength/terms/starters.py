@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from priorline.arrays import Floats, Integers
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.core.roles import ROTATION, roles_of
 from priorline.errors import warn
 from priorline.strength.history import NOBODY, Fixtures, History

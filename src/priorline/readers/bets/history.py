@@ -3,15 +3,13 @@
 import datetime
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
 from typing import NamedTuple
 
-from priorline.core.league import fold
+from priorline.core.names import fold
 from priorline.errors import PriorlineError
-from priorline.odds.prices import american_from_decimal
 from priorline.readers.dates import dates
 from priorline.readers.faults import place
-from priorline.readers.lines import parse_price
+from priorline.readers.lines import listed_prices
 from priorline.readers.sheets import Source
 from priorline.readers.tables import Table, read_fields
 from priorline.readers.values import number
@@ -123,7 +121,7 @@ def sheet_bets(table: Table) -> Iterator[tuple[str, SheetBet | PriorlineError]]:
         dates(table, field, strict=False) if field in table else table.text(field)
         for field in ("date", "placed")
     ]
-    read_price = _price_reader(table)
+    read_price = listed_prices(table, "price")
     for (where, cells), date, placed in zip(rows_of(table, list(HEADINGS)), *days, strict=True):
         texts = {field: " ".join((cell or "").split()) for field, cell in cells.items()}
         row = {field: text for field, text in texts.items() if text.lower() not in _BLANKS}
@@ -134,7 +132,10 @@ def sheet_bets(table: Table) -> Iterator[tuple[str, SheetBet | PriorlineError]]:
 
 
 def _sheet_bet(
-    row: Mapping[str, str], date: datetime.date | None, on_game_day: bool, read_price: Callable[[str], float]
+    row: Mapping[str, str],
+    date: datetime.date | None,
+    on_game_day: bool,
+    read_price: Callable[[str, str | None], float],
 ) -> SheetBet:
     if date is None or (not on_game_day and "date" in row):
         raise PriorlineError("It has no date that can be read. Write it as 2025-10-12.")
@@ -163,7 +164,7 @@ def _sheet_bet(
         game=f"{row['away']} at {row['home']}" if row.keys() >= {"home", "away"} else row.get("game"),
         league=row.get("league"),
         type=type,
-        price=read_price(row["price"]),
+        price=read_price(row["price"], row.get("book")),
         stake=stake,
         free=free,
         fee=fee,
@@ -199,18 +200,3 @@ def _amount(row: Mapping[str, str], field: str) -> float | None:
         return number(text, grouped=True)
     except ValueError:
         raise PriorlineError(f"The {field} is {row[field]!r:.30}. Write a number.") from None
-
-
-def _price_reader(table: Table) -> Callable[[str], float]:
-    """In a column of decimal prices, a bare 21 or 101 is one too."""
-    texts = table.text("price").drop_nulls().str.strip_chars()
-    short = texts.str.contains(r"^\d([.,]\d+)?$")
-    decimal = not texts.str.contains("^[+-]").any() and short.sum() > len(texts) / 2
-
-    @cache
-    def read(text: str) -> float:
-        if decimal and re.fullmatch(r"\d{2,5}(?:\.\d+)?", text) and float(text) > 1:
-            return american_from_decimal(float(text))
-        return parse_price(text)
-
-    return read

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from priorline.core.bets import GameBet, ticket_name
+from priorline.core.bets import GameBet, matchup_text, ticket_name
 from priorline.core.league import League
 from priorline.core.schema import MARGIN
 from priorline.errors import PriorlineError
@@ -40,7 +40,7 @@ class NoSuchGameError(PriorlineError):
 def is_three_way(games: pl.DataFrame, league: League) -> bool:
     """Whether a bet on a team alone loses on a draw."""
     if league.ties is not None or league.tie_is_push:
-        return bool(league.ties) and not league.tie_is_push
+        return league.draw_is_priced
     return bool(
         (games.select((MARGIN == 0).mean()).item() or 0) > COMMON_DRAWS or games["draw_moneyline"].count()
     )
@@ -50,7 +50,7 @@ def can_tie(games: pl.DataFrame, league: League) -> bool:
     return bool(games.select((MARGIN == 0).any()).item()) if league.ties is None else league.ties
 
 
-class Fixtures:
+class GameFinder:
     """The games of a table by team, in order of date."""
 
     def __init__(self, games: pl.DataFrame, league: League) -> None:
@@ -102,9 +102,6 @@ class Fixtures:
             )
         raise self._missing(bet, day)
 
-    def in_words(self, game: Game) -> str:
-        return f"{ticket_name(game.away, self.league)} at {ticket_name(game.home, self.league)}"
-
     def _from(self, team: str, day: datetime.date) -> Iterator[Game]:
         games = self.of_team(team)
         return map(games.__getitem__, range(bisect_left(games, day, key=attrgetter("date")), len(games)))
@@ -121,7 +118,8 @@ class Fixtures:
         if not meetings:
             return NoSuchGameError(problem)
         nearest = min(meetings, key=lambda game: abs(game.date - (bet.date or day)))
-        return PriorlineError(f"{problem} The nearest is {self.in_words(nearest)} on {nearest.date}.")
+        matchup = matchup_text(self.league, nearest.home, nearest.away)
+        return PriorlineError(f"{problem} The nearest is {matchup} on {nearest.date}.")
 
 
 def _fits(bet: GameBet, game: Game) -> bool:

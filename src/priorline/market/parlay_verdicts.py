@@ -10,19 +10,19 @@ from scipy.special import ndtr, ndtri
 from priorline.core.bets import Selection
 from priorline.core.schema import GAME_KEY
 from priorline.market.book_offers import net_price
-from priorline.market.decide import MAX_DISCORD, MAX_EV, MAX_GAP_IN_DOUBT
+from priorline.market.decide import MAX_DISPERSION, MAX_EV, MAX_GAP_IN_DOUBT
+from priorline.market.joint_outcomes import Wager
 from priorline.market.parlays import Parlay, leg_prices
 from priorline.market.pricing import Pick, Pricer
 from priorline.market.rules import Rules
 from priorline.market.slate import Slate
 from priorline.market.value import TABLE_ERROR
-from priorline.market.wagers import Wager
 from priorline.odds.prices import decimal_from_american
 
 VALUES = pl.Schema(
     {
         **dict.fromkeys(("p", "p_push", "p_model", "ev", "fair_price", "worst_price"), pl.Float64()),
-        **dict.fromkeys(("bet", "verdict", "doubt"), pl.String()),
+        **dict.fromkeys(("bet", "verdict", "suspicion"), pl.String()),
     }
 )
 
@@ -52,17 +52,17 @@ def decide_parlays(
         row = pricer.parlay(picks, price, rules, placed, teaser=teaser)
         flags = {name for name, games in flagged.items() if any(pick.game in games for pick in picks)}
         too_good = row["ev"] > (1 + MAX_EV) ** len(picks) - 1
-        doubt = (
+        suspicion = (
             "too good"
             if too_good
-            else "discord"
-            if "discord" in flags and row["ev"] >= rules.min_ev
+            else "dispersion"
+            if "dispersion" in flags and row["ev"] >= rules.min_ev
             else None
         )
         verdicts = {
             "stale": "stale" in flags,
             "one-sided": not all(map(pricer.has_market, picks)),
-            "suspect": doubt,
+            "suspect": suspicion,
             "thin": row["ev"] < rules.min_ev or "fair_price" not in row,
             "fragile": ndtr(ndtri(row["p"]) - TABLE_ERROR) * (1 + row["ev"]) <= row["p"],
             "doubtful": "doubtful" in flags,
@@ -71,7 +71,7 @@ def decide_parlays(
         }
         verdict = next(name for name, applies in verdicts.items() if applies)
         known = {"p_model": row["p_model"]} if verdict == "one-sided" else row
-        rows.append(known | {"bet": bet, "verdict": verdict, "doubt": doubt})
+        rows.append(known | {"bet": bet, "verdict": verdict, "suspicion": suspicion})
         wagers.append(_wager(picks, slate, decimal_from_american(price), teaser))
     sides = best.hstack(pl.DataFrame(rows, VALUES))
     return sides.with_columns(
@@ -85,7 +85,7 @@ def _flagged_games(slate: Slate, placed: pl.DataFrame) -> dict[str, set[int]]:
     markets = slate.markets.join(games.select("game", "in_doubt"), on="game")
     flagged = {
         "stale": games.filter("stale"),
-        "discord": markets.filter(pl.col("discord") > MAX_DISCORD),
+        "dispersion": markets.filter(pl.col("dispersion") > MAX_DISPERSION),
         "doubtful": markets.filter("in_doubt", pl.col("gap").abs() > MAX_GAP_IN_DOUBT),
         "held": games.join(placed, on=["league", *GAME_KEY], how="semi", nulls_equal=True),
     }

@@ -7,23 +7,24 @@ import polars as pl
 
 from priorline.api.base import ModelBase
 from priorline.api.fixtures import rest_of_season
-from priorline.api.priced_games import check_priceable, parser_of
+from priorline.api.picks import parser_of
 from priorline.core.bets import Future, GameBet, Selection, Ticket, ticket_name
 from priorline.core.schema import GAME_KEY, conform
 from priorline.errors import PriorlineError
 from priorline.market.book_offers import OFFERS, offers_of_sides
-from priorline.market.fixtures import Fixtures, Game, is_three_way
-from priorline.market.parlay_bets import ListedParlay
-from priorline.market.parlays import MOST_LEGS
-from priorline.readers.bets_offered import read_offered
+from priorline.market.game_finder import Game, GameFinder, is_three_way
+from priorline.market.parlay_verdicts import ListedParlay
+from priorline.market.parlays import MAX_LEGS
+from priorline.market.pricing import check_priceable
+from priorline.readers.bets.lists import read_bet_list
 from priorline.readers.faults import skip
 from priorline.readers.read import Source
 
-SIDES = pl.Schema({**OFFERS, "side": pl.String(), "price": pl.Float64()})
+PRICED_SIDES = pl.Schema({**OFFERS, "side": pl.String(), "price": pl.Float64()})
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedBets:
     """A parlay is an offer on its first game, with its ticket as the `market`, so it ages as others do."""
 
     source: Source
@@ -35,7 +36,7 @@ class Listed:
     @classmethod
     def of(cls, model: ModelBase, source: Source) -> Self:
         """A bet that fits no coming game is named and left out."""
-        offered, placer = read_offered(source, parser_of(model)), _Placer(model)
+        offered, placer = read_bet_list(source, parser_of(model)), _Placer(model)
         sides, futures, faults = [], {}, {}
         for index, row in enumerate(offered.rows.iter_rows(named=True)):
             ticket = offered.tickets[index]
@@ -51,7 +52,7 @@ class Listed:
         )
         wrong = places.struct.unnest().with_columns(fault=pl.Series(list(faults.values()), dtype=pl.String))
         skip(wrong, pl.col("fault").is_not_null(), "{fault}")
-        offers = conform(offers_of_sides(pl.DataFrame(sides, SIDES)), OFFERS)
+        offers = conform(offers_of_sides(pl.DataFrame(sides, PRICED_SIDES)), OFFERS)
         return cls(source, offers, placer.parlays, list(futures.values()), offered.rows[list(futures)])
 
 
@@ -59,7 +60,7 @@ class _Placer:
     def __init__(self, model: ModelBase) -> None:
         self._snapshot = snapshot = model.snapshot
         coming = rest_of_season(snapshot)
-        self._fixtures = Fixtures(coming, snapshot.league)
+        self._fixtures = GameFinder(coming, snapshot.league)
         self._scored = model.forecaster.score_table(snapshot.season).scored
         self._three_way = is_three_way(snapshot.games, snapshot.league)
         self.parlays: dict[str, ListedParlay] = {}
@@ -67,8 +68,8 @@ class _Placer:
     def side_of(self, ticket: Ticket) -> dict[str, Any]:
         """The ticket's game and selection. A parlay is also added to `parlays`."""
         bets = [leg for leg in ticket.legs if isinstance(leg, GameBet)]
-        if len(bets) < len(ticket.legs) or len(bets) > MOST_LEGS:
-            raise PriorlineError(f"A parlay is priced if it has at most {MOST_LEGS} legs, all on games.")
+        if len(bets) < len(ticket.legs) or len(bets) > MAX_LEGS:
+            raise PriorlineError(f"A parlay is priced if it has at most {MAX_LEGS} legs, all on games.")
         games = self._fixtures.of_legs(bets, self._snapshot.day)
         legs = [(game, bet.on_game(game.home)) for bet, game in zip(bets, games, strict=True)]
         for _, selection in legs:

@@ -10,12 +10,12 @@ from priorline.core.league import League
 from priorline.core.names import fold
 from priorline.core.teams import resolve_team
 from priorline.errors import PriorlineError
-from priorline.readers.field_schools import same_schools
+from priorline.readers.schools import same_schools
 from priorline.readers.sheets import Source
 from priorline.readers.tables import Table, read_fields
 from priorline.readers.values import seasons
 
-MOST_TEAMS = 256
+MAX_TEAMS = 256
 SEED = re.compile(r"([A-Za-z]?)#?0*([1-9]\d{0,2})(?:\.0)?[a-z]?")  # as in 4, 11a, or Kaggle's W16b
 FIELD = {
     "team": "team teamname school teamid",
@@ -37,9 +37,9 @@ def read_field(source: Source, teams: Sequence[str], league: League, season: int
     """The entrants in the order of their rows. A file of several seasons gives those of `season`."""
     table, *_ = read_fields(source, FIELD, needs="team seed", advice="Give each row a team and a seed")
     rows = _of_season(table, ("team", "seed", "region"), league, season)
-    if not 2 <= len(rows) <= MOST_TEAMS:
+    if not 2 <= len(rows) <= MAX_TEAMS:
         when = f" in {season}, the season that the model stands in" if "season" in table else ""
-        raise PriorlineError(f"The field has {len(rows):,} teams{when}. It needs 2 to {MOST_TEAMS}.")
+        raise PriorlineError(f"The field has {len(rows):,} teams{when}. It needs 2 to {MAX_TEAMS}.")
     names = {} if all(row[0] in teams for row in rows) else _kaggle_names(table)
     rows = [(names.get(name, name), *rest) for name, *rest in rows]
     schools = same_schools((name for name, *_ in rows if name), teams)

@@ -6,7 +6,7 @@ from priorline.core.schema import GAME_KEY, GAMES
 from priorline.store.database import open_database, transaction
 from priorline.store.frames import as_rows, insert_statement, read_table
 
-FROZEN = pl.Schema(
+FORECAST_LOG = pl.Schema(
     {
         **{name: GAMES[name] for name in ("league", "season", *GAME_KEY, "start_time")},
         "model": pl.String(),
@@ -40,14 +40,14 @@ IS_UNCHANGED = """
 """
 
 
-def append_frozen(forecasts: pl.DataFrame) -> None:
+def append_to_log(forecasts: pl.DataFrame) -> None:
     """Add each forecast that differs from the last one kept for its game."""
     with open_database("forecasts", MIGRATIONS) as database, transaction(database):
-        for row in as_rows(forecasts.select(FROZEN.names())):
+        for row in as_rows(forecasts.select(FORECAST_LOG.names())):
             if database.execute(IS_UNCHANGED, row).fetchone() != (1,):
-                database.execute(insert_statement("forecasts", FROZEN.names()), row)
+                database.execute(insert_statement("forecasts", FORECAST_LOG.names()), row)
 
 
-def read_frozen() -> pl.DataFrame:
+def read_log() -> pl.DataFrame:
     with open_database("forecasts", MIGRATIONS) as database:
-        return read_table(database, "forecasts", FROZEN)
+        return read_table(database, "forecasts", FORECAST_LOG)

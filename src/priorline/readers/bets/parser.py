@@ -11,12 +11,12 @@ from priorline.core.bets import Future, GameBet, Ticket, ticket_name
 from priorline.core.league import League
 from priorline.core.teams import Aliases, alias_of, team_key, unknown_team
 from priorline.errors import PriorlineError
-from priorline.readers.bets_terms import TermsError, read_terms
+from priorline.readers.bets.terms import TermsError, read_terms
 from priorline.readers.lines import parse_price
 
 LONGEST_TEXT = 2_000
 LONGEST_NAME = 8  # words
-MOST_TEASER_POINTS = 21  # books go to 13 or 14 on "sweetheart" teasers
+MAX_TEASER_POINTS = 21  # books go to 13 or 14 on "sweetheart" teasers
 
 _SIGNS = str.maketrans({"\u2212": "-", "\u2013": "-", "\u2014": "-", "½": ".5", "¼": ".25", "¾": ".75"})
 # Whether a word between two teams says that the second is the host.
@@ -156,7 +156,7 @@ def make_ticket(legs: Iterable[GameBet | Future], teaser: float | None = None) -
     legs = tuple(legs)
     if teaser is None:
         return Ticket(legs)
-    if not 0 < teaser <= MOST_TEASER_POINTS or teaser % 0.5:
+    if not 0 < teaser <= MAX_TEASER_POINTS or teaser % 0.5:
         raise PriorlineError(
             f"A teaser of {teaser:g} points is not offered. Give whole or half points, such as 6."
         )

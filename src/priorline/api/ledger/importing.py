@@ -9,26 +9,26 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple
 
-from priorline.api.fees import net_price
 from priorline.api.inputs import stored_league
-from priorline.api.ledger_games import LedgerGames
+from priorline.api.ledger.games import LedgerGames
 from priorline.core.bets import GameBet, Ticket
-from priorline.core.league import MAJOR_LEAGUES, fold, get_league
+from priorline.core.league import MAJOR_LEAGUES, get_league
+from priorline.core.names import book_key, fold
 from priorline.core.teams import Aliases
 from priorline.errors import PriorlineError, warn
-from priorline.market.exported import entry_from
-from priorline.market.ledger import LISTED, leg_in_words, outcome_of
+from priorline.market.ledger import LISTED, leg_in_words, settlement_of
+from priorline.market.ledger_export import entry_from
 from priorline.market.settling import GRADES
-from priorline.readers.bets import BetParser
-from priorline.readers.bets_history import SheetBet, is_export, read_history, rows_of, sheet_bets
+from priorline.readers.bets.history import SheetBet, is_export, read_history, rows_of, sheet_bets
+from priorline.readers.bets.parser import BetParser
 from priorline.readers.sheets import Source
 from priorline.readers.tables import Table
 from priorline.store.ledger import Entry, Leg, insert_entries, read_entries, update_entry
-from priorline.store.settings import Settings, book_key, read_settings
+from priorline.store.settings import Settings, read_settings
 
 DAYS_AHEAD = 6  # a game may be this long after the day on which its bet, or a parlay, is dated
 SAME_PAYOUT = 0.01  # as a share of the stake: books and sheets round prices
-MOST_NAMED = 20  # rows in a warning about bets that were kept
+MAX_NAMED = 20  # rows in a warning about bets that were kept
 
 # The kinds of bet that scores can settle, as sheets name them, with the markets that each may be.
 _MONEYLINES = ("moneyline", "moneyline_3way")
@@ -86,7 +86,9 @@ class HistoryReader:
                 found = self._games_of(first.league)
                 games = found if isinstance(found, LedgerGames) else None
             if games:
-                entry = entry._replace(legs=tuple(leg._replace(source=games.recipe) for leg in entry.legs))
+                entry = entry._replace(
+                    legs=tuple(leg._replace(source=games.source_json) for leg in entry.legs)
+                )
             yield ReadBet(place, entry, games, row["result"] if row["result"] in (*GRADES, "void") else None)
 
     def typed(self, table: Table) -> Iterator[ReadBet]:
@@ -99,7 +101,7 @@ class HistoryReader:
                 self.refused.append(f"{place}: {error}")
 
     def _typed(self, place: str, row: SheetBet) -> ReadBet:
-        price = net_price(row.price, row.book, row.fee, row.commission, self.settings)
+        price = self.settings.net_price(row.price, row.book, row.fee, row.commission)
         identity = repr(
             (row.date, row.words.casefold(), row.game, round(row.price, 2), row.stake, fold(row.book or ""))
         )
@@ -187,8 +189,8 @@ def import_bets(
         ("The file's result is kept, though the score differs", disputes),
     ):
         if named := [f"{reasons[entry.uid]} (bet {entry.id})" for entry in added if entry.uid in reasons]:
-            more = [f"({len(named) - MOST_NAMED:,} more like it.)"] * (len(named) > MOST_NAMED)
-            warn("\n  ".join([f"{heading}:", *named[:MOST_NAMED], *more]))
+            more = [f"({len(named) - MAX_NAMED:,} more like it.)"] * (len(named) > MAX_NAMED)
+            warn("\n  ".join([f"{heading}:", *named[:MAX_NAMED], *more]))
     if reader.refused:
         warn("\n  ".join(["Not imported. Mend these rows and import the file again:", *reader.refused]))
     return added
@@ -257,13 +259,13 @@ def _settled(bets: list[ReadBet]) -> Iterator[ReadBet]:
 
 def _as_stated(bet: ReadBet, disputes: dict[str, str]) -> Entry:
     """The bet with the file's result and payout, where those are not what the games give."""
-    entry, by_score = bet.entry, outcome_of(bet.entry).result
+    entry, by_score = bet.entry, settlement_of(bet.entry).result
     if bet.result not in (None, by_score):
         entry = entry._replace(ruling=bet.result, payout=bet.payout if bet.result == "cashed_out" else None)
         if {bet.result, by_score} <= GRADES.keys():
             disputes[entry.uid] = f"{bet.place}: {bet.result}, but {by_score} by the score."
     if bet.result == "won" and bet.payout is not None and bet.payout > entry.stake * (not entry.free):
-        paid = outcome_of(entry).paid or 0.0
+        paid = settlement_of(entry).paid or 0.0
         # A column of returns may hold the winnings alone.
         if min(abs(bet.payout / entry.stake - each) for each in (paid, paid - 1)) > SAME_PAYOUT:
             entry = entry._replace(payout=bet.payout)
@@ -277,7 +279,7 @@ def _likeness(entry: Entry) -> object:
 
 def _fill_in(kept: Entry, read: Entry) -> None:
     """A bet that was imported before gains the result, or the game, that it lacked then."""
-    is_open = outcome_of(kept).result == "open"
+    is_open = settlement_of(kept).result == "open"
     changes = (
         {"ruling": read.ruling, "payout": read.payout} if is_open and (read.ruling or read.payout) else {}
     )

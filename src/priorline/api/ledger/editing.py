@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, get_args
 
 from priorline.api.inputs import Day, as_day
-from priorline.api.ledger_base import LedgerBase, check_text, checked_amount, priced
-from priorline.api.ledger_games import settle_entries
+from priorline.api.ledger.base import LedgerBase, check_text, checked_amount, priced
+from priorline.api.ledger.games import settle_entries
 from priorline.api.results import Result, public
 from priorline.errors import PriorlineError
+from priorline.market.bet_parts import check_line
 from priorline.market.identity import NAMED_BY_BETTOR
 from priorline.market.ledger import listed
-from priorline.market.ticket import check_line
 from priorline.readers.lines import parse_price
 from priorline.store.ledger import (
     SETTLEMENT,

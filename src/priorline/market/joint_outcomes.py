@@ -12,8 +12,8 @@ from priorline.market.parlays import parlay_payout
 from priorline.market.payoffs import grades
 from priorline.scores.distribution import ScoreDistribution
 
-MOST_LINKED = 10  # selections across the games that parlays tie together; each can triple the outcomes
-GRADES = 5  # a loss, half a loss, a push, half a win and a win
+MAX_LINKED = 10  # selections across the games that parlays tie together; each can triple the outcomes
+GRADE_COUNT = 5  # a loss, half a loss, a push, half a win and a win
 
 
 class Wager(NamedTuple):
@@ -31,7 +31,7 @@ def linked_wagers(wagers: Sequence[Wager]) -> list[list[int]]:
         joined = sorted({index, *(other for game, _ in wager.legs for other in group_of.get(game, ()))})
         legs = {leg for other in joined for leg in wagers[other].legs}
         games = {game for game, _ in legs}
-        if len(games) == 1 or len(legs) <= MOST_LINKED:
+        if len(games) == 1 or len(legs) <= MAX_LINKED:
             group_of |= dict.fromkeys(games, joined)
     return list({group[0]: group for group in group_of.values()}.values())
 
@@ -59,6 +59,6 @@ def _outcomes(selections: Sequence[Selection], scores: ScoreDistribution, game: 
     outcome = np.zeros(len(chance), np.int64)
     for grade in graded:
         _, example, outcome = np.unique(
-            GRADES * outcome + (2 * grade).astype(int), return_index=True, return_inverse=True
+            GRADE_COUNT * outcome + (2 * grade).astype(int), return_index=True, return_inverse=True
         )
     return graded[:, example].T, np.bincount(outcome, chance).astype(np.float64)

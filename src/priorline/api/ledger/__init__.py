@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
 import polars as pl
 
 from priorline.api.inputs import Day, as_day
-from priorline.api.ledger_editing import Editing
-from priorline.api.ledger_games import LedgerGames, reading_in, settle_entries
-from priorline.api.ledger_recording import Recording
+from priorline.api.ledger.editing import Editing
+from priorline.api.ledger.games import LedgerGames, read_options_in, settle_entries
+from priorline.api.ledger.recording import Recording
 from priorline.api.results import Result, public
 from priorline.errors import PriorlineError
 from priorline.market.ledger import listed, totals
@@ -54,10 +54,10 @@ class Ledger(Recording, Editing):
         last = datetime.date.max if until is None else as_day(until)
         if first > last:
             raise PriorlineError(f"The first day, {first}, is after the last, {last}. Swap them.")
-        reading = reading_in(locals())
-        if source is None and reading:
-            raise PriorlineError(f"{next(iter(reading))} says how to read a source of games. Name one.")
-        given = None if source is None else LedgerGames.load(source, **reading, offline=self.offline)
+        read_options = read_options_in(locals())
+        if source is None and read_options:
+            raise PriorlineError(f"{next(iter(read_options))} says how to read a source of games. Name one.")
+        given = None if source is None else LedgerGames.load(source, **read_options, offline=self.offline)
         settle_entries(read_entries(), offline=self.offline, given=given)
         return Result.of(listed(read_entries()).filter(pl.col("date").is_between(first, last)))
 
@@ -82,7 +82,7 @@ class Ledger(Recording, Editing):
         """
         if by not in get_args(Breakdown):
             raise PriorlineError(f"Cannot add up by {by!r}. Use one of: {', '.join(get_args(Breakdown))}.")
-        return Result.of(totals(self.list(source, since=since, until=until, **reading_in(locals())), by))
+        return Result.of(totals(self.list(source, since=since, until=until, **read_options_in(locals())), by))
 
     @public
     def chart(self, *, since: Day | None = None, until: Day | None = None) -> "Chart":

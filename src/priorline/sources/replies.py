@@ -14,7 +14,7 @@ from priorline.store.records import Listing, Member, Origin, PriceReply, Quote
 Record = Any  # part of a reply, of a shape that is not yet checked
 
 # What reading a record of an unexpected shape raises.
-MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
+MALFORMED = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 MAX_SCORE = 300
 MAX_RECORDS = 20_000  # in one reply; the NFL's whole history is about 7,500
 LONGEST_NAME = 100
@@ -86,7 +86,7 @@ def read_page(
                 if quotes_of and listing.id not in quotes:
                     quotes[listing.id] = []
                     quotes[listing.id] += quotes_of(record, listing)
-        except MISSHAPEN as error:
+        except MALFORMED as error:
             game = record.get(id_key) if isinstance(record, dict) else None
             page.faults.append(f"{service}: skipped {part} {game!r} ({cause_of(error)})")
     if page.faults and not by_id:

@@ -5,12 +5,13 @@ import datetime
 import polars as pl
 
 from priorline.core.league import League
-from priorline.core.quotes import TIME
-from priorline.core.schema import GAME_KEY
+from priorline.core.schema import GAME_KEY, TIME
 from priorline.core.snapshot import Snapshot
-from priorline.errors import warn
-from priorline.market.book_offers import OFFERS, PRICES, TERMS
+from priorline.core.teams import Aliases
+from priorline.errors import PriorlineError, some_of, warn
+from priorline.market.book_offers import HAS_PRICE, OFFERS, PRICES, QUOTED_MARKETS, TERMS, offers_in
 from priorline.market.freshness import has_started
+from priorline.readers.read import Source, read_quotes
 
 SEEN_AT = pl.col("seen_at")
 GAME_MARKET = (*GAME_KEY, "market", "regulation")
@@ -20,6 +21,8 @@ ONE_LOOK = datetime.timedelta(minutes=30)  # how long it may take to go round th
 USUAL_START = datetime.timedelta(hours=19)  # after local midnight, for a game with no start time
 LATEST_ZONE = "Etc/GMT+12"  # where a day ends last, for a league with no zone of its own
 PLACES_NAMED = 3
+MAX_AGE = 2.0  # hours
+LONGEST_AGE = 1e6
 
 
 def offers_now(
@@ -63,8 +66,7 @@ def offers_replayed(
 def places_of(offers: pl.DataFrame) -> str:
     """As in " (odds.csv, line 4; odds.csv, line 9 and 2 more)", or nothing for prices from no file."""
     places = offers["place"].drop_nulls().unique(maintain_order=True)
-    more = f" and {len(places) - PLACES_NAMED:,} more" if len(places) > PLACES_NAMED else ""
-    return f" ({'; '.join(places[:PLACES_NAMED])}{more})" if len(places) else ""
+    return f" ({some_of(places, PLACES_NAMED, '; ')})" if len(places) else ""
 
 
 def _standing(
@@ -149,3 +151,23 @@ def _midnight(day: pl.Expr, zone: str) -> pl.Expr:
 def _games_lost(before: pl.DataFrame, after: pl.DataFrame) -> str:
     count = before.join(after, on=GAME_KEY, how="anti").n_unique(GAME_KEY)
     return f"{count} game{'s' * (count > 1)}" if count else ""
+
+
+def age_limit(hours: float) -> datetime.timedelta:
+    if not 0 < hours < LONGEST_AGE:
+        raise PriorlineError("Give max_age as a number of hours above 0.")
+    return datetime.timedelta(hours=hours)
+
+
+def file_offers(games: pl.DataFrame, odds: Source, aliases: Aliases) -> pl.DataFrame:
+    quotes = read_quotes(games, odds, aliases)
+    for name, (line, high, low) in QUOTED_MARKETS.items():
+        unpriced = pl.col(high).is_null() & pl.col(low).is_null()
+        if line and (partial := quotes.filter(pl.col(line).is_null() != unpriced)).height:
+            needed = f"its {line} or without any price ({high}, {low})"
+            warn(f"A {name} without {needed} is left out{places_of(partial)}.")
+    offers = offers_in(quotes).filter(HAS_PRICE)
+    uneven = pl.col("line") % 0.25 != 0
+    if (odd := offers.filter(uneven)).height:
+        warn(f"Lines that are not whole, half or quarter numbers are left out{places_of(odd)}.")
+    return offers.remove(uneven)

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from priorline.api.fees import net_price
 from priorline.errors import PriorlineError
 from priorline.readers.lines import parse_price
 from priorline.store.settings import read_settings
@@ -19,7 +18,7 @@ def priced(
     price: float | str, book: str | None, fee: float | None, commission: float | None
 ) -> dict[str, Any]:
     quoted = parse_price(str(price))
-    net = net_price(quoted, book, fee, commission, read_settings())
+    net = read_settings().net_price(quoted, book, fee, commission)
     return {"price": net, "listed_price": None if net == quoted else quoted}
 
 

@@ -12,9 +12,9 @@ import polars as pl
 from priorline.core.bets import SIDES, FutureMarket
 from priorline.core.league import get_league
 from priorline.errors import PriorlineError
+from priorline.market.bet_parts import check_line
 from priorline.market.settling import GRADES
-from priorline.market.ticket import check_line
-from priorline.store.ledger import BETS, LEGS, READING, Entry, Leg
+from priorline.store.ledger import BETS, LEGS, READ_OPTIONS, Entry, Leg
 
 _GUARDED_FORMULA = re.compile(r"^'(?=[=+\-@\t\r])")  # as CSV output keeps text from running in a spreadsheet
 _LARGEST_COUNT = 10**9
@@ -66,7 +66,7 @@ def _leg(cells: Mapping[str, Any]) -> Leg:
 
 def _check_source(text: str) -> None:
     try:
-        whole = {"source"} <= json.loads(text).keys() <= {"source", *READING}
+        whole = {"source"} <= json.loads(text).keys() <= {"source", *READ_OPTIONS}
     except (ValueError, AttributeError):
         whole = False
     if not whole:

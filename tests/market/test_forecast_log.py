@@ -5,10 +5,10 @@ import polars as pl
 import pytest
 
 from priorline import PriorlineWarning
-from priorline.api.forecast_log import freeze, frozen_forecasts
+from priorline.api.forecast_log import log_forecasts, logged_forecasts
 from priorline.core.schema import GAMES, conform
 from priorline.store.database import home, open_database
-from priorline.store.frozen import MIGRATIONS, read_frozen
+from priorline.store.forecast_log import MIGRATIONS, read_log
 
 
 def games(hours_ahead):
@@ -24,12 +24,12 @@ def forecast(games, p_home=0.6):
 def test_the_last_forecast_before_the_start_is_the_one_of_record():
     coming = games(5)
     for p_home in (0.6, 0.7, 0.7, 0.6, 0.55):
-        freeze("nba", forecast(coming, p_home), {})
-    assert read_frozen()["p_home"].to_list() == [0.6, 0.7, 0.6, 0.55]
-    assert frozen_forecasts(coming)["p_home"].to_list() == [0.55]
-    assert frozen_forecasts(coming, model="record").is_empty()
+        log_forecasts("nba", forecast(coming, p_home), {})
+    assert read_log()["p_home"].to_list() == [0.6, 0.7, 0.6, 0.55]
+    assert logged_forecasts(coming)["p_home"].to_list() == [0.55]
+    assert logged_forecasts(coming, model="record").is_empty()
     brought_forward = coming.with_columns(pl.col("start_time") - datetime.timedelta(hours=6))
-    assert frozen_forecasts(brought_forward).is_empty()
+    assert logged_forecasts(brought_forward).is_empty()
 
 
 @pytest.mark.parametrize(
@@ -45,13 +45,13 @@ def test_the_last_forecast_before_the_start_is_the_one_of_record():
     ],
 )
 def test_started_games_looks_back_and_what_ifs_are_not_frozen(source, hours_ahead, options):
-    freeze(source, forecast(games(hours_ahead)), options)
-    assert read_frozen().is_empty()
+    log_forecasts(source, forecast(games(hours_ahead)), options)
+    assert read_log().is_empty()
 
 
 @pytest.mark.parametrize("rewrite", ["UPDATE forecasts SET p_home = 1", "DELETE FROM forecasts"])
 def test_the_record_cannot_be_rewritten(rewrite):
-    freeze("nba", forecast(games(5)), {})
+    log_forecasts("nba", forecast(games(5)), {})
     with (
         pytest.raises(sqlite3.IntegrityError, match="frozen"),
         open_database("forecasts", MIGRATIONS) as database,
@@ -63,4 +63,4 @@ def test_a_damaged_file_does_not_stop_a_forecast():
     home().mkdir()
     (home() / "forecasts.sqlite").write_text("not a database, but long enough to be read as one")
     with pytest.warns(PriorlineWarning, match="not added to the track record"):
-        freeze("nba", forecast(games(5)), {})
+        log_forecasts("nba", forecast(games(5)), {})

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+import priorline
 from priorline.cli.output import Column
-from priorline.cli.prices import price_column
 
 RESULT = Column("result", "Result", lambda result: result.replace("_", " "))
 
@@ -28,3 +28,9 @@ def with_games(bets: pl.DataFrame) -> pl.DataFrame:
         game=pl.coalesce("matchup", pl.col("market").str.to_titlecase()),
         book=pl.when(pl.col("price") != pl.col("listed_price")).then(after_fees).otherwise("book"),
     )
+
+
+def price_column(name: str, heading: str, *, round_up: bool = False) -> Column:
+    """A column of American prices. `round_up` suits a limit, which must not be shown as worse than it is."""
+    settings = priorline.settings()
+    return Column(name, heading, lambda price: settings.price_text(price, round_up=round_up))

@@ -8,7 +8,7 @@ from priorline.core.snapshot import Snapshot
 from priorline.scores.table import ScoreTable
 
 
-class Tipster(Protocol):
+class ForecastSource(Protocol):
     """The part of a `Forecaster` that a user's own forecasts can also supply."""
 
     @property

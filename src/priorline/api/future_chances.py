@@ -11,8 +11,15 @@ from priorline.api.series import series_odds_of
 from priorline.api.simulations import simulation_of
 from priorline.api.table_rules import schedule_of
 from priorline.core.bets import ODDS_COLUMNS, Future, FutureMarket, ticket_name
-from priorline.errors import PriorlineError, warn
-from priorline.market.futures import MOST_EV, Quote, Simulated, market_chances, other_side, valued
+from priorline.errors import PriorlineError, some_of, warn
+from priorline.market.futures import (
+    MAX_FUTURE_EV,
+    FuturePrice,
+    SimulatedChance,
+    consensus_chances,
+    other_side,
+    valued,
+)
 from priorline.market.rules import Rules
 from priorline.season.simulation import EPSILON, Simulation
 
@@ -26,8 +33,8 @@ RIVALS = {
 
 def valued_futures(
     model: ModelBase,
-    asked: Sequence[Quote],
-    listed: Sequence[Quote],
+    asked: Sequence[FuturePrice],
+    listed: Sequence[FuturePrice],
     rules: Rules,
     held: Collection[tuple[str | None, str]],
     seed: int = 0,
@@ -42,8 +49,8 @@ def valued_futures(
     simulated = {future: chances.of(future) for future in dict.fromkeys(quote.future for quote in every)}
     best = {quote.future: quote for quote in sorted(listed, key=lambda quote: quote.price or 0)}
     quotes = [quote if quote.price else best.get(quote.future, quote) for quote in asked] or listed
-    # A price that is being judged has no say beside a list.
-    frame = valued(quotes, market_chances(listed or asked, simulated), simulated, rules).with_columns(
+    # A price that is being judged does not count beside a list.
+    frame = valued(quotes, consensus_chances(listed or asked, simulated), simulated, rules).with_columns(
         bet=pl.Series([future.in_words(ticket_name(future.team, league)) for future, *_ in quotes]),
         book=pl.Series([quote.book for quote in quotes], dtype=pl.String),
     )
@@ -53,16 +60,12 @@ def valued_futures(
     priced = frame.drop_nulls("price")
     if alone := priced.filter(pl.col("p_market").is_null())["bet"].to_list():
         warn(
-            f"{_some(alone)}: the chance is the simulation's alone, so there is no stake. For the market's "
-            "chance, give the book's prices on the whole field, or on both sides."
+            f"{some_of(alone, 1)}: the chance is the simulation's alone, so there is no stake. "
+            "For the market's, give the book's prices on the whole field, or on both sides."
         )
-    if suspect := priced.drop_nulls("p_market").filter(pl.col("ev") > MOST_EV)["bet"].to_list():
-        warn(f"{_some(suspect)}: the value is too good to believe, so there is no stake. Check the price.")
+    if suspect := priced.drop_nulls("p_market").filter(pl.col("ev") > MAX_FUTURE_EV)["bet"].to_list():
+        warn(f"{some_of(suspect, 1)}: too good to believe, so there is no stake. Check the price.")
     return frame
-
-
-def _some(bets: list[str]) -> str:
-    return bets[0] if len(bets) == 1 else f"{bets[0]} and {len(bets) - 1} more"
 
 
 class _Chances:
@@ -71,14 +74,14 @@ class _Chances:
     def __init__(self, model: ModelBase, seed: int) -> None:
         self._model, self._seed = model, seed
 
-    def of(self, future: Future) -> Simulated:
+    def of(self, future: Future) -> SimulatedChance:
         if future.market in ("wins", "points"):
             return self._of_total(future)
         if future.side == "no":
-            return Simulated(1 - self.of(other_side(future)).win)
+            return SimulatedChance(1 - self.of(other_side(future)).win)
         return self._of_series(future) if future.market.startswith("series") else self._of_goal(future)
 
-    def _of_goal(self, future: Future) -> Simulated:
+    def _of_goal(self, future: Future) -> SimulatedChance:
         column = ODDS_COLUMNS.get(future.market, future.market)
         if not self._has(column):
             offered = [name for name in get_args(FutureMarket) if self._has(ODDS_COLUMNS.get(name, name))]
@@ -91,9 +94,11 @@ class _Chances:
         rivals = self._odds.filter(
             pl.col(column) < 1, *(pl.col(name).eq_missing(team[name]) for name in group)
         )
-        return Simulated(team[column], field=(column, *group.values()), places=float(rivals[column].sum()))
+        return SimulatedChance(
+            team[column], field=(column, *group.values()), places=float(rivals[column].sum())
+        )
 
-    def _of_total(self, future: Future) -> Simulated:
+    def _of_total(self, future: Future) -> SimulatedChance:
         assert future.line is not None
         if future.line % 0.5:
             raise PriorlineError("A season's total is a whole or half number, such as 10 or 10.5.")
@@ -102,20 +107,20 @@ class _Chances:
         win, push = row.select(f"p_{future.side}", "p_push").row(0)
         if not self._simulation.schedule.is_final:  # a count that no run gave may still come about
             win = min(max(win, EPSILON), 1 - push - EPSILON)
-        return Simulated(win, push)
+        return SimulatedChance(win, push)
 
-    def _of_series(self, future: Future) -> Simulated:
+    def _of_series(self, future: Future) -> SimulatedChance:
         row = self._row(self._series, future)
         field = (future.market, frozenset((row["team"], row["opponent"])))
         if future.market == "series":
-            return Simulated(row["p_series"], field=field)
+            return SimulatedChance(row["p_series"], field=field)
         needed = row["best_of"] // 2 + 1
         if future.line != needed:
             raise PriorlineError(
                 f"That series is the best of {row['best_of']}, so its winner has {needed}. "
                 f'Write it as "{self._name(future)} series {needed}-{needed // 2}".'
             )
-        return Simulated(row[f"in_{needed + int(future.second or 0)}"], field=field)
+        return SimulatedChance(row[f"in_{needed + int(future.second or 0)}"], field=field)
 
     def _has(self, column: str) -> bool:
         return column in self._odds and self._odds[column].count() > 0

@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from priorline.api.inputs import Day, as_day, stored_league
-from priorline.api.ledger_base import LedgerBase, check_text, checked_amount, priced
-from priorline.api.ledger_games import LedgerGames, reading_in
+from priorline.api.ledger.base import LedgerBase, check_text, checked_amount, priced
+from priorline.api.ledger.games import LedgerGames, read_options_in
 from priorline.api.results import Result, public
 from priorline.core.bets import Future, GameBet, GameMarket, Selection, Ticket
 from priorline.core.clock import today
 from priorline.errors import PriorlineError
+from priorline.market.bet_parts import bet_from_parts
 from priorline.market.ledger import listed
-from priorline.market.ticket import bet_from_parts
-from priorline.readers.bets import make_ticket, split_ticket
+from priorline.readers.bets.parser import make_ticket, split_ticket
 from priorline.readers.read import Source
 from priorline.store.ledger import (
     Entry,
@@ -65,7 +65,7 @@ class Recording(LedgerBase):
             raise PriorlineError('Say what the bet is on, as in "Chiefs -3.5", or with --side or --prop.')
         if side is None and any(part is not None for part in (line, market, home, away)):
             raise PriorlineError("--line, --market, --home and --away go with --side. Put them in the words.")
-        games = LedgerGames.load(source, **reading_in(locals()), offline=self.offline)
+        games = LedgerGames.load(source, **read_options_in(locals()), offline=self.offline)
         day = None if date is None else as_day(date)
         texts, points = split_ticket("; ".join(bets)) if bets else ([], None)
         read = [self._read(text, games, day, game_number) for text in texts]
@@ -104,7 +104,10 @@ class Recording(LedgerBase):
         >>> [priorline.Ledger().take("nfl", row) for row in advice.iter_rows(named=True)]
         """
         check_text(note=note)
-        games, book = LedgerGames.load(source, **reading_in(locals()), offline=self.offline), advice["book"]
+        games, book = (
+            LedgerGames.load(source, **read_options_in(locals()), offline=self.offline),
+            advice["book"],
+        )
         if advice.get("ticket"):
             ticket = games.parser.ticket(advice["ticket"])
         else:
@@ -140,10 +143,10 @@ class Recording(LedgerBase):
         >>> priorline.Ledger().add("nfl", "Lions", price=130, stake=10, date="2025-10-12")
         >>> priorline.Ledger().import_file(priorline.Ledger().list())
         """
-        from priorline.api.ledger_import import import_bets
+        from priorline.api.ledger.importing import import_bets
 
-        reading = reading_in(locals() | {"columns": None})
-        games = None if source is None else LedgerGames.load(source, **reading, offline=self.offline)
+        read_options = read_options_in(locals() | {"columns": None})
+        games = None if source is None else LedgerGames.load(source, **read_options, offline=self.offline)
         return Result.of(
             listed(
                 import_bets(

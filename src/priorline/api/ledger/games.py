@@ -11,37 +11,37 @@ import polars as pl
 
 from priorline.api.base import build_forecaster
 from priorline.api.inputs import load, stored_league
-from priorline.api.paths import paths_of
 from priorline.core.bets import Future, GameBet, Ticket
 from priorline.core.clock import today
 from priorline.core.league import League, league_of
 from priorline.core.snapshot import Snapshot
 from priorline.core.teams import Aliases, alias_of, resolve_team
 from priorline.errors import PriorlineError, warn
-from priorline.market.fixtures import Fixtures, Game, is_three_way
+from priorline.market.game_finder import Game, GameFinder, is_three_way
 from priorline.market.settling import settled
-from priorline.readers.bets import BetParser
+from priorline.readers.bets.parser import BetParser
+from priorline.readers.paths import paths_of
 from priorline.readers.read import Source
 from priorline.scores.forecaster import Forecaster
 from priorline.scores.table import ScoreTable
-from priorline.store.ledger import READING, Entry, Leg, update_settlements
+from priorline.store.ledger import READ_OPTIONS, Entry, Leg, update_settlements
 
 
 @dataclass(frozen=True)
 class LedgerGames:
     games: pl.DataFrame
-    recipe: str | None  # the arguments that load these games again from any folder; a frame has none
+    source_json: str | None  # the arguments that load these games again from any folder; a frame has none
     aliases: Aliases = None
 
     @classmethod
-    def load(cls, source: Source, *, offline: bool, lines: Source | None = None, **reading: Any) -> Self:
-        """`reading` has the keywords that `reading_in` gives."""
-        games = pl.DataFrame(load(source, **reading, lines=lines, offline=offline))
+    def load(cls, source: Source, *, offline: bool, lines: Source | None = None, **read_options: Any) -> Self:
+        """`read_options` has the keywords that `read_options_in` gives."""
+        games = pl.DataFrame(load(source, **read_options, lines=lines, offline=offline))
         where = stored_league(source) or list(map(str, paths_of(source)))
         return cls(
             games,
-            json.dumps({"source": where, **reading}, default=dict) if where else None,
-            reading.get("aliases"),
+            json.dumps({"source": where, **read_options}, default=dict) if where else None,
+            read_options.get("aliases"),
         )
 
     @cached_property
@@ -66,8 +66,8 @@ class LedgerGames:
         return BetParser(self.teams, self.league, three_way=self.three_way, aliases=self.aliases)
 
     @cached_property
-    def fixtures(self) -> Fixtures:
-        return Fixtures(self.games, self.league)
+    def fixtures(self) -> GameFinder:
+        return GameFinder(self.games, self.league)
 
     def team(self, text: str) -> str:
         return resolve_team(alias_of(text, self.aliases), self.teams, self.league)
@@ -89,7 +89,7 @@ class LedgerGames:
         on_games = iter(settled([leg for leg in legs if leg.home], self.games, self._score_table))
         futures = [leg for leg in legs if leg.team]
         if futures:
-            from priorline.api.ledger_futures import settled_futures
+            from priorline.api.ledger.futures import settled_futures
 
             futures = settled_futures(futures, Snapshot.latest(self.games))
         on_seasons = iter(futures)
@@ -100,7 +100,7 @@ class LedgerGames:
             **bet.on_game(game.home)._asdict(),
             **identity_of(game, self.fixtures),
             league=self.code,
-            source=self.recipe,
+            source=self.source_json,
             leg_price=bet.price,
         )
 
@@ -108,7 +108,7 @@ class LedgerGames:
         terms = future._asdict()
         terms["leg_price"] = terms.pop("price")
         season = Snapshot.latest(self.games).before(day).season
-        return Leg(**terms, date=day, season=season, league=self.code, source=self.recipe)
+        return Leg(**terms, date=day, season=season, league=self.code, source=self.source_json)
 
     def _score_table(self, season: int) -> ScoreTable:
         from priorline.strength.parameter_files import shipped_fit
@@ -122,12 +122,12 @@ class LedgerGames:
         return build_forecaster(Snapshot.latest(self.games), {})
 
 
-def reading_in(arguments: Mapping[str, Any]) -> dict[str, Any]:
+def read_options_in(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Of a call's arguments, those that were given to say how its games are read."""
-    return {name: arguments[name] for name in (*READING, "lines") if arguments.get(name) is not None}
+    return {name: arguments[name] for name in (*READ_OPTIONS, "lines") if arguments.get(name) is not None}
 
 
-def identity_of(game: Game, fixtures: Fixtures) -> dict[str, Any]:
+def identity_of(game: Game, fixtures: GameFinder) -> dict[str, Any]:
     """The fields of a leg by which its game is found again."""
     meetings = len(fixtures.on_day(game.home, game.date, game.away))
     names = ("date", "home", "away", "game_number", "start_time")
@@ -136,15 +136,15 @@ def identity_of(game: Game, fixtures: Fixtures) -> dict[str, Any]:
 
 def settle_entries(entries: Iterable[Entry], *, offline: bool, given: LedgerGames | None = None) -> None:
     """Store what the games say of these bets: the `given` games, or else those each was recorded with."""
-    by_recipe: dict[str | None, list[tuple[Entry, int, Leg]]] = {}
+    by_source_json: dict[str | None, list[tuple[Entry, int, Leg]]] = {}
     for entry in entries:
         for position, leg in enumerate(entry.legs):
             if given.holds(leg) if given else leg.source and (leg.home or leg.team):
-                by_recipe.setdefault(None if given else leg.source, []).append((entry, position, leg))
-    for recipe, placed in by_recipe.items():
+                by_source_json.setdefault(None if given else leg.source, []).append((entry, position, leg))
+    for source_json, placed in by_source_json.items():
         waiting = any(not (leg.result or entry.ruling or entry.payout) for entry, _, leg in placed)
         try:
-            games = given or LedgerGames.load(**json.loads(recipe or ""), offline=offline or not waiting)
+            games = given or LedgerGames.load(**json.loads(source_json or ""), offline=offline or not waiting)
         except (PriorlineError, OSError) as error:
             if waiting:
                 warn(f"Cannot settle open bets. {error} If the file has moved, name it as the source.")
