@@ -73,7 +73,8 @@ def prior_study(running: pl.DataFrame, level: float, seed: int) -> pl.DataFrame:
 def starts_study(running: pl.DataFrame, league: League, after: int) -> pl.DataFrame:
     """Teams grouped by their start, with its estimate and what they did in the rest of the season."""
     prior_games = fit_prior_games(season_records(running))
-    starts = _starts(running, after)
+    # A loss in overtime is a loss to the estimate, so it makes no group of its own.
+    starts = _starts(running, after).with_columns(overtime_losses=pl.lit(None, pl.Int64))
     estimate = Beta.of(0.5, prior_games).after(starts["wins"].to_numpy(), after).mean
     return (
         starts.with_columns(start=won_lost(league), estimate=estimate)

@@ -7,13 +7,12 @@ import polars as pl
 from priorline.core.schema import GAME_KEY, GAMES, first_that_holds
 from priorline.core.snapshot import Snapshot
 from priorline.market.book_offers import ON_MARGIN, SELECTION, TERMS
-from priorline.market.fair import fair_price
 from priorline.market.forecast_source import ForecastSource
 from priorline.market.freshness import with_stale_results
 from priorline.market.rules import Rules
 from priorline.market.typos import PLAUSIBLE_OVERROUND, USUAL_OVERROUND
 from priorline.market.value import AT_RISK, DECIMAL
-from priorline.odds.prices import implied_chance
+from priorline.odds.prices import fair_price, implied_chance
 
 # Past any of these, a wrong price or missing news is likelier than a real edge.
 MAX_EV = 0.15

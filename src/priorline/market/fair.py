@@ -3,15 +3,8 @@
 import polars as pl
 
 from priorline.market.slate import Slate
-from priorline.odds.prices import american_from_chance
+from priorline.odds.prices import fair_price
 from priorline.scores.forecaster import Forecaster
-
-HOPELESS = 0.001  # no model or market is calibrated at smaller chances
-
-
-def fair_price(chance: pl.Expr) -> pl.Expr:
-    """The American price at which this chance breaks even. A hopeless or certain side has none."""
-    return pl.when(chance.is_between(HOPELESS, 1 - HOPELESS)).then(american_from_chance(chance))
 
 
 def with_fair_odds(

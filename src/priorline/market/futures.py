@@ -12,12 +12,11 @@ from priorline.arrays import Floats
 from priorline.core.bets import Future, Side
 from priorline.core.names import book_key
 from priorline.core.schema import first_that_holds
-from priorline.market.fair import fair_price
 from priorline.market.pricing import with_values
 from priorline.market.rules import Rules
 from priorline.market.value import AT_RISK
 from priorline.odds.margin import fair_chances
-from priorline.odds.prices import decimal_from_american, implied_chance
+from priorline.odds.prices import decimal_from_american, fair_price, implied_chance
 
 MODEL_WEIGHT = 0.1  # in log-odds; see "Futures" in docs/price-accuracy.md
 WIDEST_GAP = 2.0  # in log-odds; a simulation says little about a chance of one in its runs

@@ -13,7 +13,6 @@ from priorline.core.schema import GAME_KEY
 from priorline.errors import PriorlineError
 from priorline.market.book_offers import OFFERS, ON_MARGIN, SELECTION
 from priorline.market.decide import with_held
-from priorline.market.fair import HOPELESS, fair_price
 from priorline.market.kelly import Gamble, kelly_stakes
 from priorline.market.parlays import Parlay
 from priorline.market.payoffs import chances, is_covered
@@ -21,7 +20,7 @@ from priorline.market.rules import Rules
 from priorline.market.slate import Slate
 from priorline.market.staking import room_on, staked, with_outcomes
 from priorline.market.value import AT_RISK
-from priorline.odds.prices import american_from_decimal, decimal_from_american
+from priorline.odds.prices import HOPELESS, american_from_decimal, decimal_from_american, fair_price
 
 
 class Pick(NamedTuple):

@@ -9,9 +9,8 @@ from priorline.market.blend import has_view
 from priorline.market.book_offers import DIRECTION, ON_MARGIN, SELECTION, THREE_WAY, sides_of
 from priorline.market.chances import from_probit, probit, win_and_push
 from priorline.market.consensus import MAIN_MARKET
-from priorline.market.fair import fair_price
 from priorline.market.slate import Slate
-from priorline.odds.prices import decimal_from_american
+from priorline.odds.prices import decimal_from_american, fair_price
 
 DECIMAL = decimal_from_american(pl.col("price"))
 AT_RISK = 1 - pl.col("p_push")

@@ -12,6 +12,8 @@ from priorline.arrays import Floats
 
 Numbers = TypeVar("Numbers", float, Floats, pl.Series, pl.Expr)
 
+HOPELESS = 0.001  # no model or market is calibrated at smaller chances
+
 
 def decimal_from_american(american: Numbers) -> Numbers:
     """+150 wins 150 for each 100 staked, and -150 wins 100 for each 150."""
@@ -43,3 +45,8 @@ def implied_chance(american: Numbers) -> Numbers:
 def american_from_chance(chance: Numbers) -> Numbers:
     """The fair price of an outcome with this chance."""
     return american_from_decimal(1 / chance)
+
+
+def fair_price(chance: pl.Expr) -> pl.Expr:
+    """The American price at which this chance breaks even. A hopeless or certain side has none."""
+    return pl.when(chance.is_between(HOPELESS, 1 - HOPELESS)).then(american_from_chance(chance))

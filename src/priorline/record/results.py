@@ -30,19 +30,26 @@ def by_team(games: pl.DataFrame, **home_and_away: tuple[pl.Expr, pl.Expr]) -> pl
 
 
 def running_records(games: pl.DataFrame) -> pl.DataFrame:
-    """Each team's results, with its `games`, `wins` and `ties` so far. Wins include half the ties."""
-    result = pl.col("result")
+    """Each team's results, with its `games`, `wins`, `ties` and `overtime_losses` so far.
+
+    Wins include half the ties. Overtime losses are null in a season with no game marked as going to overtime.
+    """
+    result, overtime = pl.col("result"), pl.col("overtime")
     return (
         by_team(
             games.filter(REGULAR, PLAYED),
             opponent=(pl.col("away"), pl.col("home")),
             result=(HOME_RESULT, 1 - HOME_RESULT),
+            overtime=(overtime.is_not_null(), overtime.is_not_null()),
         )
         .sort(*TEAM_SEASON, "date", "game_number", "opponent")
         .with_columns(
             games=result.cum_count().over(TEAM_SEASON).cast(pl.Int64),
             wins=result.cum_sum().over(TEAM_SEASON),
             ties=(result == 0.5).cum_sum().over(TEAM_SEASON).cast(pl.Int64),
+            overtime_losses=pl.when(overtime.any().over("season")).then(
+                (overtime & (result == 0)).cum_sum().over(TEAM_SEASON).cast(pl.Int64)
+            ),
         )
     )
 
@@ -58,13 +65,13 @@ def without_guests(records: pl.DataFrame) -> pl.DataFrame:
 
 
 def records_before(running: pl.DataFrame, mornings: pl.DataFrame) -> pl.DataFrame:
-    """Rows of season, team and date, with the team's `games`, `wins` and `ties` on that morning."""
+    """Rows of season, team and date, with the team's counts of `running_records` on that morning."""
     counts = ("games", "wins", "ties")
     return (
         mornings.with_row_index()
         .sort("date")
         .join_asof(
-            running.select(*TEAM_SEASON, "date", *counts),
+            running.select(*TEAM_SEASON, "date", *counts, "overtime_losses"),
             on="date",
             by=TEAM_SEASON,
             allow_exact_matches=False,
@@ -77,12 +84,13 @@ def records_before(running: pl.DataFrame, mornings: pl.DataFrame) -> pl.DataFram
 
 
 def won_lost(league: League) -> pl.Expr:
-    """A record as people write it: 4-1, or 3-1-1 with a tie. In soccer, draws come before losses."""
-    ties = pl.col("ties")
+    """A record as people write it: 4-1, or 3-1-1 with a tie, in the league's order."""
+    order, ties = league.record.split("-"), pl.col("ties")
+    late = pl.col("overtime_losses") if "OTL" in order else pl.lit(None, pl.Int64)
     won = (pl.col("wins") - ties / 2).cast(pl.Int64)
-    lost = pl.col("games") - won - ties
-    counts = (won, ties, lost) if league.record == "W-D-L" else (won, lost, pl.when(ties > 0).then(ties))
-    return pl.concat_str(counts, separator="-", ignore_nulls=True)
+    lost = pl.col("games") - won - ties - late.fill_null(0)
+    counts = {"W": won, "L": lost, "D": ties, "T": pl.when(ties > 0).then(ties), "OTL": late}
+    return pl.concat_str([counts[part] for part in order], separator="-", ignore_nulls=True)
 
 
 def last_completed_season(snapshot: Snapshot) -> int:

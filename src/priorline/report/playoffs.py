@@ -15,12 +15,12 @@ class Side(NamedTuple):
     chance: float | None = None  # of winning the series
 
 
-class Series(NamedTuple):
+class SeriesCard(NamedTuple):
     name: str  # of its round
     best_of: int
     sides: tuple[Side | None, Side | None]  # None while a side is not known
     winner: str | None
-    feeders: tuple["Series | None", ...]  # for each side the series that it comes from, or None for a bye
+    feeders: tuple["SeriesCard | None", ...]  # for each side the series that it comes from, or None for a bye
 
     @property
     def known(self) -> list[Side]:
@@ -31,23 +31,23 @@ class Series(NamedTuple):
 
 
 class Playoffs(NamedTuple):
-    play_in: list[Series]
-    final: Series
+    play_in: list[SeriesCard]
+    final: SeriesCard
     rounds: list[str]
     reseeded: list[str]  # the rounds whose pairings wait for all of the round before
-    latest: dict[str, Series]  # each team's, of those with both sides known
+    latest: dict[str, SeriesCard]  # each team's, of those with both sides known
 
 
 def playoffs_of(knockout: Knockout, table: pl.DataFrame) -> Playoffs:
     """`table` is the knockout's table of series."""
     bracket, played = knockout.bracket, knockout.progress.series
     rows = {(row["round"], row["team"], row["opponent"]): row for row in table.iter_rows(named=True)}
-    by_slot: dict[int, Series] = {}  # the last series whose winner takes the slot
-    latest: dict[str, Series] = {}
-    play_in: list[Series] = []
-    seeds = dict(zip(knockout.teams, knockout.seeds.tolist(), strict=True))
+    by_slot: dict[int, SeriesCard] = {}  # the last series whose winner takes the slot
+    latest: dict[str, SeriesCard] = {}
+    play_in: list[SeriesCard] = []
     for index, match in enumerate(bracket.matches):
         round, slots = bracket.rounds[match.round], (match.high, match.low)
+        seeds = dict(zip(knockout.teams, knockout.seeds_in(match.round), strict=True))
         feeders = [by_slot.get(slot) for slot in slots]
         sides: list[Side | None]
         if index in played:
@@ -69,7 +69,7 @@ def playoffs_of(knockout: Knockout, table: pl.DataFrame) -> Playoffs:
                 waiting = [None, None]
             sides, winner = [Side(team, seeds[team]) if team else None for team in waiting], None
         earlier = tuple(None if any(it is game for game in play_in) else it for it in feeders)
-        series = Series(round.name, len(round.sites), (sides[0], sides[1]), winner, earlier)
+        series = SeriesCard(round.name, len(round.sites), (sides[0], sides[1]), winner, earlier)
         by_slot[match.high] = series
         if index in played:
             latest |= dict.fromkeys(teams, series)

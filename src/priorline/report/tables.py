@@ -28,16 +28,7 @@ def ratings(contents: Contents) -> pl.DataFrame:
     schedules = opponents.group_by("team").agg(
         faced=rating.filter("played").mean().round(6), ahead=rating.filter(to_come).mean().round(6)
     )
-    if contents.standings is not None:
-        table = table.update(_written_records(contents.standings, snapshot.league.record), on="team")
     return table.join(schedules, on="team", how="left", maintain_order="left")
-
-
-def _written_records(standings: pl.DataFrame, order: str) -> pl.DataFrame:
-    """Each record in the league's order. Ties are written only if there are any."""
-    ties = pl.when(pl.col("ties") > 0).then("ties")
-    counts = [ties if part == "T" else pl.col(RECORD_COLUMNS[part]) for part in order.split("-")]
-    return standings.select("team", won_lost=pl.concat_str(counts, separator="-", ignore_nulls=True))
 
 
 def coming(contents: Contents) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from priorline.core.league import League
 from priorline.core.reports import SURELY_OUT
 from priorline.odds.price_text import PriceFormat, price_text
-from priorline.report.playoffs import Series
+from priorline.report.playoffs import SeriesCard
 
 MINUS, DASH = "\N{MINUS SIGN}", "\N{EN DASH}"
 
@@ -127,7 +127,7 @@ class Names:
         margin = lead(game["margin"], game["p_home"], game["p_away"])
         return f"{self.margin(game, margin, '.1f')} {unit}" if margin else "About level"
 
-    def series(self, series: Series) -> str:
+    def series(self, series: SeriesCard) -> str:
         """As in "Jets lead 2-1"."""
         first, second = sorted(series.known, key=lambda side: -side.wins)
         if series.best_of == 1:

@@ -14,13 +14,13 @@ from priorline.season.series import series_of
 PLAY_IN_POINTS = 1e-9  # pools give none, and this picks the favourite
 
 
-class Pick(NamedTuple):
+class PoolPick(NamedTuple):
     """A team taken to win a match, or to enter one if it has no `sides`."""
 
     team: int
     round: int = -1
     points: float = 0  # expected from this pick and all those that lead to it
-    sides: tuple["Pick", ...] = ()
+    sides: tuple["PoolPick", ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Tournament:
         joins: list[tuple[int, int, int]] = []  # a column, and the two lines that meet in it
         first = min(match.round for match in knockout.bracket.matches)
 
-        def lay_out(pick: Pick, column: int) -> int:
+        def lay_out(pick: PoolPick, column: int) -> int:
             name = names.get(knockout.teams[pick.team], knockout.teams[pick.team])
             if not pick.sides:
                 lines.append((column, f"{knockout.seeds[pick.team]} {name}"))
@@ -86,7 +86,7 @@ class Tournament:
             joins.append((column, top, lay_out(pick.sides[1], column - 1)))
             return line
 
-        def depth(pick: Pick) -> int:
+        def depth(pick: PoolPick) -> int:
             return max((depth(side) + 1 for side in pick.sides), default=0)
 
         champion = self._best(pool_points)
@@ -115,11 +115,11 @@ class Tournament:
             )
         return [PLAY_IN_POINTS, *points]
 
-    def _best(self, pool_points: Sequence[float] | None) -> Pick:
+    def _best(self, pool_points: Sequence[float] | None) -> PoolPick:
         """Dynamic programming: each slot keeps, for each team, the best picks that bring that team there."""
         knockout, points = self.model.knockout, self._points(pool_points)
         bracket = knockout.bracket
-        branches = [{slot: [Pick(int(knockout.slots[slot]))] for slot in bracket.slots}]
+        branches = [{slot: [PoolPick(int(knockout.slots[slot]))] for slot in bracket.slots}]
         for index, match in enumerate(bracket.matches):
             played, series = [], self.model.series.get(index)
             worth = points[match.round] * self.model.reaching[match.round + 1]
@@ -134,7 +134,9 @@ class Tournament:
                     (pick, (best_high, pick)) for pick in low
                 ]
                 winners = [
-                    Pick(pick.team, match.round, worth[pick.team] + sides[0].points + sides[1].points, sides)
+                    PoolPick(
+                        pick.team, match.round, worth[pick.team] + sides[0].points + sides[1].points, sides
+                    )
                     for pick, sides in cases
                     if not series or series.winner in (None, pick.team)
                 ]
@@ -142,7 +144,7 @@ class Tournament:
                     played.append(slots | {match.high: winners})
                     continue
                 for winner in winners:
-                    loser = Pick(sum(side.team for side in winner.sides) - winner.team)
+                    loser = PoolPick(sum(side.team for side in winner.sides) - winner.team)
                     played.append(slots | {match.high: [winner], match.low: [loser]})
             branches = played
         return max(

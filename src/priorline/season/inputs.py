@@ -10,7 +10,7 @@ from priorline.arrays import Floats, Integers
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
 from priorline.season.knockout import Knockout
-from priorline.season.outlook import Outlook, gap_variances, probit
+from priorline.season.outlook import Outlook, bounded_probit, gap_variances
 from priorline.season.playoff_games import DAYS_INTO_PLAYOFFS, PlayoffForecasts, forecast_playoffs
 from priorline.season.schedule import Schedule
 from priorline.season.series import MISFIT, league_knockout
@@ -59,7 +59,7 @@ def build_inputs(schedule: Schedule, outlook: Outlook, snapshot: Snapshot) -> Si
     sides, gaps = team_indices(fixtures, format.teams), gap_variances(covariance)
     loss, _, win = outlook.chances(fixtures) if fixtures.height else np.empty((3, 0))
     scales = np.sqrt(gaps[sides[:, 0], sides[:, 1]] + later_variances[periods])
-    cuts = scales[:, None] * np.column_stack([probit(loss), -probit(win)])
+    cuts = scales[:, None] * np.column_stack([bounded_probit(loss), -bounded_probit(win)])
     cuts = np.column_stack(
         [np.full(len(cuts), -np.inf), np.maximum.accumulate(cuts, axis=1), np.full(len(cuts), np.inf)]
     )

@@ -95,6 +95,13 @@ class Knockout:
                 seeds[series.winner] = int(self.seeds[self.slots[self.bracket.matches[index].high]])
         return seeds
 
+    def seeds_in(self, round: int) -> list[int]:
+        """Each team's seed in a round. The play-in's winners take the seeds that were at stake."""
+        first: list[int] = self.seeds.tolist()
+        if round == PLAY_IN:
+            return first
+        return [won or seed for won, seed in zip(self.playoff_seeds(), first, strict=True)]
+
     @cached_property
     def _winners(self) -> Sequence[str | None]:
         return (

@@ -36,7 +36,7 @@ class Outlook:
         return self.covariance[np.ix_(order, order)] + self.drift_variance * days * np.eye(len(order))
 
 
-def probit(chance: Floats) -> Floats:
+def bounded_probit(chance: Floats) -> Floats:
     return ndtri(chance.clip(0, 1)).clip(-FAR, FAR)
 
 

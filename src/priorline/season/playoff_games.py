@@ -12,7 +12,7 @@ from priorline.core.schema import GAMES, conform
 from priorline.core.snapshot import Snapshot
 from priorline.season.bracket import Bracket
 from priorline.season.knockout import Knockout, Series
-from priorline.season.outlook import Outlook, probit
+from priorline.season.outlook import Outlook, bounded_probit
 
 DAYS_BETWEEN_GAMES = 2  # of a series
 DAYS_INTO_PLAYOFFS = 14  # the day whose doubt about the teams all the playoffs are played with
@@ -147,4 +147,4 @@ def _home_probits(frames: list[pl.DataFrame], outlook: Outlook) -> Floats:
     if not any(games.height for games in frames):
         return np.empty(0)
     loss, _, win = outlook.chances(pl.concat(frames))
-    return probit(win / (win + loss))
+    return bounded_probit(win / (win + loss))

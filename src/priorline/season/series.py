@@ -72,7 +72,12 @@ def series_of(knockout: Knockout) -> pl.DataFrame:
                 {"H": names[0], "A": names[1]}.get(round.sites[sum(series.wins)]),
             )
         for side, team in enumerate(series.teams):
-            score = (int(knockout.seeds[team]), series.wins[side], series.wins[1 - side], len(round.sites))
+            score = (
+                knockout.seeds_in(series.round)[team],
+                series.wins[side],
+                series.wins[1 - side],
+                len(round.sites),
+            )
             won = None if series.winner is None else series.winner == team
             rows.append((round.name, names[side], names[1 - side], *score, won, *coming))
     return pl.DataFrame(rows, SERIES, orient="row")

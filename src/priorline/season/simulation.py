@@ -10,7 +10,7 @@ import polars as pl
 
 from priorline.arrays import Floats, Integers
 from priorline.errors import PriorlineError, check_level
-from priorline.odds.prices import american_from_chance
+from priorline.odds.prices import fair_price
 from priorline.season.clinching import marks, settled_columns, settled_places
 from priorline.season.formats import OUTSIDERS
 from priorline.season.proofs import Prover
@@ -213,10 +213,6 @@ class Simulation:
 
     def _error(self, chance: pl.Expr) -> pl.Expr:
         return ((chance * (1 - chance)).clip(0) / self.runs).sqrt()
-
-
-def fair_price(chance: pl.Expr) -> pl.Expr:
-    return pl.when(chance.is_between(0, 1, closed="none")).then(american_from_chance(chance))
 
 
 def central_interval(shares: Floats, level: float) -> tuple[Integers, Integers]:
