@@ -64,3 +64,16 @@ def test_as_of_uses_no_prior_fitted_on_that_season(shared):
     track = priorline.track(file, as_of="2024-06-01")
     earlier = priorline.study_prior(file, first=2020, last=2023)
     assert track["prior_games"][0] == pytest.approx(earlier["prior_games"][0], abs=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
+def test_a_hockey_record_counts_overtime_losses_apart():
+    scores = {"home_score": [3, 1, 2, 4], "away_score": [2, 4, 3, 3], "overtime": [None, None, "SO", "OT"]}
+    days = [f"2024-10-{day}" for day in (10, 12, 14, 16)]
+    games = pl.DataFrame({"date": days, "home": "BOS", "away": "MTL", **scores})
+    records = priorline.track(games, league="nhl", team="BOS")["won_lost"].tail(4)
+    assert records.to_list() == ["1-0-0", "1-1-0", "1-1-1", "2-1-1"]
+    assert sorted(priorline.fit(games, league="nhl").ratings().filter(games=4)["won_lost"]) == [
+        "2-1-1",
+        "2-1-1",
+    ]

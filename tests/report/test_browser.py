@@ -168,6 +168,12 @@ def test_a_phone_shows_a_forecast_at_once(page, own_page):
     assert page.one(".game .expected").rect["y"] < 640
 
 
+def test_a_phone_shows_the_odds_at_once_and_that_its_menu_goes_on(page, playoff_page):
+    page.open(playoff_page, width=375)
+    assert page.one("#odds td.heat").rect["x"] + page.one("#odds td.heat").rect["width"] < 375
+    page.wait(lambda: page.all("nav .more-right"))
+
+
 def test_the_ratings_sort_both_ways(page, own_page, own_model):
     page.open(own_page)
     ratings = own_model.ratings()

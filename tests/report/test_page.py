@@ -342,7 +342,7 @@ def test_the_demo_is_labelled_and_its_estimates_follow_the_truth(run, tmp_path, 
     [
         ("mlb", "2025-07-20", "Reach World Series"),
         ("nhl", "2025-05-10", "Decided by games already played"),
-        ("nhl", "2025-04-26", "First round Jets lead 2\N{EN DASH}1 against the Blues"),
+        ("nhl", "2025-04-26", "First round Lead 2\N{EN DASH}1 against the Blues"),
         ("nba", "2025-07-01", "Thunder won 4\N{EN DASH}3"),
         ("nba", None, "Champions Thunder"),
         ("nfl", "2026-05-01", "The next games are 131 days away"),

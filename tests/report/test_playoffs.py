@@ -34,6 +34,15 @@ def test_the_top_seeds_wait_in_the_second_round(playoff_page, own_games):
     assert "Quarterfinals Semifinals Final" in text
 
 
+@pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
+def test_a_play_ins_winner_takes_the_seed_at_stake(shared):
+    """In 2024 the Lakers finished eighth, and beat the Pelicans for the seventh seed."""
+    playoffs = real_playoffs(shared, "nba", "2024-04-25")
+    seeds = {team: [side.seed for side in playoffs.latest[team].known] for team in ("LAL", "NOP")}
+    assert seeds == {"LAL": [2, 7], "NOP": [1, 8]}
+    assert {"NOP": 7, "LAL": 8} in [{side.team: side.seed for side in it.known} for it in playoffs.play_in]
+
+
 def test_a_reseeded_bracket_follows_the_teams(shared):
     playoffs = real_playoffs(shared, "nfl", datetime.date(2024, 1, 30))
     assert tree(playoffs.final) == [

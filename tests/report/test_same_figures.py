@@ -66,7 +66,7 @@ def test_ratings_and_records(page, command):
             page, row["team"]
         )
         assert f"{team.nickname} {record}" in words(page, "games")
-        assert f"{team.nickname} {record.replace(dashed('-'), ' ')}" in words(page, "standings")
+        assert re.search(rf"{team.nickname} \D*{record.replace(dashed('-'), ' ')} ", words(page, "standings"))
         assert today[row["team"]] == pytest.approx(row["rating"], abs=1e-4)
     assert f"Strongest team {TEAMS[rows[0]['team']].nickname} {signed(rows[0]['rating'])}" in words(page)
     riser = max(rows, key=lambda row: row["change"])
@@ -92,12 +92,12 @@ def test_forecasts_on_cards_in_panels_and_in_the_calculator(page, command):
 def test_season_odds(page, command):
     rows, table = command("simulate"), words(page, "odds")
     for row in rows:
-        line = re.search(rf"{TEAMS[row['team']].name} \S+ \S+ \S+ (\S+) (\S+) ((?:\S+ ){{6}})", table)
-        assert line.groups()[:2] == (f"{row['wins']:.1f}", dashed(f"{row['wins_low']}-{row['wins_high']}"))
+        line = re.search(rf"{TEAMS[row['team']].name} \S+ ((?:\S+ ){{6}})(\S+) (\S+)", table)
+        assert line.groups()[1:] == (f"{row['wins']:.1f}", dashed(f"{row['wins_low']}-{row['wins_high']}"))
         likely = f"{row['wins']:.1f} likely {row['wins_low']} to {row['wins_high']}"
         assert f"Projected wins {likely}" in panel(page, row["team"])
         for name, shown in zip(
-            ("division", "playoffs", "round_2", "round_3", "final", "title"), line[3].split(), strict=True
+            ("division", "playoffs", "round_2", "round_3", "final", "title"), line[1].split(), strict=True
         ):
             if 0 < row[name] < 1:
                 assert shown == percent(row[name])

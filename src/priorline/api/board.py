@@ -75,11 +75,12 @@ def bettor_in(arguments: Mapping[str, Any], *, ledger: bool) -> Bettor:
 
 
 class Judged(NamedTuple):
-    """A league's games, its sides with their verdicts but no stakes, and its futures with both."""
+    """A league's games, its sides with verdicts but no stakes, its futures with both, and the prices read."""
 
     slate: Slate
     sides: pl.DataFrame
     futures: pl.DataFrame
+    offered: Offered
 
 
 def judge(
@@ -118,7 +119,7 @@ def judge(
     unsure = sides.filter(pl.col("start_time").is_null(), verdict="bet", date=snapshot.day)
     if unsure.height and model.options.get("as_of") is None:
         warn("Some of today's games have no start time. Make sure that they have not begun.")
-    return Judged(slate, with_outcomes(sides, slate.blend, wagers), futures)
+    return Judged(slate, with_outcomes(sides, slate.blend, wagers), futures, offered)
 
 
 def board_of(leagues: Sequence[Judged], bettor: Bettor) -> pl.DataFrame:

@@ -35,6 +35,8 @@ class ReportQuestions(ModelBase):
         min_ev: float | None = None,
         books: Sequence[str] | None = None,
         commissions: Mapping[str, float] | None = None,
+        field: Source | None = None,
+        slots: Source | None = None,
         ledger: bool = False,
         title: str = "",
         credit: str = "",
@@ -45,7 +47,7 @@ class ReportQuestions(ModelBase):
 
         It shows `days` of coming games, and the bets that `bets` finds with the same keywords. Stakes are in
         money only if `bankroll` is given here, and your own bets appear only with `ledger`. `credit` names
-        the publishers of your files.
+        the publishers of your files. With the `field` and any `slots` of `bracket`, it shows that tournament.
 
         >>> priorline.fit("nfl", as_of="2025-10-09").report("nfl.html", runs=1000)
         """
@@ -74,6 +76,8 @@ def write_report(
     min_ev: float | None = None,
     books: Sequence[str] | None = None,
     commissions: Mapping[str, float] | None = None,
+    field: Source | None = None,
+    slots: Source | None = None,
     ledger: bool = False,
     title: str = "",
     credit: str = "",

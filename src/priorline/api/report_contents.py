@@ -1,12 +1,13 @@
 """Putting to a model every question that its page answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from priorline.api import fixtures
+from priorline.api.board import LIMITS, bettor_in, board_of, judge
 from priorline.api.forecast_log import logged_forecasts
 from priorline.api.inputs import stored_league
 from priorline.api.ledger import Ledger
@@ -19,7 +20,7 @@ from priorline.api.simulations import simulation_of
 from priorline.api.table_rules import schedule_of
 from priorline.core.schema import CLOSING_LINES, GAME_KEY, PLAYED, REGULAR
 from priorline.core.snapshot import Snapshot
-from priorline.errors import PriorlineError, check_seed, warn
+from priorline.errors import PriorlineError, check_seed, collected_notices, warn
 from priorline.market.current_offers import MAX_AGE
 from priorline.readers.read import Source
 from priorline.record.model import RecordModel
@@ -28,10 +29,10 @@ from priorline.record.tracking import track_of
 from priorline.report import history
 from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents, Prices
 from priorline.report.scenarios import round_scenarios
+from priorline.season.bracket_tables import Tournament
 from priorline.season.schedule import Schedule
 from priorline.season.simulate import check_runs
 from priorline.season.simulation import Simulation
-from priorline.store.settings import read_settings
 from priorline.strength.model import StrengthModel
 
 if TYPE_CHECKING:
@@ -43,7 +44,9 @@ class ReportOptions:
     days: int | None = None
     odds: Source | None = None
     max_age: float = MAX_AGE
-    limits: Mapping[str, Any] = field(default_factory=dict)  # the staking keywords of `bets`
+    limits: Mapping[str, Any] | None = None  # the staking keywords of `bets`
+    field: Source | None = None
+    slots: Source | None = None
     ledger: bool = False
     title: str = ""
     credit: str = ""
@@ -84,6 +87,7 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
         schedule=schedule,
         standings=standings,
         series=None if standings is None else standings.series,
+        tournament=_tournament(model, schedule, options),
         scenarios=_scenarios(model, schedule if simulation else None),
         simulation=simulation,
         why_no_simulation=why_not,
@@ -100,29 +104,33 @@ def _of_teams(games: pl.DataFrame, teams: pl.Series) -> pl.DataFrame:
 
 def _prices(model: "Model", coming: pl.DataFrame, options: ReportOptions) -> Prices:
     """The coming games as `price` sees them, and every side as `bets` does."""
-    snapshot, settings, odds = model.snapshot, read_settings(), options.odds
+    snapshot, odds = model.snapshot, options.odds
+    limits = options.limits or dict.fromkeys(LIMITS)
+    counts_ledger = options.ledger and model.options.get("as_of") is None
+    bettor = bettor_in(limits, ledger=counts_ledger)
     games = coming.select(GAME_KEY).join(snapshot.games, on=GAME_KEY, maintain_order="left")
-    lines, sides = snapshot.with_later_prices(games).select(CLOSING_LINES), None
-    if stored_league(model.source) or odds is not None or any(line.count() for line in lines):
-        choices: dict[str, Any] = {"odds": odds, "days": options.days, "max_age": options.max_age}
-        sides = model.bets(every_side=True, ledger=options.ledger, **choices, **options.limits)
-    notices = [] if sides is None else [notice for notice in sides.notices if notice not in model.notices]
-    offered = Offered.of(model, odds, options.days, options.max_age, settings)
+    lines = snapshot.with_later_prices(games).select(CLOSING_LINES)
+    with collected_notices() as notices:
+        if stored_league(model.source) or odds is not None or any(line.count() for line in lines):
+            judged = judge(model, bettor, odds=odds, days=options.days, max_age=options.max_age)
+            offered, sides = judged.offered, board_of([judged], bettor)
+        else:
+            offered, sides = Offered.of(model, None, options.days, options.max_age, bettor.settings), None
     offers = offered.singles.join(games, on=GAME_KEY, how="semi", maintain_order="left")
-    bankroll = options.limits.get("bankroll")
+    bankroll = limits["bankroll"]
     return Prices(
         slate=slate_of(model, model.forecaster.centres(games), offers),
         sides=sides,
         quoted=odds is not None or live_league(model) is not None,
-        notices=for_readers(notices, [model.source, odds]),
+        notices=for_readers((it for it in notices if it not in model.notices), [model.source, odds]),
         bankroll=None if bankroll == 1 else bankroll,
-        format=settings.prices,
+        format=bettor.settings.prices,
     )
 
 
 def _later_games(snapshot: Snapshot, coming: pl.DataFrame) -> pl.DataFrame:
-    """In a look back, later starters and playoff pairings would be hindsight."""
-    left = fixtures.rest_of_season(snapshot).filter(REGULAR)
+    """In a look back, later starters would be hindsight."""
+    left = fixtures.rest_of_season(snapshot)
     unknown = pl.lit(None, pl.String)
     return left.join(coming, on=GAME_KEY, how="anti").with_columns(home_starter=unknown, away_starter=unknown)
 
@@ -144,7 +152,7 @@ def _pairings(snapshot: Snapshot, teams: pl.Series) -> pl.DataFrame:
 
 
 def _tracks(snapshot: Snapshot, *, hindsight: bool) -> pl.DataFrame | None:
-    if snapshot.results.filter(REGULAR).is_empty():
+    if snapshot.results.filter(REGULAR, season=snapshot.season).is_empty():
         return None
     return track_of(snapshot, None, None, False, LEVEL, hindsight)
 
@@ -152,6 +160,15 @@ def _tracks(snapshot: Snapshot, *, hindsight: bool) -> pl.DataFrame | None:
 def _backtest(model: StrengthModel) -> pl.DataFrame | None:
     seasons = model.snapshot.results["season"].unique().sort().tail(history.seasons_shown(model.snapshot))
     return model.walk_forward(seasons[0], seasons[-1]) if len(seasons) else None
+
+
+def _tournament(model: "Model", schedule: Schedule | None, options: ReportOptions) -> Tournament | None:
+    if options.field is not None or options.slots is not None:
+        return model.tournament(field=options.field, slots=options.slots)
+    is_picked = schedule and schedule.is_over and schedule.format.conference_games_only
+    if is_picked and model.snapshot.games.filter(~REGULAR, season=model.snapshot.season).height:
+        warn("A committee picks this tournament's teams. For its bracket and odds, give them with --field.")
+    return None
 
 
 def _scenarios(model: "Model", schedule: Schedule | None) -> pl.DataFrame | None:

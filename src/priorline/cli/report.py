@@ -44,6 +44,8 @@ def report(
     days: int | None = None,
     odds: str | None = None,
     max_age: float = 2,
+    field: str | None = None,
+    slots: str | None = None,
     ledger: bool = False,
     title: str = "",
     credit: str = "",
@@ -65,6 +67,10 @@ def report(
         A file of prices to look for bets in, instead of the stored ones or the games' own.
     max_age
         Ignore prices seen more than this many hours ago.
+    field
+        The teams and seeds of a tournament, as for `bracket`. The page shows its bracket and odds.
+    slots
+        Kaggle's slots for that field.
     ledger
         Also put the summary of your own bets on the page.
     title
@@ -80,6 +86,8 @@ def report(
         days=days,
         odds=odds,
         max_age=max_age,
+        field=field,
+        slots=slots,
         ledger=ledger,
         title=title,
         credit=credit,

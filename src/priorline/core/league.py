@@ -186,11 +186,22 @@ class League:
 
 
 OWN_LEAGUE = League()
+OWN_SOCCER = League(unit="goals", record="W-D-L", home_first=True)
+# Top leagues draw a game in four, with 1.4 goals a side. Hockey with ties had one in eight, with about 3.
+SOCCER_DRAWS, SOCCER_GOALS, FEWEST_TO_TELL = 1 / 8, 2.5, 10
 
 
 def league_of(games: pl.DataFrame) -> League:
-    code = games["league"][0]
-    return get_league(code) if code else OWN_LEAGUE
+    """A user's own league is written as soccer is, if its scores are like soccer's."""
+    if code := games["league"][0]:
+        return get_league(code)
+    home, away = pl.col("home_score"), pl.col("away_score")
+    is_soccer = (
+        (home.count() >= FEWEST_TO_TELL)
+        & ((home == away).mean() >= SOCCER_DRAWS)
+        & ((home + away).mean() / 2 < SOCCER_GOALS)
+    )
+    return OWN_SOCCER if games.select(is_soccer).item() else OWN_LEAGUE
 
 
 def get_league(code: str) -> League:

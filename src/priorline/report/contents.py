@@ -8,6 +8,7 @@ import polars as pl
 from priorline.core.snapshot import Snapshot
 from priorline.market.slate import Slate
 from priorline.odds.price_text import PriceFormat
+from priorline.season.bracket_tables import Tournament
 from priorline.season.schedule import Schedule
 from priorline.season.simulation import Simulation
 
@@ -39,7 +40,7 @@ class Contents:
     ratings: pl.DataFrame  # with `truth` in a simulated league, as is `history`
     history: pl.DataFrame
     coming: pl.DataFrame  # forecasts of the next round
-    later: pl.DataFrame  # forecasts of the rest of the regular season
+    later: pl.DataFrame  # forecasts of the rest of the season
     pairings: pl.DataFrame  # and of imagined games
     prices: Prices
     players: pl.DataFrame | None
@@ -49,6 +50,7 @@ class Contents:
     schedule: Schedule | None
     standings: pl.DataFrame | None
     series: pl.DataFrame | None
+    tournament: Tournament | None  # of a field that the author gave, in place of the league's playoffs
     scenarios: pl.DataFrame | None
     simulation: Simulation | None
     why_no_simulation: str

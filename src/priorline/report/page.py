@@ -14,6 +14,7 @@ from priorline.report.charts.shapes import finished
 from priorline.report.contents import LEVEL, OUTCOME_LEVEL, Contents
 from priorline.report.playoffs import Playoffs, playoffs_of
 from priorline.report.templating import templates
+from priorline.report.title import title_race
 from priorline.season.series import league_knockout
 
 Row = dict[str, Any]
@@ -42,9 +43,10 @@ class Axis(NamedTuple):
 def render(contents: Contents) -> str:
     snapshot, names = contents.snapshot, wording.Names(contents.snapshot.league)
     tie_share = snapshot.results.select((MARGIN == 0).mean()).item() or 0
-    draws = not snapshot.league.tie_is_push and tie_share >= RARE_TIES
+    draws = snapshot.league.draw_is_priced or (not snapshot.league.tie_is_push and tie_share >= RARE_TIES)
     ratings = tables.ratings(contents)
     odds = tables.odds(contents.simulation) if contents.simulation else None
+    race = title_race(contents, odds.rows if odds else None)
     backtest, live = tables.track_record(contents.backtest), tables.track_record(contents.frozen)
     games, players, prices = tables.coming(contents), tables.players(contents), contents.prices
     sides = [] if prices.sides is None else prices.sides.to_dicts()
@@ -73,7 +75,8 @@ def render(contents: Contents) -> str:
             draws=draws,
             fine=".1f" if (ratings["high"] > 4).any() else ".2f",
             ratings=ratings,
-            champion=tables.champion(contents),
+            race=race,
+            champion=race and race.champion,
             playoffs=_playoffs(contents),
             scenarios={} if contents.scenarios is None else _by_team(contents.scenarios),
             players={} if players is None else _by_team(players),
@@ -93,6 +96,7 @@ def render(contents: Contents) -> str:
             season_played=played,
             remaining=_by_team(tables.team_games(remaining)),
             odds=odds,
+            field_odds=contents.tournament and tables.field_odds(contents.tournament),
             team_odds=_by_team(odds.rows) if odds else {},
             backtest=backtest,
             live=live,
@@ -103,6 +107,8 @@ def render(contents: Contents) -> str:
 
 
 def _playoffs(contents: Contents) -> Playoffs | None:
+    if contents.tournament:
+        return playoffs_of(contents.tournament.model.knockout, contents.tournament.series())
     if contents.schedule is None or contents.series is None or contents.series.is_empty():
         return None
     return playoffs_of(league_knockout(contents.schedule), contents.series)
@@ -114,7 +120,9 @@ def _charts(
     backtest: tables.TrackRecord | None,
     live: tables.TrackRecord | None,
 ) -> dict[str, Row]:
-    charts = {"history": _of_chosen_team(teams.history(contents.history))}
+    charts = {}
+    if contents.history["date"].n_unique() > 1:
+        charts["history"] = _of_chosen_team(teams.history(contents.history))
     if contents.tracks is not None:
         charts["track"] = _of_chosen_team(teams.track(contents.tracks))
     if odds and odds.distribution is not None:

@@ -13,6 +13,7 @@ class Side(NamedTuple):
     seed: int
     wins: int = 0
     chance: float | None = None  # of winning the series
+    score: int | None = None  # in a series of one game
 
 
 class SeriesCard(NamedTuple):
@@ -26,16 +27,18 @@ class SeriesCard(NamedTuple):
     def known(self) -> list[Side]:
         return [side for side in self.sides if side]
 
-    def opponent(self, team: str) -> str:
-        return next(side.team for side in self.known if side.team != team)
+    def seen_by(self, team: str) -> list[Side]:
+        """The team's side, and then its opponent's."""
+        return sorted(self.known, key=lambda side: side.team != team)
 
 
 class Playoffs(NamedTuple):
     play_in: list[SeriesCard]
     final: SeriesCard
     rounds: list[str]
-    reseeded: list[str]  # the rounds whose pairings wait for all of the round before
+    reseeded: list[str]  # the rounds whose pairings still wait for all of the round before
     latest: dict[str, SeriesCard]  # each team's, of those with both sides known
+    has_series: bool  # whether any round is of more than one game
 
 
 def playoffs_of(knockout: Knockout, table: pl.DataFrame) -> Playoffs:
@@ -54,7 +57,11 @@ def playoffs_of(knockout: Knockout, table: pl.DataFrame) -> Playoffs:
             teams = sorted((knockout.teams[team] for team in played[index].teams), key=seeds.__getitem__)
             own = [rows[round.name, team, opponent] for team, opponent in (teams, teams[::-1])]
             feeders = [latest.get(team) for team in teams]
-            sides = [Side(row["team"], row["seed"], row["wins"], row.get("p_series")) for row in own]
+            scores = _scores(knockout.games, played[index].played) if len(round.sites) == 1 else {}
+            sides = [
+                Side(row["team"], row["seed"], row["wins"], row.get("p_series"), scores.get(row["team"]))
+                for row in own
+            ]
             winner = next((row["team"] for row in own if row["won"]), None)
         else:
             waiting = [
@@ -76,6 +83,17 @@ def playoffs_of(knockout: Knockout, table: pl.DataFrame) -> Playoffs:
         if match.round == PLAY_IN:
             play_in.append(series)
     rounds = bracket.rounds[PLAY_IN + 1 :]
+    unpaired = (bracket.rounds[it.round] for index, it in enumerate(bracket.matches) if index not in played)
     return Playoffs(
-        play_in, series, [it.name for it in rounds], [it.name for it in rounds if it.reseed], latest
+        play_in,
+        series,
+        [it.name for it in rounds],
+        list(dict.fromkeys(it.name for it in unpaired if it.reseed)),
+        latest,
+        has_series=any(len(it.sites) > 1 for it in rounds),
     )
+
+
+def _scores(games: pl.DataFrame, rows: list[int]) -> dict[str, int]:
+    played = (games.row(row, named=True) for row in rows)
+    return {game[side]: game[f"{side}_score"] for game in played for side in ("home", "away")}

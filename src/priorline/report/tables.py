@@ -1,6 +1,7 @@
 """The page's tables, from those of the API."""
 
 import datetime
+from itertools import islice
 from typing import NamedTuple
 
 import polars as pl
@@ -8,10 +9,13 @@ import polars as pl
 from priorline.core.schema import GAME_KEY, MARGIN, PLAYED, REGULAR
 from priorline.evaluation.backtest import calibration, summarise
 from priorline.record.results import by_team
-from priorline.report.contents import OUTCOME_LEVEL, Contents
+from priorline.report.contents import LARGE_LEAGUE, OUTCOME_LEVEL, Contents
+from priorline.report.history import WEEK
+from priorline.season.bracket_tables import Tournament
 from priorline.season.simulation import Simulation, central_interval
 
 FEWEST_RESULTS, MOST_RESULTS = 4, 16
+PLACES_IN_A_LARGE_LEAGUE = 3
 MOST_PLAYERS = 15  # of each team
 RECORD_COLUMNS = {"W": "wins", "L": "losses", "T": "ties", "D": "ties", "OTL": "overtime_losses"}
 
@@ -28,6 +32,8 @@ def ratings(contents: Contents) -> pl.DataFrame:
     schedules = opponents.group_by("team").agg(
         faced=rating.filter("played").mean().round(6), ahead=rating.filter(to_come).mean().round(6)
     )
+    if not snapshot.results["date"].ge(snapshot.day - WEEK).any():
+        table = table.with_columns(change=None)
     return table.join(schedules, on="team", how="left", maintain_order="left")
 
 
@@ -78,20 +84,6 @@ def players(contents: Contents) -> pl.DataFrame | None:
     return ranked.filter(pl.int_range(pl.len()).over("team") < MOST_PLAYERS)
 
 
-def champion(contents: Contents) -> str | None:
-    """The winner of the playoffs, or of a finished season that has none."""
-    schedule, standings = contents.schedule, contents.standings
-    if contents.simulation and contents.simulation.schedule.format.rounds:
-        winners = contents.simulation.hedged_odds().filter(title=1)["team"]
-        return winners[0] if len(winners) else None
-    if schedule is None or standings is None or not schedule.is_final:
-        return None
-    if schedule.format.rounds or schedule.format.conference_games_only:
-        return None
-    has_playoffs = contents.snapshot.games.filter(~REGULAR, season=schedule.season).height
-    return None if has_playoffs else standings["team"][0]
-
-
 def latest_results(contents: Contents) -> pl.DataFrame | None:
     """The last round's results, with the chance that was given to what happened."""
     played, league = contents.backtest, contents.snapshot.league
@@ -117,6 +109,7 @@ def team_games(forecasts: pl.DataFrame) -> pl.DataFrame:
         chance=pair("p_home", "p_away"),
         visiting=(pl.lit(False), ~pl.col("neutral")),
         playoff=(~REGULAR, ~REGULAR),
+        overtime=pair("overtime", "overtime"),
     ).sort("date", "game_number", maintain_order=True)
 
 
@@ -133,7 +126,25 @@ class Odds(NamedTuple):
 
 def odds(simulation: Simulation) -> Odds:
     spread = None if simulation.schedule.is_final else simulation.distribution(simulation.total)
-    return Odds(simulation.hedged_odds(OUTCOME_LEVEL), simulation.headings, simulation.total, spread)
+    rows, headings = simulation.hedged_odds(OUTCOME_LEVEL), simulation.headings
+    if "place_1" in headings and rows.height > LARGE_LEAGUE:
+        headings = dict(islice(headings.items(), PLACES_IN_A_LARGE_LEAGUE))
+    elif spread is None:
+        headings = _still_open(rows, headings)
+    return Odds(rows, headings, simulation.total, spread)
+
+
+def field_odds(tournament: Tournament) -> Odds:
+    """The teams that are still in it, or at the end all."""
+    rows = tournament.odds()
+    alive = rows.filter(pl.col("title") > 0)
+    return Odds(alive if alive.height > 1 else rows, _still_open(rows, tournament.headings), "", None)
+
+
+def _still_open(odds: pl.DataFrame, headings: dict[str, str]) -> dict[str, str]:
+    """The rounds that are not yet decided. Once all are, they tell how far each team went."""
+    undecided = [name for name in headings if odds[name].is_between(0, 1, closed="none").any()]
+    return {name: headings[name] for name in undecided or headings}
 
 
 class TrackRecord(NamedTuple):

@@ -130,12 +130,24 @@ class Names:
     def series(self, series: SeriesCard) -> str:
         """As in "Jets lead 2-1"."""
         first, second = sorted(series.known, key=lambda side: -side.wins)
-        if series.best_of == 1:
-            return f"{self.short(first.team)} won" if series.winner else "To be played"
         score = f"{first.wins}{DASH}{second.wins}"
         if first.wins > second.wins:
             return f"{self.short(first.team)} {'won' if series.winner else 'lead'} {score}"
         return f"Level at {score}" if first.wins else "Not begun"
+
+    def own_series(self, series: SeriesCard, team: str) -> tuple[str, str]:
+        """A series as one team's followers see it, as in "Trail 1-2" and "against the Jets"."""
+        own, other = series.seen_by(team)
+        against = f"against {'the ' if self.league.teams else ''}{self.short(other.team)}"
+        if series.winner:
+            score = (own.score, other.score) if series.best_of == 1 else (own.wins, other.wins)
+            return f"{'Won' if series.winner == team else 'Lost'} {score[0]}{DASH}{score[1]}", against
+        state = "Lead" if own.wins > other.wins else "Trail" if own.wins < other.wins else "Level at"
+        told = f"{state} {own.wins}{DASH}{other.wins}" if own.wins + other.wins else "To be played"
+        return (
+            told,
+            f"{against}, {percent(own.chance)} to win" if own.chance and series.best_of > 1 else against,
+        )
 
     def season(self, season: int) -> str:
         return dashed(self.league.season_name(season))

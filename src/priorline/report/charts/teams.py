@@ -184,7 +184,7 @@ def distribution(table: pl.DataFrame) -> alt.LayerChart:
         .mark_rect()
         .encode(
             x.scale(zero=False, nice=False),
-            alt.Y("p:Q", title="Chance", axis=alt.Axis(format=".0%", tickMinStep=0.01)),
+            alt.Y("p:Q", title="Chance", axis=alt.Axis(format=".1~%")),
             x2="right:Q",
             y2=alt.datum(0),
             tooltip=[

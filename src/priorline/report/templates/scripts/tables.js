@@ -1,4 +1,4 @@
-// Sorting, and the edge that shows where a list goes on.
+// Sorting, the edge that shows where a list goes on, and where a bracket opens.
 function sortBy(heading) {
   const table = heading.closest("table");
   const flipped = { ascending: "descending", descending: "ascending" };
@@ -25,4 +25,11 @@ for (const list of all(".scroller")) {
   const sizes = new ResizeObserver(() => requestAnimationFrame(() => markOverflow(list)));
   for (const part of [list, list.firstElementChild]) sizes.observe(part);
   list.addEventListener("scroll", () => markOverflow(list));
+}
+
+// A bracket that is wider than the screen opens at the earliest round in play.
+const bracket = document.querySelector(".bracket");
+if (bracket) {
+  const starts = all("[data-open]", bracket).map((card) => card.getBoundingClientRect().x - bracket.getBoundingClientRect().x);
+  if (starts.length) bracket.parentElement.scrollLeft = Math.min(...starts);
 }

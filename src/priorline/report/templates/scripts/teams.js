@@ -24,9 +24,10 @@ function showMine() {
   link.textContent = mine.selectedOptions[0].text;
   const facts = all(".tiles > div", panelOf(mine.value)).map((tile) => {
     const [label, value, note] = all("dt, strong, span", tile).map((part) => part.textContent);
-    return label === "Next game" ? `${label} ${value} (${note})` : `${label}: ${value}`;
+    const textContent = label === "Next game" ? `${label} ${value} (${note})` : `${label}: ${value}`;
+    return [" · ", Object.assign(document.createElement("span"), { textContent })];
   });
-  summary.append(link, ` · ${facts.join(" · ")}`);
+  summary.append(link, ...facts.flat());
 }
 
 // A browser may refuse storage to a file. The choice then lasts for this visit.
