@@ -10,7 +10,7 @@ from report.leagues import LAST_WEEK, league_of, nfl_season, priced_season, soft
 from report.reading import data, text_of, words
 
 import priorline
-from priorline.api import quotes
+from priorline.market import current_offers
 from priorline.report.wording import dashed, percent
 
 pytestmark = pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
@@ -114,8 +114,10 @@ def test_next_seasons_games_carry_no_records_of_the_last(write):
 
 
 def test_a_file_of_odds_is_read_once(write, monkeypatch):
-    reads, read = [], quotes.read_quotes
-    monkeypatch.setattr(quotes, "read_quotes", lambda *given, **more: reads.append(1) or read(*given, **more))
+    reads, read = [], current_offers.read_quotes
+    monkeypatch.setattr(
+        current_offers, "read_quotes", lambda *given, **more: reads.append(1) or read(*given, **more)
+    )
     games = priced_season()
     assert "Worth a bet" in words(write(games, as_of=LAST_WEEK, odds=soft_odds(games, LAST_WEEK)))
     assert len(reads) == 1
