@@ -154,3 +154,11 @@ def test_early_prices_earn_a_weight_from_forecasts_logged_as_early(logged_early,
     )
     moneyline, spread = weights_at(model, past.tail(1), bet_early, logged=logged_weights(log, model.snapshot))
     assert (moneyline > 0.5, spread > 0.5) == (raised, False)
+
+
+def test_a_models_past_seasons_are_replayed_once(monkeypatch):
+    model, replays, walk_forward = seer(4.0), [], Seer.walk_forward
+    monkeypatch.setattr(Seer, "walk_forward", lambda *given: replays.append(1) or walk_forward(*given))
+    first, again, earlier = (Weights(model, "seer", year, year).by_season for year in (2016, 2016, 2015))
+    assert (len(replays), again.height > 0) == (2, True)
+    assert sorted(first["weight"]) == sorted(again["weight"]) != sorted(earlier["weight"])

@@ -59,7 +59,7 @@ def world(close_error=0.0, open_error=3.0):
     return read_games(pl.DataFrame(columns | scores), league="other"), truth
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Seer:
     """Knows each game's edge, with an error. The average prior hides the share `prior_share` of it."""
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import polars as pl
 
@@ -31,6 +32,7 @@ MIN_LINED_SHARE = 0.8
 ENOUGH_GAMES = 2500  # to learn a weight from; the seasons before them are not replayed
 LOGGED_HOURS = (2, 4, 8, 16, 32)  # before the start; the span from each to its double may earn its own weight
 MAX_PLAUSIBLE_WEIGHT = 0.5  # against closing lines; our own models earn about 0.05
+_LEARNED = WeakKeyDictionary[ForecastSource, dict[tuple[int, int, bool], pl.DataFrame]]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +123,15 @@ class Weights:
         )
 
     def _learned(self) -> pl.DataFrame:
+        """Learning replays past seasons, so it is done once for a model's own lines."""
+        if self.morning is not None:
+            return self._learn()
+        learned, key = _LEARNED.setdefault(self.forecaster, {}), (self.first, self.last, self.to_date)
+        if key not in learned:
+            learned[key] = self._learn()
+        return learned[key]
+
+    def _learn(self) -> pl.DataFrame:
         """Weights from the earlier seasons at hand. With few prices, no backtest is run."""
         earlier = self.forecaster.snapshot.results.filter(
             pl.col("season").is_between(self.first - MEMORY, self.last - 1 + self.to_date)

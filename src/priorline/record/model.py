@@ -30,7 +30,7 @@ from priorline.scores.table import WINNERS_ONLY, ScoreTable
 AVERAGE_TEAM = Beta.of(0.5, 1e12)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RecordModel:
     """Win rates from wins and losses alone. A rating is a win share."""
 
