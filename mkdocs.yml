@@ -31,18 +31,22 @@ nav:
       - sources.md
       - player-feeds.md
       - league-folders.md
+      - glossary.md
       - changelog.md
-  - Method and evidence:
+  - Method:
       - model.md
+      - record.md
+      - season-method.md
+      - betting-method.md
+  - Evidence:
       - accuracy.md
       - first-sync.md
       - leagues.md
-      - season-method.md
-      - record.md
       - betting.md
       - price-accuracy.md
       - other-models.md
       - overreaction.md
+      - data-tests.md
       - speed.md
   - For maintainers:
       - developing.md

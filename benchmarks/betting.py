@@ -60,7 +60,7 @@ def figures(row: dict[str, Any]) -> dict[str, str]:
         "CLV": "{clv:+.1%} ± {clv_se:.1%}",
         "Return (95% interval)": "{roi:+.1%} ({roi_low:+.1%} to {roi_high:+.1%})",
         "Bankroll": "{growth:+.0%}",
-        "Worst fall": "{drawdown:.0%}",
+        "Drawdown": "{drawdown:.0%}",
     }
     return {"Market": row["market"], "Games": f"{row['games']:,}", "Bets": f"{row['bets']:,}"} | {
         name: form.format_map(row) if row["clv_se"] is not None else "" for name, form in forms.items()

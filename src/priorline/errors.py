@@ -9,7 +9,7 @@ _LISTENING: ContextVar[tuple[list[str], ...]] = ContextVar("notices", default=()
 
 
 class PriorlineError(Exception):
-    """A problem that the user can mend. The message names the cause and the remedy."""
+    """A problem that the user can fix. The message names the cause and the remedy."""
 
 
 class PriorlineWarning(UserWarning):

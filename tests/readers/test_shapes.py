@@ -137,8 +137,8 @@ def test_games_that_look_wrong_together_are_pointed_out(rows, message):
             "70,9,10,1",
             "though home_goals and away_goals could be",
         ),
-        ("home_score,away_score,Pinnacle odds 1", "3,0,1.5", "Pinnacle odds 1 went unused"),
-        ("home_score,away_score,Playoff round name", "3,0,", "Playoff round name went unused"),
+        ("home_score,away_score,Pinnacle odds 1", "3,0,1.5", "not read: Pinnacle odds 1"),
+        ("home_score,away_score,Playoff round name", "3,0,", "not read: Playoff round name"),
         ("home_score,away_score,spread", "3,0,-2.5", "sign is unclear"),
     ],
 )

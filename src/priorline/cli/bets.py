@@ -49,11 +49,11 @@ VALUE = (
 )
 NO_STAKE = {
     "held": "Already in your ledger",
-    "suspect": "Not to be believed",
+    "suspect": "Suspect prices",
     "doubtful": "A star is doubtful",
     "thin": "Not enough value",
-    "fragile": "The value does not hold under every prior, or at the books' own prices for the line",
-    "covered": "Better bets, or those in your ledger, take the money",
+    "fragile": "The value disappears with a small change of assumptions",
+    "covered": "Better bets, or those in your ledger, use up the cap",
     "stale": "Recent results are missing",
     "one-sided": "No book prices every outcome of the main market, so there is no fair price",
 }
@@ -173,11 +173,11 @@ SUMMARY = (
     Column("roi_high", "to", "+.1%"),
     Column("clv", "CLV", "+.1%"),
     Column("growth", "Bankroll", "+.1%"),
-    Column("drawdown", "Worst fall", ".1%"),
+    Column("drawdown", "Drawdown", ".1%"),
 )
 SUMMARY_NOTES = (
     "Claimed, return and CLV (closing-line value) are averages over the bets, for each unit staked.",
-    "The bankroll and its worst fall from a peak follow the Kelly stakes. --games lists each bet.",
+    "The bankroll and its largest drawdown follow the Kelly stakes. --games lists each bet.",
 )
 
 

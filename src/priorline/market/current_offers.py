@@ -103,7 +103,7 @@ def _without_dropped(latest: pl.DataFrame) -> pl.DataFrame:
         .filter(pl.col("again") >= 2, 2 * pl.col("again") > pl.col("others"))
     )
     if (gone := latest.join(dropped, on=[*GAME_MARKET, "book"], how="semi")).height:
-        warn(f"Prices are taken as withdrawn where only the other books were seen again{places_of(gone)}.")
+        warn(f"Prices of books that are missing from the latest update count as withdrawn{places_of(gone)}.")
     return latest.join(dropped, on=[*GAME_MARKET, "book"], how="anti", maintain_order="left")
 
 

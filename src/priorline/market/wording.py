@@ -11,8 +11,8 @@ from priorline.odds.price_text import PriceFormat, price_text
 
 NO_STAKE = {
     "thin": "That is not enough value.",
-    "fragile": "The value does not hold under every prior, or at the books' own prices for this line.",
-    "covered": "Better bets, or those in your ledger, take the money.",
+    "fragile": "The value disappears with a small change of assumptions.",
+    "covered": "Better bets, or those in your ledger, use up the cap.",
     "held": "Your ledger already has a bet on this result.",
     "doubtful": "The model and the books differ, and it is not known whether a star will play.",
     "stale": "Recent results are missing.",

@@ -36,7 +36,7 @@ def warn_of_unread_columns(table: Table) -> None:
             and not any(re.search(related, name) for name in (*table.columns, *table.left_out))
         ):
             warn(
-                f"{table.sheet.name}: {', '.join(unread[:6])} went unused. To use one, say what it holds, "
+                f"{table.sheet.name}: not read: {', '.join(unread[:6])}. To use one, say what it holds, "
                 f'as in --columns "{field}={unread[0]}".'
             )
 
@@ -63,7 +63,7 @@ def without_stray_dates(games: pl.DataFrame) -> pl.DataFrame:
         return games
     own_season = games["season"].is_not_null() & (games["season"] != games["season"].shift().backward_fill())
     own_season &= games["season"].ne_missing(games["season"].shift(-1))
-    advice = "Mend its year or, if that is right, add a season column."
+    advice = "Fix its year or, if that is right, add a season column."
     message = f"{{home}} against {{away}} is dated {{date}}, far from the games around it. {advice}"
     report(games, pl.lit(far & ~stray & ~own_season) & PLAYED, message, "Check the date")
     return skip(games, pl.lit(stray & ~own_season) & PLAYED, message)
@@ -79,7 +79,7 @@ def unplayed_zeros(games: pl.DataFrame, league: League) -> pl.DataFrame:
         pl.median("home_score") > HIGH_SCORE
     ).item():
         to_come |= _DATE.filter(~zeros).max() <= _DATE
-    report(games, zeros & to_come, "{home} against {away} on {date} stands at 0-0.", "Taken as unplayed")
+    report(games, zeros & to_come, "{home} against {away} on {date} is listed as 0-0.", "Taken as unplayed")
     return games.with_columns(pl.when(~(zeros & to_come)).then(pl.col(SCORES)))
 
 

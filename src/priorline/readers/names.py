@@ -108,7 +108,7 @@ def find_league(
         candidates = " or ".join(each.name for each in possible)
         warn(
             f"Taken as a league of your own, though these could be {candidates} teams. "
-            f"Settle it with --league {possible[0].code} or --league {OTHER}."
+            f"Choose with --league {possible[0].code} or --league {OTHER}."
         )
     return OWN_LEAGUE
 

@@ -26,7 +26,7 @@ _GAME = "{home} against {away} on {date}"
 
 def distinct_games(games: pl.DataFrame, league: League) -> pl.DataFrame:
     """The games in order, each once. A fixture and its result are one game."""
-    refuse(games, pl.col("home") == pl.col("away"), "{home} plays itself. Mend the home or the away team.")
+    refuse(games, pl.col("home") == pl.col("away"), "{home} plays itself. Fix the home or the away team.")
     if games["origin"][0] != games["origin"][-1]:
         games = _without_shifted_copies(games)
     games = with_team_numbers(games)
@@ -156,7 +156,7 @@ def _conflict(row: FileRow) -> str:
     first = row["first"]
     return (
         f"{_GAME.format_map(row)} is repeated with another score: {row['home_score']}-{row['away_score']} "
-        f"here, {first['home_score']}-{first['away_score']} at {place(first)}. Mend one, or give the second "
+        f"here, {first['home_score']}-{first['away_score']} at {place(first)}. Fix one, or give the second "
         "game of a day a game_number of 2."
     )
 

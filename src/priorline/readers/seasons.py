@@ -117,11 +117,11 @@ def in_season_order(games: pl.DataFrame) -> pl.DataFrame:
     early = season > season.cum_min(reverse=True).over("competition")
     if games.select(early.sum() < late.sum()).item():
         message = "this game of season {season} is dated {date}, before an earlier season ended."
-        refuse(games, early, f"{message} Mend its date or season.")
+        refuse(games, early, f"{message} Fix its date or season.")
     refuse(
         games,
         late,
-        "this game of season {season} is dated {date}, after a later season began. Mend its date or season.",
+        "this game of season {season} is dated {date}, after a later season began. Fix its date or season.",
     )
     largest = (
         games.group_by("competition", maintain_order=True)

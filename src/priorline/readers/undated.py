@@ -89,7 +89,7 @@ def _by_rounds(table: Table, league: League, year: int | None, played: pl.Series
     )
     table.complain(names.is_null(), [field], "Every game needs a date or a round.")
     order = "the rows" if field == "position" else table.heading(field)
-    warn(f"{table.sheet.name} has no dates, so its games get made-up days in the order of {order}.")
+    warn(f"{table.sheet.name} has no dates, so its games get placeholder dates in the order of {order}.")
     now = today(league)
     current = year + league.named_by_end if year else pl.select(league_season(league, pl.lit(now))).item()
     rows = pl.DataFrame({"name": names, "season": _stated_years(table, league).fill_null(current)})

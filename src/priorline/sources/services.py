@@ -43,7 +43,7 @@ def _service(league: League, name: object, function: str) -> Any:
     if not hasattr(module, function):
         raise PriorlineError(
             f"The league.toml of {league.code} names no service that can be used: {name!r}. "
-            "Mend its [sources] table, or give a file of games."
+            "Fix its [sources] table, or give a file of games."
         )
     for key in getattr(module, "SETTINGS", ()):
         settings = league.sources.get(str(name))

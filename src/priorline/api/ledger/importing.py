@@ -192,7 +192,7 @@ def import_bets(
             more = [f"({len(named) - MAX_NAMED:,} more like it.)"] * (len(named) > MAX_NAMED)
             warn("\n  ".join([f"{heading}:", *named[:MAX_NAMED], *more]))
     if reader.refused:
-        warn("\n  ".join(["Not imported. Mend these rows and import the file again:", *reader.refused]))
+        warn("\n  ".join(["Not imported. Fix these rows and import the file again:", *reader.refused]))
     return added
 
 
