@@ -140,3 +140,14 @@ def test_a_price_gets_no_stake_beside_a_bet_in_the_ledger(bets):
     held = model.price(bets, at=165, bankroll=1000)
     assert (held["stake"][-1], "already has a bet" in held.notices[-1]) == (0, True)
     assert model.price(bets, at=165, bankroll=1000, ledger=False)["stake"][-1] > 3
+
+
+def test_one_books_stale_price_in_a_file_is_named():
+    store(5)
+    day, now = priorline.load("nfl", offline=True)["date"][-1], datetime.datetime.now(datetime.UTC)
+    odds = pl.DataFrame(
+        {"book": ["a", "b"], "seen_at": [now, now - datetime.timedelta(hours=3)]}
+    ).with_columns(date=day, home=pl.lit("KC"), away=pl.lit("BUF"), home_ml=-150, away_ml=130)
+    sides = priorline.bets("nfl", odds=odds, offline=True, every_side=True)
+    assert set(sides["book"]) == {"a"}
+    assert any("left out (the frame, row 1), as they are over 2 hours old" in it for it in sides.notices)

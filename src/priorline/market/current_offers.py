@@ -81,11 +81,11 @@ def _standing(
         hours=((start - SEEN_AT).dt.total_seconds() / 3600).clip(lower_bound=0).fill_null(0),
     )
     fresh = latest.remove(pl.col("age") > max_age)
+    remedy = f"over {max_age.total_seconds() / 3600:g} hours old. Get current ones, or raise --max-age."
     if old := _games_lost(latest, fresh):
-        warn(
-            f"No bets on {old} with stale prices, over {max_age.total_seconds() / 3600:g} hours old. "
-            "Get current ones, or raise --max-age."
-        )
+        warn(f"No bets on {old} with stale prices, {remedy}")
+    if places := places_of(latest.filter(pl.col("age") > max_age).join(fresh, on=GAME_KEY, how="semi")):
+        warn(f"Some books' prices are left out{places}, as they are {remedy}")
     return fresh
 
 

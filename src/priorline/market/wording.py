@@ -20,7 +20,7 @@ NO_STAKE = {
 }
 SUSPECT_REASONS = {
     "sign": "A minus sign seems to be lost.",
-    "missing outcome": "The book's prices add up to too little, as if the draw were left out.",
+    "missing outcome": "The book's prices add up to too little: one is mistyped, or an outcome is missing.",
     "odd margin": "No book has a usual margin here, so there is no fair price.",
     "both sides": "Both sides at this book have value, so one of its prices is wrong.",
     "too good": "That is too good to believe: check the price.",
