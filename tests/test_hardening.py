@@ -165,3 +165,10 @@ def test_a_colleges_record_includes_its_postseason(league, record):
     ).with_columns(home=pl.lit("Ash"), away=pl.lit("Elm"), home_score=27, away_score=20)
     ratings = priorline.fit(games, league=league, model="record", as_of="2024-12-29").ratings()
     assert ratings.filter(team="Ash")["won_lost"].item() == record
+
+
+def test_a_start_time_keeps_its_zone_in_pandas():
+    games = priorline.load(f"{HEADER},start_time\n2024-09-01,A,B,3,1,2024-09-01 19:30-04:00".encode())
+    assert games.as_pandas()["start_time"].item() == datetime.datetime(
+        2024, 9, 1, 23, 30, tzinfo=datetime.UTC
+    )

@@ -37,7 +37,10 @@ class Result(pl.DataFrame):
         """The same table as a pandas frame. Unlike `to_pandas`, this does not need pyarrow."""
         import pandas
 
-        return pandas.DataFrame({column.name: column.to_numpy() for column in self})
+        frame = pandas.DataFrame({column.name: column.to_numpy() for column in self})
+        for name in self.select(pl.selectors.datetime(time_zone="UTC")).columns:
+            frame[name] = frame[name].dt.tz_localize("UTC")
+        return frame
 
 
 def public(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
