@@ -3,12 +3,12 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import polars as pl
 
 from priorline.api.inputs import Options, gather, warn_if_stale
-from priorline.api.results import Result
+from priorline.api.results import Answer, Result
 from priorline.core.snapshot import Snapshot
 from priorline.core.teams import Aliases
 from priorline.errors import PriorlineError
@@ -18,8 +18,6 @@ from priorline.scores.forecaster import Forecaster
 if TYPE_CHECKING:
     from priorline.api.model import Model
     from priorline.strength.model import StrengthModel
-
-Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True, repr=False)

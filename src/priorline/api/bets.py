@@ -108,10 +108,8 @@ def bets(
 
 def priced_model(source: Source, arguments: Mapping[str, Any]) -> ModelBase:
     """Prices are fetched first, since that also brings the results and starters up to the same moment."""
-    code, options = (
-        stored_league(source),
-        {name: arguments[name] for name in arguments.keys() & Options.__annotations__},
-    )
+    code = stored_league(source)
+    options = {name: arguments[name] for name in arguments.keys() & Options.__annotations__}
     if code and arguments["as_of"] is None and arguments["odds"] is None and not arguments["offline"]:
         stored_quotes(code, offline=False)
     if arguments["as_of"] is not None and arguments["odds"] is not None:

@@ -20,16 +20,8 @@ from priorline.scores.table import Ending
 FORECAST_COLUMNS = (
     *("date", "home", "away", "game_number", "p_home", "p_away", "p_tie", "margin", "margin_sd"),
     *("total", "home_projected", "away_projected", "fair_home", "fair_away", "fair_draw"),
-    *(
-        "p_market",
-        "p_blend",
-        "home_spread",
-        "p_cover",
-        "p_spread_push",
-        "total_line",
-        "p_over",
-        "p_total_push",
-    ),
+    *("p_market", "p_blend", "home_spread", "p_cover", "p_spread_push"),
+    *("total_line", "p_over", "p_total_push"),
     *("neutral", "home_starter", "away_starter", "start_time", "season", "stage", "week", "closing_prices"),
     *("home_absences", "away_absences", "lineup_sd", "player_news"),
 )

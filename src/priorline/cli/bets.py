@@ -11,35 +11,7 @@ from priorline.cli.bet_columns import RESULT, price_column, ticket_columns, with
 from priorline.cli.options import AS_WRITTEN, DEFAULTS, Format, Plot, Shared, Sources, for_people, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.plots import draw
-from priorline.cli.settings import commissions_in, names_in
-
-
-@dataclass(frozen=True, kw_only=True)
-class Limits:
-    bankroll: float | None = None
-    """What you have set aside for betting. Without it, stakes are shares."""
-    kelly: float | None = None
-    """The share of the full Kelly stake to bet; usually 0.25."""
-    bet_cap: float | None = None
-    """The most on one bet, as a share of the bankroll; usually 0.02."""
-    day_cap: float | None = None
-    """The most on one day's games, as a share of the bankroll; usually 0.1."""
-    min_ev: float | None = None
-    """The least expected profit on each unit staked that is worth a bet; usually 0.01."""
-    books: str | None = None
-    """The books where you can bet, as in fanduel,kalshi."""
-    commissions: str | None = None
-    """The share of net winnings that a book keeps, as in betfair=2%."""
-
-    def keywords(self) -> dict[str, Any]:
-        return asdict(self) | {"books": names_in(self.books), "commissions": commissions_in(self.commissions)}
-
-    def in_money(self) -> bool:
-        return (self.bankroll or priorline.settings().bankroll or 1) != 1
-
-
-LimitOptions = Annotated[Limits, Parameter(name="*", group="Staking (by default, from `priorline settings`)")]
-SAVED_LIMITS = Limits()
+from priorline.cli.settings import SAVED_LIMITS, LimitOptions, Limits
 
 VALUE = (
     Column("p_model", "Model", chance),

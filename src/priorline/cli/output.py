@@ -67,10 +67,8 @@ def _aligned(values: pl.Series, column: Column, output: Format) -> list[str]:
     cells = [column.heading, *("" if value is None else _printable(render(value)) for value in values)]
     rule = "-"
     if output == "markdown":
-        cells, rule = (
-            [_as_markdown_text(cell).ljust(2) for cell in cells],
-            ":" if values.dtype.is_numeric() else "-",
-        )
+        cells = [_as_markdown_text(cell).ljust(2) for cell in cells]
+        rule = ":" if values.dtype.is_numeric() else "-"
     width = max(map(len, cells))
     cells.insert(1, rule.rjust(width, "-"))
     return [cell.rjust(width) if values.dtype.is_numeric() else cell.ljust(width) for cell in cells]

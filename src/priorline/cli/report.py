@@ -8,10 +8,10 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import priorline
-from priorline.cli.bets import SAVED_LIMITS, LimitOptions
 from priorline.cli.options import DEFAULTS, Format, Offline, Shared, Sources, one_or_many
 from priorline.cli.output import Column, chance, show, table
 from priorline.cli.season import PLAIN, Plain
+from priorline.cli.settings import SAVED_LIMITS, LimitOptions
 
 Open = Annotated[
     bool, Parameter(name="--open", negative="--no-open", help="From a terminal, open the page in a browser.")

@@ -1,9 +1,10 @@
 """The `settings` command."""
 
-from dataclasses import asdict
-from typing import Literal
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any, Literal
 
 import polars as pl
+from cyclopts import Parameter
 
 import priorline
 from priorline.cli.options import Format
@@ -11,18 +12,40 @@ from priorline.cli.output import Column, show
 from priorline.errors import PriorlineError
 
 
+@dataclass(frozen=True, kw_only=True)
+class Limits:
+    bankroll: float | None = None
+    """What you have set aside for betting. Without it, stakes are shares."""
+    kelly: float | None = None
+    """The share of the full Kelly stake to bet; usually 0.25."""
+    bet_cap: float | None = None
+    """The most on one bet, as a share of the bankroll; usually 0.02."""
+    day_cap: float | None = None
+    """The most on one day's games, as a share of the bankroll; usually 0.1."""
+    min_ev: float | None = None
+    """The least expected profit on each unit staked that is worth a bet; usually 0.01."""
+    books: str | None = None
+    """The books where you can bet, as in fanduel,kalshi. The others still inform the fair price."""
+    commissions: str | None = None
+    """The share of net winnings that a book keeps, as in betfair=2%."""
+
+    def keywords(self) -> dict[str, Any]:
+        return asdict(self) | {"books": names_in(self.books), "commissions": commissions_in(self.commissions)}
+
+    def in_money(self) -> bool:
+        return (self.bankroll or priorline.settings().bankroll or 1) != 1
+
+
+LimitOptions = Annotated[Limits, Parameter(name="*", group="Staking (by default, from `priorline settings`)")]
+SAVED_LIMITS = Limits()
+
+
 def settings(
     *,
-    bankroll: float | None = None,
-    books: str | None = None,
-    commissions: str | None = None,
+    limits: Annotated[Limits, Parameter(name="*")] = SAVED_LIMITS,
     regions: str | None = None,
     prices: Literal["american", "decimal"] | None = None,
     leagues: str | None = None,
-    kelly: float | None = None,
-    bet_cap: float | None = None,
-    day_cap: float | None = None,
-    min_ev: float | None = None,
     reset: str | None = None,
     format: Format = "table",
 ) -> None:
@@ -30,44 +53,24 @@ def settings(
 
     Parameters
     ----------
-    bankroll
-        What you have set aside for betting.
-    books
-        The books where you can bet, as in fanduel,kalshi. The others still inform the fair price.
-    commissions
-        The share of net winnings that a book keeps, as in betfair=2%,smarkets=0.
     regions
         The Odds API's regions to fetch, as in us,eu. Each one costs credits.
     prices
         How tables show prices.
     leagues
         Leagues for `today` and `sync` to cover beside the four, as in epl,wnba.
-    kelly
-        The share of the full Kelly stake to bet.
-    bet_cap
-        The most on one bet, as a share of the bankroll.
-    day_cap
-        The most on one day's games, as a share of the bankroll.
-    min_ev
-        The least expected profit on each unit staked that is worth a bet.
     reset
         Settings to return to their defaults, as in books,bankroll.
     """
     saved = priorline.settings(
-        bankroll=bankroll,
-        kelly=kelly,
-        bet_cap=bet_cap,
-        day_cap=day_cap,
-        min_ev=min_ev,
-        books=names_in(books),
-        commissions=commissions_in(commissions),
+        **limits.keywords(),
         regions=names_in(regions and regions.lower()),
         prices=prices,
         leagues=names_in(leagues),
         reset=names_in(reset and reset.replace("-", "_")) or (),
     )
-    limits = {name: (getattr(saved, name), usual) for name, usual in asdict(priorline.Rules()).items()}
-    values = {name: f"{usual if own is None else own:.12g}" for name, (own, usual) in limits.items()} | {
+    staking = {name: (getattr(saved, name), usual) for name, usual in asdict(priorline.Rules()).items()}
+    values = {name: f"{usual if own is None else own:.12g}" for name, (own, usual) in staking.items()} | {
         "books": ", ".join(saved.books) or "any",
         "commissions": ", ".join(f"{book} {100 * share:g}%" for book, share in saved.commissions.items()),
         "regions": ", ".join(saved.regions),

@@ -9,9 +9,10 @@ from cyclopts import Parameter
 
 import priorline
 from priorline.cli.bet_columns import ticket_columns, with_games
-from priorline.cli.bets import CLOSING_NOTE, EXPLAINED, SAVED_LIMITS, LimitOptions, explain, stake_columns
+from priorline.cli.bets import CLOSING_NOTE, EXPLAINED, explain, stake_columns
 from priorline.cli.options import AS_WRITTEN, FileOptionGroup, Format, for_people
 from priorline.cli.output import Column, chance, show, table
+from priorline.cli.settings import SAVED_LIMITS, LimitOptions
 
 REMARKS = {
     **dict.fromkeys(("thin", "fragile", "covered", "one-sided"), "no bet"),

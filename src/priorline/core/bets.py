@@ -87,10 +87,8 @@ class Selection(NamedTuple):
 
     def in_words(self, home: str, away: str, *, three_way: bool = False) -> str:
         """The bet as the parser reads it. `three_way` says what a team's name alone means in this league."""
-        team, game = (
-            home if self.side == "home" else away,
-            f"{home} v {away}" if three_way else f"{away} at {home}",
-        )
+        team = home if self.side == "home" else away
+        game = f"{home} v {away}" if three_way else f"{away} at {home}"
         match self.market:
             case "moneyline":
                 words = f"{team} draw no bet" if three_way else team

@@ -119,10 +119,8 @@ def weight_for(season: int, evidence: pl.DataFrame) -> Weight | None:
     )
     chance, density = ndtr(consensus), np.exp(-(consensus**2) / 2) / np.sqrt(2 * np.pi)
     recency, scale = 0.5 ** (age / HALF_LIFE), np.sqrt(chance * (1 - chance))
-    design, response = (
-        np.column_stack([gap, deviations]) * (density / scale)[:, None],
-        (target - chance) / scale,
-    )
+    design = np.column_stack([gap, deviations]) * (density / scale)[:, None]
+    response = (target - chance) / scale
 
     information, score = design.T @ (recency[:, None] * design), design.T @ (recency * response)
     explained = score[0] ** 2 / information[0, 0]

@@ -134,9 +134,7 @@ def decide_naively(sides: pl.DataFrame, threshold: float) -> pl.DataFrame:
 
 def _best_prices(sides: pl.DataFrame, *apart: str) -> pl.DataFrame:
     """Each selection at its best price, with the `others` in order."""
-    ranked, selection = (
-        sides.sort("price", "book", descending=[True, False]),
-        ["game", "side", *TERMS, *apart],
-    )
+    ranked = sides.sort("price", "book", descending=[True, False])
+    selection = ["game", "side", *TERMS, *apart]
     others = pl.struct("book", "price").slice(1).implode().over(selection)
     return ranked.with_columns(others=others).unique(selection, keep="first")

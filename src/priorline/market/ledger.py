@@ -10,25 +10,14 @@ import polars as pl
 
 from priorline.core.bets import Future, FutureMarket, Side, matchup_text, ticket_name
 from priorline.core.league import OWN_LEAGUE, get_league
+from priorline.core.schema import GAME_KEY
 from priorline.market.parlays import parlay_payout
 from priorline.market.settling import GRADES, selection_of
 from priorline.odds.prices import decimal_from_american
 from priorline.store.ledger import BETS, LEGS, Entry, Leg
 
 _SHOWN_FIRST = (
-    *(
-        "id",
-        "recorded_at",
-        "league",
-        "date",
-        "home",
-        "away",
-        "game_number",
-        "market",
-        "side",
-        "line",
-        "price",
-    ),
+    *("id", "recorded_at", "league", *GAME_KEY, "market", "side", "line", "price"),
     *("stake", "book", "note", "result", "closing_line", "p_close", "profit", "clv", "game", "bet", "reason"),
 )
 _TYPES = {

@@ -126,10 +126,8 @@ def with_scores(table: Table) -> Table:
                 "away_first", default=pl.Series([order("away") < order("home")] * len(first))
             )
             first, second = second.zip_with(swap, first), first.zip_with(swap, second)
-        by_sets, outcome = (
-            (parts["outcome"] == "sets").any(),
-            outcome.fill_null(_sign(table, parts["outcome"])),
-        )
+        by_sets = (parts["outcome"] == "sets").any()
+        outcome = outcome.fill_null(_sign(table, parts["outcome"]))
         scoreless = first.is_null() & parts["outcome"].is_not_null()
         table.complain(scoreless & outcome.is_null(), fields, "Write a score such as 2-1, or W, L or D.")
         first, second = (

@@ -69,10 +69,8 @@ def _split_matchups(table: Table) -> Table:
     table.complain(parts["link"].is_null(), ["matchup"], 'Write "Away @ Home" or "Home vs Away".')
     visits = parts["link"].str.to_lowercase().is_in(["@", "at"])
     swap = visits if table.layout.hosted else table.text("home").eq_missing(parts["second"])
-    home, away = (
-        parts["second"].zip_with(swap, parts["first"]),
-        parts["first"].zip_with(swap, parts["second"]),
-    )
+    home = parts["second"].zip_with(swap, parts["first"])
+    away = parts["first"].zip_with(swap, parts["second"])
     if table.layout.hosted:
         return table.with_fields(home=home, away=away, away_first=visits)
     site = pl.when(visits ^ swap).then(pl.lit("away")).otherwise(pl.lit("home"))
@@ -177,16 +175,8 @@ def _market_rows(table: Table, league: League) -> Table:
     )
     unknown = pl.col("price").is_not_null() & pl.all_horizontal(pl.col(*holds).is_null())
     cells = skip(cells, unknown, "the outcome {outcome!r} is neither team, nor draw, over or under.")
-    shared = (
-        "home",
-        "away",
-        date_column(table),
-        "start_time",
-        "game_number",
-        "book_key",
-        "seen_at",
-        "market",
-    )
+    game = ("home", "away", date_column(table), "start_time", "game_number")
+    shared = (*game, "book_key", "seen_at", "market")
     line = [*(field for field in shared if field in table), "home_spread", "total_line"]
     cells = cells.with_columns(repeat=pl.int_range(pl.len()).over(*line, "outcome"))
     merged = cells.group_by(*line, "repeat", maintain_order=True).agg(pl.all().drop_nulls().first())

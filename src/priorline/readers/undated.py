@@ -35,10 +35,8 @@ def with_full_dates(table: Table, league: League, year: int | None, played: pl.S
     if (
         sample.len() and sample.str.contains(r"^\s*(0?[1-9]|1\W?[0-2])[0-3]\d(\.0+)?\s*$").all()
     ):  # 1215 is 15 December
-        text, column = (
-            table.text(column).str.replace_all(r"\.0+\s*$|\W", "").str.replace(r"\d\d$", "/$0"),
-            "date_mdy",
-        )
+        text = table.text(column).str.replace_all(r"\.0+\s*$|\W", "").str.replace(r"\d\d$", "/$0")
+        column = "date_mdy"
     elif sum(yearless) > len(yearless) / 2:
         text = table.text(column)
     else:

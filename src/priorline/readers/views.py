@@ -134,10 +134,8 @@ def _win_totals(current: int, table: Table, league: League) -> list[pl.Series]:
 
 
 def _adjustments(table: Table, _: League) -> list[pl.Series]:
-    amounts, player = (
-        [field for field in ("shift", "points", "widen") if field in table],
-        table.parse("player", values.tidy, pl.String),
-    )
+    amounts = [field for field in ("shift", "points", "widen") if field in table]
+    player = table.parse("player", values.tidy, pl.String)
     for field in amounts:
         both = player.is_not_null() & (values.numbers(table, field) != 0)
         table.complain(both, ["player", field], "A player's row means that he is out, so give it no amount.")

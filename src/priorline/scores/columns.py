@@ -11,7 +11,7 @@ from priorline.scores.table import Ending, ScoreTable
 ENDING = pl.col("overtime").replace_strict(
     {"OT": Ending.OVERTIME.value, "SO": Ending.SHOOTOUT.value}, default=Ending.REGULATION.value
 )
-MET = 1e-5  # in sds
+MEAN_TOLERANCE = 1e-5  # in sds
 GAMES_AT_ONCE = 256  # whose distributions fit in a processor's cache
 
 
@@ -56,7 +56,7 @@ def _score_columns(forecasts: pl.DataFrame, table: ScoreTable) -> pl.DataFrame:
     wanted, reached = centre_in(forecasts), scores.centre
     # A mean that the tilt has met, as nearly all are, is given without the solver's rounding.
     margin, total = (
-        np.where(np.abs(mean - goal) < MET * table.total_sd, goal, mean)
+        np.where(np.abs(mean - goal) < MEAN_TOLERANCE * table.total_sd, goal, mean)
         for mean, goal in ((reached.margin, wanted.margin), (reached.total, wanted.total))
     )
     spread = scores.split_margin(-floats(forecasts, "home_spread"))

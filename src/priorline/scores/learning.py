@@ -83,11 +83,9 @@ def _observed(grid: Grid, games: PastGames) -> Floats:
 
 
 def _tilted(table: ScoreTable, games: TypicalGames) -> Tilted:
-    margin, total, hosted = (
-        Target.mean(games.margin),
-        Target.mean(games.total),
-        np.ones(len(games.lead), bool),
-    )
+    margin = Target.mean(games.margin)
+    total = Target.mean(games.total)
+    hosted = np.ones(len(games.lead), bool)
     return tilt(table, margin, total, hosted=hosted, can_tie=games.can_tie)
 
 
@@ -114,10 +112,8 @@ def _with_premium(table: ScoreTable, games: TypicalGames) -> ScoreTable:
 
 def _with_margin_weights(table: ScoreTable, grid: Grid, observed: Floats, expected: Floats) -> ScoreTable:
     """First what holds for either side's win by a margin, and then what sets the home side apart."""
-    seen, smooth = (
-        observed.sum(axis=1),
-        expected.sum(axis=1) / looked_up(table.margin_weights, grid.margins, 1),
-    )
+    seen = observed.sum(axis=1)
+    smooth = expected.sum(axis=1) / looked_up(table.margin_weights, grid.margins, 1)
     weights = _trend(seen, smooth, table.margin_sd)
     weights *= _key_weights(seen + seen[::-1], weights * smooth + (weights * smooth)[::-1])
     weights *= _key_weights(seen, weights * smooth)

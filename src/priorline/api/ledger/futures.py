@@ -49,10 +49,8 @@ class SeasonResults:
         if future.market.startswith("series"):
             happened = self._of_series(future, placed_on)
         else:
-            column, row = (
-                ODDS_COLUMNS.get(future.market, future.market),
-                self._certainties.filter(team=future.team),
-            )
+            column = ODDS_COLUMNS.get(future.market, future.market)
+            row = self._certainties.filter(team=future.team)
             happened = row[column].item() if column in row and row.height else None
         return None if happened is None else 1 if happened == (future.side == "yes") else -1
 

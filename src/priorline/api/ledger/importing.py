@@ -78,10 +78,8 @@ class HistoryReader:
             except PriorlineError as error:
                 self.refused.append(f"{place}: {error}")
                 continue
-            games, first = (
-                self.given if self.given and all(map(self.given.holds, entry.legs)) else None,
-                entry.legs[0],
-            )
+            games = self.given if self.given and all(map(self.given.holds, entry.legs)) else None
+            first = entry.legs[0]
             if not games and "source" not in table and first.league:
                 found = self._games_of(first.league)
                 games = found if isinstance(found, LedgerGames) else None

@@ -104,10 +104,8 @@ class Recording(LedgerBase):
         >>> [priorline.Ledger().take("nfl", row) for row in advice.iter_rows(named=True)]
         """
         check_text(note=note)
-        games, book = (
-            LedgerGames.load(source, **read_options_in(locals()), offline=self.offline),
-            advice["book"],
-        )
+        games = LedgerGames.load(source, **read_options_in(locals()), offline=self.offline)
+        book = advice["book"]
         if advice.get("ticket"):
             ticket = games.parser.ticket(advice["ticket"])
         else:

@@ -80,10 +80,8 @@ def read_bet_list(source: Source, parser: BetParser, *, strict: bool = False) ->
                 faults.append(None)
                 prices.append(price)
                 tickets.append(ticket)
-        rows, is_bad = (
-            rows.with_columns(fault=pl.Series(faults, dtype=pl.String)),
-            pl.col("fault").is_not_null(),
-        )
+        rows = rows.with_columns(fault=pl.Series(faults, dtype=pl.String))
+        is_bad = pl.col("fault").is_not_null()
         if strict:
             refuse(rows, is_bad, "{fault}")
         parts.append(skip(rows, is_bad, "{fault}").with_columns(price=pl.Series(prices, dtype=pl.Float64)))
