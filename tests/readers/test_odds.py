@@ -7,8 +7,9 @@ import pytest
 
 from priorline.core.schema import QUOTES
 from priorline.errors import PriorlineError, PriorlineWarning
-from priorline.readers.lines import parse_price
+from priorline.readers.lines import listed_prices, parse_price
 from priorline.readers.read import join_lines, read_forecasts, read_games, read_quotes
+from priorline.readers.tables import read_fields
 from priorline.readers.views import read_views
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -210,3 +211,17 @@ def test_a_run_line_may_be_abbreviated(games):
     text = "date,home,away,home_rl,away_rl,rl_line,home_ml,away_ml\n2024-09-15,BUF,KC,140,-160,-1.5,-150,130"
     quote = read_quotes(games, text.encode()).select("home_spread", "home_spread_price", "away_spread_price")
     assert quote.row(0) == (-1.5, 140, -160)
+
+
+@pytest.mark.parametrize(
+    ("column", "mixed", "american"),
+    [
+        (["12", "151", "201"], False, 15_000),
+        (["-110", "151", "1.5"], False, 151),
+        (["1.91", "151", "130"], True, 151),
+        (["1.91", "151", "21"], True, 15_000),
+    ],
+)
+def test_a_bare_price_is_read_by_the_rest_of_its_column(column, mixed, american):
+    (table,) = read_fields(pl.DataFrame({"price": column}), {"price": "price"}, needs="price", advice="")
+    assert listed_prices(table, "price", mixed=mixed)("151", None) == american

@@ -96,15 +96,15 @@ def read_prices(table: Table, market: Sequence[str], *, strict: bool) -> list[pl
     return prices.select(pl.when(~misread).then(pl.all())).get_columns()
 
 
-def listed_prices(table: Table, field: str) -> Callable[[str, str | None], float]:
+def listed_prices(table: Table, field: str, *, mixed: bool = False) -> Callable[[str, str | None], float]:
     """A reader of one price and its book, in a column of prices that have no other side beside them.
 
-    Where a book has no signed price and some below 10, its prices are decimal, and 151 is not +151.
+    Where a book has no signed price and some below 100, its prices are decimal, and 151 is not +151.
+    If the column may be of `mixed` forms, as a bettor's own is, most must be below 100.
     """
     text = table.text(field).str.strip_chars()
-    is_decimal = (
-        pl.col("text").str.contains(r"^\d([.,]\d+)?$").any() & ~pl.col("text").str.contains("^[+-]").any()
-    )
+    short_share = pl.col("text").str.contains(r"^[1-9]\d?([.,]\d+)?$").mean()
+    is_decimal = (short_share > (0.5 if mixed else 0)) & ~pl.col("text").str.contains("^[+-]").any()
     books = (
         pl.DataFrame({"book": table.parse("book", fold, pl.String), "text": text})
         .group_by("book")

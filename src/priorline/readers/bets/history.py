@@ -121,7 +121,7 @@ def sheet_bets(table: Table) -> Iterator[tuple[str, SheetBet | PriorlineError]]:
         dates(table, field, strict=False) if field in table else table.text(field)
         for field in ("date", "placed")
     ]
-    read_price = listed_prices(table, "price")
+    read_price = listed_prices(table, "price", mixed=True)
     for (where, cells), date, placed in zip(rows_of(table, list(HEADINGS)), *days, strict=True):
         texts = {field: " ".join((cell or "").split()) for field, cell in cells.items()}
         row = {field: text for field, text in texts.items() if text.lower() not in _BLANKS}
