@@ -29,6 +29,7 @@ from priorline.record.tracking import track_of
 from priorline.report import history
 from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents, Prices
 from priorline.report.scenarios import round_scenarios
+from priorline.season import standings as real
 from priorline.season.bracket_tables import Tournament
 from priorline.season.schedule import Schedule
 from priorline.season.simulate import check_runs
@@ -66,7 +67,7 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
     has_players = "home_absences" in forecasts
     coming = _of_teams(forecasts, ratings["team"])
     schedule, simulation, why_not = _season(model, options)
-    standings = model.standings(season=snapshot.season) if schedule and schedule.played.height else None
+    standings, series = _standings(model, schedule, simulation)
     return Contents(
         snapshot=snapshot,
         title=options.title,
@@ -86,9 +87,9 @@ def gather_contents(model: "Model", options: ReportOptions) -> Contents:
         prior_games=RecordModel(snapshot).parameters_for(last_completed_season(snapshot) + 1).prior_games,
         schedule=schedule,
         standings=standings,
-        series=None if standings is None else standings.series,
+        series=series,
         tournament=_tournament(model, schedule, options),
-        scenarios=_scenarios(model, schedule if simulation else None),
+        scenarios=_scenarios(model, simulation) if simulation else None,
         simulation=simulation,
         why_no_simulation=why_not,
         backtest=_backtest(forecaster),
@@ -171,13 +172,26 @@ def _tournament(model: "Model", schedule: Schedule | None, options: ReportOption
     return None
 
 
-def _scenarios(model: "Model", schedule: Schedule | None) -> pl.DataFrame | None:
-    if schedule is None or schedule.is_over or schedule.may_go_on or not schedule.is_whole:
+def _standings(
+    model: "Model", schedule: Schedule | None, simulation: Simulation | None
+) -> tuple[pl.DataFrame | None, pl.DataFrame | None]:
+    """The table and the playoff series. What the simulation has worked out is not worked out again."""
+    if schedule is None or schedule.played.is_empty():
+        return None, None
+    table = real.standings(schedule.with_conference_playoffs(), simulation.prover if simulation else None)
+    return table, simulation.series if simulation else model._known_series(schedule)
+
+
+def _scenarios(model: "Model", simulation: Simulation) -> pl.DataFrame | None:
+    schedule = simulation.schedule
+    if schedule.is_over or schedule.may_go_on or not schedule.is_whole:
         return None
     if len(schedule.format.members) > LARGE_LEAGUE:
         return None
     outlook = outlook_of(model, schedule.fixtures)
-    return round_scenarios(schedule, end_of_round(model.snapshot, None), outlook, model.snapshot.league)
+    return round_scenarios(
+        simulation.prover, end_of_round(model.snapshot, None), outlook, model.snapshot.league
+    )
 
 
 def _season(model: "Model", options: ReportOptions) -> tuple[Schedule | None, Simulation | None, str]:

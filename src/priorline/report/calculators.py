@@ -63,10 +63,14 @@ def other_lines(prices: Prices) -> dict[str, Any]:
         for step in np.arange(-LINES_EACH_WAY, LINES_EACH_WAY + 1) / 2:
             bounds = (2 * middles).round() / 2 + sign * step
             (below, _, above), own = split(blend, bounds), split(model, bounds)
-            for game in np.flatnonzero(np.minimum(below, above) >= LONGEST_SHOT).tolist():
-                high = _side(above[game], below[game], own.above[game], prices.format)
-                low = _side(below[game], above[game], own.below[game], prices.format)
-                ladders[game][market]["rows"].append([sign * bounds[game] + 0, high, low])
+            figures = np.column_stack([sign * bounds + 0, above, below, own.above, own.below]).tolist()
+            for ladder, (line, high, low, own_high, own_low) in zip(ladders, figures, strict=True):
+                if min(high, low) >= LONGEST_SHOT:
+                    sides = (
+                        _side(high, low, own_high, prices.format),
+                        _side(low, high, own_low, prices.format),
+                    )
+                    ladder[market]["rows"].append([line, *sides])
     return dict(zip(map(game_address, games.iter_rows(named=True)), ladders, strict=True))
 
 

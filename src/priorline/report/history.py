@@ -12,6 +12,7 @@ from priorline.strength.model import StrengthModel
 WEEK = datetime.timedelta(days=7)
 COLUMNS = ("team", "rating", "sd", "low", "high")
 MORNINGS_THIS_SEASON, MORNINGS_A_SEASON = 12, 4
+MAX_RATINGS_A_SEASON = 3000  # so a league of many hundreds of teams has fewer mornings
 
 
 def rating_history(model: StrengthModel, level: float) -> pl.DataFrame:
@@ -38,6 +39,7 @@ def _mornings(snapshot: Snapshot) -> list[datetime.date]:
     for (season,), games in recent.group_by("season"):
         days = games["date"].unique().sort()
         count = MORNINGS_THIS_SEASON if season == snapshot.season else MORNINGS_A_SEASON
+        count = max(min(count, MAX_RATINGS_A_SEASON // len(snapshot.teams)), 2)
         mornings.update(days.gather(np.linspace(0, len(days) - 1, count).round().astype(int)))
     # Before the first result, a league of the user's own has no scale to rate on.
     return sorted(day for day in mornings if day > snapshot.results["date"][0])

@@ -8,7 +8,7 @@ from priorline.season.bracket import PLAY_IN
 from priorline.season.knockout import Knockout
 
 
-class Side(NamedTuple):
+class Contender(NamedTuple):
     team: str
     seed: int
     wins: int = 0
@@ -19,15 +19,15 @@ class Side(NamedTuple):
 class SeriesCard(NamedTuple):
     name: str  # of its round
     best_of: int
-    sides: tuple[Side | None, Side | None]  # None while a side is not known
+    sides: tuple[Contender | None, Contender | None]  # None while a side is not known
     winner: str | None
     feeders: tuple["SeriesCard | None", ...]  # for each side the series that it comes from, or None for a bye
 
     @property
-    def known(self) -> list[Side]:
+    def known(self) -> list[Contender]:
         return [side for side in self.sides if side]
 
-    def seen_by(self, team: str) -> list[Side]:
+    def seen_by(self, team: str) -> list[Contender]:
         """The team's side, and then its opponent's."""
         return sorted(self.known, key=lambda side: side.team != team)
 
@@ -52,14 +52,14 @@ def playoffs_of(knockout: Knockout, table: pl.DataFrame) -> Playoffs:
         round, slots = bracket.rounds[match.round], (match.high, match.low)
         seeds = dict(zip(knockout.teams, knockout.seeds_in(match.round), strict=True))
         feeders = [by_slot.get(slot) for slot in slots]
-        sides: list[Side | None]
+        sides: list[Contender | None]
         if index in played:
             teams = sorted((knockout.teams[team] for team in played[index].teams), key=seeds.__getitem__)
             own = [rows[round.name, team, opponent] for team, opponent in (teams, teams[::-1])]
             feeders = [latest.get(team) for team in teams]
             scores = _scores(knockout.games, played[index].played) if len(round.sites) == 1 else {}
             sides = [
-                Side(row["team"], row["seed"], row["wins"], row.get("p_series"), scores.get(row["team"]))
+                Contender(row["team"], row["seed"], row["wins"], row.get("p_series"), scores.get(row["team"]))
                 for row in own
             ]
             winner = next((row["team"] for row in own if row["won"]), None)
@@ -74,7 +74,7 @@ def playoffs_of(knockout: Knockout, table: pl.DataFrame) -> Playoffs:
             ]
             if match.round == PLAY_IN:  # which may be waiting for a loser too
                 waiting = [None, None]
-            sides, winner = [Side(team, seeds[team]) if team else None for team in waiting], None
+            sides, winner = [Contender(team, seeds[team]) if team else None for team in waiting], None
         earlier = tuple(None if any(it is game for game in play_in) else it for it in feeders)
         series = SeriesCard(round.name, len(round.sites), (sides[0], sides[1]), winner, earlier)
         by_slot[match.high] = series

@@ -15,10 +15,9 @@ from priorline.season.open_games import Allowed
 from priorline.season.outlook import Outlook
 from priorline.season.proofs import Prover
 from priorline.season.scenarios import scenarios
-from priorline.season.schedule import Schedule
 from priorline.season.search import Search, SearchTooLongError
 
-Answer = TypeVar("Answer")
+Forecast = TypeVar("Forecast")
 
 STEP_BUDGET = 60_000  # over the games left: the steps of search for one outcome of one team
 STEPS_A_PROOF = 25  # charged for keeping the paths that it leaves open
@@ -27,9 +26,13 @@ STEPS_A_PROOF = 25  # charged for keeping the paths that it leaves open
 class _HurriedProver(Prover):
     """Gives up on an outcome once its steps are spent. What it has proved until then still holds."""
 
-    def __init__(self, schedule: Schedule) -> None:
-        super().__init__(schedule)
+    def __init__(self, patient: Prover) -> None:
+        super().__init__(patient.schedule)
+        self._patient = patient
         self._spent = Counter[tuple[int, Goal, bool]]()
+
+    def certainty(self, team: int, goal: Goal) -> bool | None:
+        return self._patient.certainty(team, goal)
 
     def counterexample(self, team: int, goal: Goal, claim: bool, allowed: Allowed) -> Allowed | None:
         self._spent[team, goal, claim] += STEPS_A_PROOF
@@ -51,10 +54,10 @@ class _HurriedProver(Prover):
 
 
 def round_scenarios(
-    schedule: Schedule, last_day: datetime.date, outlook: Outlook, league: League
+    patient: Prover, last_day: datetime.date, outlook: Outlook, league: League
 ) -> pl.DataFrame:
-    """The rows of `scenarios` for all teams, but for what is already settled."""
-    prover, name_of = _HurriedProver(schedule), Names(league).short
+    """The rows of `scenarios` for all teams, but for what the `patient` prover finds already settled."""
+    prover, name_of = _HurriedProver(patient), Names(league).short
     outlook = replace(outlook, chances=_once(outlook.chances), scores=_once(outlook.scores))
     tables = (
         scenarios(prover, team, last_day, outlook, name_of) for team in range(len(prover.format.members))
@@ -62,11 +65,11 @@ def round_scenarios(
     return pl.concat(tables).filter(pl.col("path").ne_missing("already"))
 
 
-def _once(forecast: Callable[[pl.DataFrame], Answer]) -> Callable[[pl.DataFrame], Answer]:
+def _once(forecast: Callable[[pl.DataFrame], Forecast]) -> Callable[[pl.DataFrame], Forecast]:
     """Every team's scenarios ask about the same games."""
-    kept: list[Answer] = []
+    kept: list[Forecast] = []
 
-    def remembered(games: pl.DataFrame) -> Answer:
+    def remembered(games: pl.DataFrame) -> Forecast:
         if not kept:
             kept.append(forecast(games))
         return kept[0]

@@ -1,6 +1,7 @@
 """The templates, with all that every page needs."""
 
 import contextlib
+import os
 from functools import cache
 from importlib.metadata import version
 
@@ -16,6 +17,7 @@ from priorline.report.wording import FILTERS
 def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("priorline.report"),
+        bytecode_cache=_compiled_templates(),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -25,6 +27,14 @@ def templates() -> jinja2.Environment:
     environment.filters.update(FILTERS)
     environment.globals.update(vega_script=vega_script, palette=PALETTE, font=FONT)
     return environment
+
+
+def _compiled_templates() -> jinja2.BytecodeCache | None:
+    """Compiling the templates takes as long as filling them in."""
+    folder = user_cache_path("priorline") / "templates"
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return jinja2.FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
 
 
 def vega_script() -> str:

@@ -14,7 +14,7 @@ from priorline.season.outlook import Outlook, bounded_probit, gap_variances
 from priorline.season.playoff_games import DAYS_INTO_PLAYOFFS, PlayoffForecasts, forecast_playoffs
 from priorline.season.schedule import Schedule
 from priorline.season.series import MISFIT, league_knockout
-from priorline.season.table import LeagueTable, build_table, team_indices
+from priorline.season.table import LeagueTable, build_table, step_records, team_indices
 from priorline.season.what_if import errors_given
 
 Singles = NDArray[np.float32]
@@ -80,8 +80,11 @@ def build_inputs(schedule: Schedule, outlook: Outlook, snapshot: Snapshot) -> Si
             raise PriorlineError(MISFIT.format(schedule.season))
         forecasts = forecast_playoffs(knockout, snapshot, outlook, seeded=schedule.is_over)
         playoffs = PlayoffInputs(knockout, schedule.is_over, forecasts, np.sqrt(gaps + later_variances[-1]))
+    table = build_table(format, schedule.played, fixtures, final_scores)
+    if not format.has_first_place:  # nothing turns on a tie, so lots will do
+        table = table._replace(steps=step_records(lambda *_: []))
     return SimulationInputs(
-        build_table(format, schedule.played, fixtures, final_scores),
+        table,
         mean.astype(np.float32),
         root.astype(np.float32),
         np.sqrt(outlook.drift_variance * np.diff(period_days)).astype(np.float32),

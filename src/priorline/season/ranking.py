@@ -31,6 +31,7 @@ PLACING = np.dtype(
         ("division_step", "i1"),  # what put the team ahead of the next one in its division
         ("last_step", "i1"),  # the same, in the latest ranking that it was part of
         ("drew_lots", "?"),
+        ("is_tied", "?"),  # whether it is one of the teams that a step is being applied to
     ],
     align=True,
 )
@@ -50,7 +51,7 @@ def rank_runs(table: LeagueTable, outcomes: Outcomes, lots: Floats, pairs: Integ
     placings["lot"] = lots
     pairs = np.empty((len(lots), 0), np.int64) if pairs is None else pairs
     division_order, cuts = np.empty((2, lots.shape[1]), np.int64)
-    _rank_runs(table, np.ascontiguousarray(outcomes), placings, order, pairs, division_order, cuts)
+    _rank_runs(table, np.ascontiguousarray(outcomes.T), placings, order, pairs, division_order, cuts)
     return Ranking(placings, order)
 
 
@@ -81,7 +82,7 @@ def has_better_record(
 @compiled
 def _rank_runs(
     table: LeagueTable,
-    outcomes: Outcomes,
+    outcomes_by_run: Outcomes,
     every_placing: Records,
     orders: Integers,
     pairs: Integers,
@@ -90,13 +91,14 @@ def _rank_runs(
 ) -> None:
     teams, rules, stats = table.teams, table.rules, table.stats
     for run in range(len(orders)):
-        placings, order = every_placing[run], orders[run]
+        placings, order, outcomes = every_placing[run], orders[run], outcomes_by_run[run]
         for team in range(len(teams)):
             own, placing = teams[team], placings[team]
             points, wins, draws, scored, allowed = own.points, own.wins, own.draws, own.scored, own.allowed
             for index in range(own.first_open_game, own.games_end):
-                game = table.games[index]
-                row = game.stats = 2 * outcomes[game.fixture, run] + game.side
+                game = table.games[np.uint64(index)]  # unsigned indices need no test for wrapping
+                game.stats = 2 * outcomes[np.uint64(game.fixture)] + game.side
+                row = np.uint64(game.stats)
                 points += stats[row, POINTS] * (game.kind & COUNTED)
                 wins += stats[row, WINS]
                 draws += stats[row, DRAWS]
@@ -167,11 +169,15 @@ def _rank(
             position += 1
             applies = True
             for team in tied:
+                placings[team].is_tied = True
+            for team in tied:
                 placing = placings[team]
                 placing.value = placing.lot if step == LOT else measure(table, placings, rule, tied, team)
                 placing.next_step = position
                 placing.drew_lots |= step == LOT
                 applies &= placing.value == placing.value  # NaN is not
+            for team in tied:
+                placings[team].is_tied = False
             if (
                 applies
                 and _separate(placings, tied, cuts[place:end], step)

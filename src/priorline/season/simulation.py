@@ -87,7 +87,7 @@ class Simulation:
         chances = {name: counts / self.runs for name, counts in self._counts().items()}
         frame = (
             format.labels.rename({"division": "division_name"})
-            .hstack(marks(self._prover))
+            .hstack(marks(self.prover))
             .with_columns(**totals, losses=games - totals["wins"] - ties, ties=ties, **chances)
         )
         return (
@@ -105,8 +105,8 @@ class Simulation:
     def hedged_odds(self, level: float = 0.8) -> pl.DataFrame:
         """`odds` for showing to people: a chance is exactly 0 or 1 only if no game left could change it."""
         places = self.place_headings
-        settled = settled_columns(self._prover)
-        settled |= dict(zip(places, settled_places(self._prover, len(places)), strict=True))
+        settled = settled_columns(self.prover)
+        settled |= dict(zip(places, settled_places(self.prover, len(places)), strict=True))
         odds, numbers = (
             self.odds(level),
             {team: place for place, team in enumerate(self.schedule.format.teams)},
@@ -192,7 +192,8 @@ class Simulation:
         return swings.filter(pl.col("date") <= last).sort("swing", descending=True, maintain_order=True)
 
     @cached_property
-    def _prover(self) -> Prover:
+    def prover(self) -> Prover:
+        """What is certain of the season, each thing proved once."""
         return Prover(self.schedule)
 
     @property

@@ -15,8 +15,11 @@ from priorline.season.table import SUMMED, counts_in_table
 STEP_NAMES = {step.value: step.words for step in Step if step > Step.RECORD}
 
 
-def standings(schedule: Schedule) -> pl.DataFrame:
-    """Each team's record, places and seed, the steps that broke its ties, and what it has clinched."""
+def standings(schedule: Schedule, prover: Prover | None = None) -> pl.DataFrame:
+    """Each team's record, places and seed, the steps that broke its ties, and what it has clinched.
+
+    A `prover` of the same season lends what it has proved.
+    """
     format = schedule.format
     if schedule.played.is_empty():
         raise PriorlineError(f"No game of {schedule.season} has a result yet. Choose an earlier season.")
@@ -57,7 +60,7 @@ def standings(schedule: Schedule) -> pl.DataFrame:
         **({"deducted": pl.col("deducted")} if format.deductions else {}),
         **({"zone": _zone_name(format, rank)} if format.zones else {}),
     )
-    prover = Prover(schedule)
+    prover = prover or Prover(schedule)
     frame = frame.hstack(marks(prover))
     if format.magic_numbers:
         frame = frame.hstack(magic_numbers(prover))

@@ -77,19 +77,16 @@ def _is_among(table: LeagueTable, placings: Records, opponents: int, tied: Integ
     teams, count = table.teams, 0
     if opponents == Opponents.ANY:
         return True
+    if opponents == Opponents.TIED or opponents == Opponents.NOT_TIED:
+        return bool(placings[team].is_tied == (opponents == Opponents.TIED))
     if opponents == Opponents.WINNING_TEAMS:
         return bool(2 * placings[team].points >= table.rules.win_points * teams[team].counted_games)
     if opponents == Opponents.PLAYOFF_TEAMS:
         for rival in range(teams[team].conference, teams[team].conference_end):
             count += placings[rival].standing > placings[team].standing
         return count < table.rules.entrants
+    is_common = opponents == Opponents.COMMON  # or else of the division that the tied teams share
     for rival in tied:
-        if opponents == Opponents.COMMON:
-            count += table.met[rival, team]
-        elif opponents == Opponents.SHARED_DIVISION:
-            count += teams[rival].division == teams[team].division
-        else:
-            count += rival == team
-    return count == (
-        1 if opponents == Opponents.TIED else 0 if opponents == Opponents.NOT_TIED else len(tied)
-    )
+        if not (table.met[rival, team] if is_common else teams[rival].division == teams[team].division):
+            return False
+    return True
