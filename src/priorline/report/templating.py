@@ -2,8 +2,10 @@
 
 import contextlib
 import os
+import re
 from functools import cache
 from importlib.metadata import version
+from typing import Any
 
 import jinja2
 from platformdirs import user_cache_path
@@ -13,10 +15,18 @@ from priorline.report.palette import FONT, PALETTE
 from priorline.report.wording import FILTERS
 
 
+class _UnindentedLoader(jinja2.PackageLoader):
+    """Indentation would be a tenth of a large page."""
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, Any]:
+        source, path, is_current = super().get_source(environment, template)
+        return re.sub(r"(?m)^ +", "", source), path, is_current
+
+
 @cache
 def templates() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("priorline.report"),
+        loader=_UnindentedLoader("priorline.report"),
         bytecode_cache=_compiled_templates(),
         autoescape=True,
         undefined=jinja2.StrictUndefined,

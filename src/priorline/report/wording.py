@@ -66,6 +66,10 @@ def lead(margin: float, p_home: float, p_away: float) -> float:
     return round(margin, 1) if margin * (p_home - p_away) > 0 else 0.0
 
 
+def sort_key(value: float | None) -> str:
+    return f"{value or 0:.6g}"
+
+
 def team_address(team: str) -> str:
     return f"team/{quote(team, safe='')}"
 
@@ -86,6 +90,7 @@ FILTERS = {
         reason,
         day,
         dashed,
+        sort_key,
         team_address,
         game_address,
     )

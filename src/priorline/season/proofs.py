@@ -4,7 +4,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from priorline.core.races import DIVISION_TITLE, Goal
+from priorline.core.races import DIVISION_TITLE, FIRST_SEED, Goal
 from priorline.season.open_games import Allowed, OpenGames, places_of
 from priorline.season.ranking import rank_results, rank_runs
 from priorline.season.schedule import Schedule
@@ -70,7 +70,9 @@ class Prover(OpenGames):
         if (reached != claim).any():
             return None
         search = Search(self, team, goal, self.allowed, wanted=not claim, in_doubt=not claim)
-        most_steps = MOST_STEPS + self._spare_steps // 2
+        # With playoffs, no mark says that a team is out of first place, so that is worth no spare steps.
+        is_marked = claim or goal != FIRST_SEED or not self.format.rounds
+        most_steps = MOST_STEPS + is_marked * self._spare_steps // 2
         try:
             return claim if search.run(most_steps) is None else None
         except SearchTooLongError:
