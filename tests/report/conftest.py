@@ -72,7 +72,7 @@ def playoff_page(own_games, own_params, tmp_path_factory):
 def board_page(tmp_path):
     games = priced_season()
     board = priorline.today(games, odds=soft_odds(games, LAST_WEEK), as_of=LAST_WEEK, bankroll=1000)
-    write_board(board, tmp_path / "today.html", (), ())
+    write_board(board, tmp_path / "today.html", (), [games], None)
     return tmp_path / "today.html"
 
 

@@ -123,6 +123,25 @@ def test_a_file_of_odds_is_read_once(write, monkeypatch):
     assert len(reads) == 1
 
 
+def test_a_card_takes_its_start_from_the_odds_and_stale_prices_are_named(write):
+    games = priced_season()
+    fresh = soft_odds(games, LAST_WEEK).with_columns(
+        seen_at=pl.lit(f"{LAST_WEEK}T12:00Z"), start_time=pl.lit(f"{LAST_WEEK}T21:25Z")
+    )
+    other = games.filter(date=datetime.date.fromisoformat(LAST_WEEK)).row(1, named=True)
+    stale = fresh.with_columns(
+        home=pl.lit(other["home"]), away=pl.lit(other["away"]), seen_at=pl.lit("2025-12-27T12:00Z")
+    )
+    page = write(games, as_of=LAST_WEEK, odds=pl.concat([fresh, stale]))
+    assert f'data-start datetime="{LAST_WEEK}T21:25' in page.read_text("utf-8")
+    assert "1 game with stale prices" in words(page, "games")
+
+
+def test_a_board_of_the_users_files_credits_no_service(board_page):
+    assert "Games and prices belong to their publishers" in words(board_page)
+    assert "ESPN" not in words(board_page)
+
+
 def test_a_hockey_series_and_record(write, shared):
     games, day = shared / "data" / "games" / "nhl.csv", "2025-04-26"
     page = write(games, as_of=day)

@@ -148,7 +148,7 @@ def test_a_bet_on_both_pages(folder, command, board_page, tmp_path):
     (bet,) = command("bets", "--odds", folder / "odds.csv", "--bankroll", 1000)
     figures = (
         f"Model {bet['p_model']:.1%} Market {bet['p_market']:.1%} Blend {bet['p']:.1%} "
-        f"Expected profit {bet['ev']:+.1%} Edge is real {percent(bet['p_positive'])}"
+        f"Push {bet['p_push']:.1%} Expected profit {bet['ev']:+.1%} Edge is real {percent(bet['p_positive'])}"
     )
     for text in (words(page), words(board_page)):
         assert f"{bet['bet']} at +115 (soft)" in text

@@ -1,11 +1,12 @@
 """What the web pages share: where they may be written, and what they repeat to their readers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
 
+from priorline.api.inputs import stored_league
 from priorline.core.writing import write_whole
 from priorline.errors import PriorlineError
 from priorline.readers.paths import paths_of
@@ -36,12 +37,13 @@ def write_page(contents: Contents, path: Path) -> Path:
 
 
 def write_board(
-    board: pl.DataFrame, path: Path, notices: Iterable[str], sources: Iterable[Source | None]
+    board: pl.DataFrame, path: Path, notices: Iterable[str], leagues: Sequence[Source], odds: Source | None
 ) -> None:
-    """The table of `today` as a page. `sources` are all that it was read from."""
+    """The table of `today` as a page. `leagues` and `odds` are what it was read from."""
     from priorline.report.board import render
 
-    write_whole(path, render(board, for_readers(notices, sources), read_settings().prices))
+    told, files = for_readers(notices, [*leagues, odds]), not all(map(stored_league, leagues))
+    write_whole(path, render(board, told, read_settings().prices, files=files))
 
 
 def for_readers(notices: Iterable[str], sources: Iterable[Source | None]) -> tuple[str, ...]:

@@ -62,7 +62,7 @@ def today(
     path = page_path(output)
     with collected_notices() as notices:
         board = _board(leagues, arguments)
-    write_board(board, path, notices, [*leagues, odds])
+    write_board(board, path, notices, leagues, odds)
     return board
 
 

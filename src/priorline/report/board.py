@@ -11,8 +11,8 @@ from priorline.report.templating import templates
 from priorline.report.wording import Names
 
 
-def render(board: pl.DataFrame, notices: Sequence[str], price_format: PriceFormat) -> str:
-    """`board` is the table of `today`."""
+def render(board: pl.DataFrame, notices: Sequence[str], price_format: PriceFormat, *, files: bool) -> str:
+    """`board` is the table of `today`. With `files`, some of its games are the user's and not the store's."""
     leagues = {code: Names(get_league(code) if code else OWN_LEAGUE) for code in board["league"].unique()}
     games = board.drop_nulls("p_home").partition_by("league", *GAME_KEY)
     staked = board.filter(pl.col("share") > 0)
@@ -24,6 +24,7 @@ def render(board: pl.DataFrame, notices: Sequence[str], price_format: PriceForma
         games=[game.to_dicts() for game in games],
         sides=board.to_dicts(),
         notices=notices,
+        files=files,
         price_format=price_format,
         bankroll=None if bankroll == 1 else bankroll,
     )

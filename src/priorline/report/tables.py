@@ -49,6 +49,8 @@ def coming(contents: Contents) -> pl.DataFrame:
             p_market=pl.when(pl.Series(slate.priced)).then(pl.Series(slate.market_centre.win))
         )
         lines = _quoted_lines(prices.sides)
+        starts = prices.sides.select(*GAME_KEY, "start_time").drop_nulls().unique(GAME_KEY, keep="first")
+        games = games.update(starts, on=GAME_KEY)
     else:
         lines = snapshot.with_later_prices(snapshot.games).select(*GAME_KEY, "home_moneyline")
     return (

@@ -116,7 +116,10 @@ class Names:
     @property
     def record(self) -> str:
         """What the figures of a record count."""
-        *first, last = (RECORD_WORDS[part] for part in self.league.record.split("-"))
+        parts = [
+            part for part in self.league.record.split("-") if part != "T" or self.league.ties is not False
+        ]
+        *first, last = (RECORD_WORDS[part] for part in parts)
         return f"{', '.join(first)} and {last}"
 
     def game(self, game: Mapping[str, Any]) -> str:

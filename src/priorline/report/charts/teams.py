@@ -47,7 +47,9 @@ def history(table: pl.DataFrame) -> alt.LayerChart:
     else:
         # Each season gets the same room, and the off-seasons next to none.
         axis = alt.Axis(grid=False, values=seasons, format="d", labelFlush=False)
-        x = alt.X("place:Q", scale=alt.Scale(zero=False, nice=False), axis=axis)
+        x = alt.X(
+            "place:Q", scale=alt.Scale(nice=False, domain=[seasons[0] - 0.45, seasons[-1] + 0.45]), axis=axis
+        )
     elapsed = (pl.col("date") - pl.col("date").min().over("season")).dt.total_days()
     span = pl.max_horizontal(elapsed.max().over("season"), 0.8 * elapsed.max(), 1)
     rows = table.select(
