@@ -258,6 +258,24 @@ def test_the_page_fits_the_screen_and_its_charts_follow_the_theme(page, own_page
     assert page.one("[data-chart=track] .mark-line path").value_of_css_property("stroke") == f"rgb{blue}"
 
 
+@pytest.mark.parametrize("width", [375, 1280])
+@pytest.mark.parametrize("kind", ["priced_page", "playoff_page"])
+def test_in_a_wide_font_nothing_spills_and_no_axis_repeats_a_label(page, request, kind, width):
+    page.open(request.getfixturevalue(kind), width=width)
+    spilling, axes = page.browser.execute_script("""
+        document.documentElement.style.fontFamily = "DejaVu Sans, Verdana";
+        const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+        const spills = (it) => getComputedStyle(it).overflowX === "visible" && it.scrollWidth > it.clientWidth + 1;
+        return [
+            all(".card, .tiles > div").filter(spills).map((it) => it.innerText),
+            all(".role-axis-label").map((axis) => all("text", axis).map((it) => it.textContent).filter(Boolean)),
+        ];
+    """)
+    assert spilling == []
+    assert axes
+    assert [labels for labels in axes if len(set(labels)) < len(labels)] == []
+
+
 def test_a_name_stays_text_in_a_saved_chart(page, own_model, tmp_path):
     priorline.save_chart(priorline.chart(own_model.ratings(), title=SCRIPT), tmp_path / "chart.html")
     page.open(tmp_path / "chart.html", until="svg text")

@@ -10,8 +10,9 @@ from report.leagues import LAST_WEEK, league_of, nfl_season, priced_season, soft
 from report.reading import data, text_of, words
 
 import priorline
+from priorline.core.league import OWN_LEAGUE
 from priorline.market import current_offers
-from priorline.report.wording import dashed, percent
+from priorline.report.wording import Names, dashed, ordinal, percent
 
 pytestmark = pytest.mark.filterwarnings("ignore::priorline.PriorlineWarning")
 CLUBS = ["Ash", "Beech", "Cedar", "Elm", "Fir", "Oak"]
@@ -22,7 +23,7 @@ AFTER_THE_SEMIFINAL = "2003-04-03"
 def write(tmp_path):
     def write(source, **options):
         page = priorline.write_report(source, tmp_path / "page.html", **{"runs": 200} | options)
-        assert not re.search(r"\b(nan|None(?! of|:| has)|null|inf)\b", words(page))
+        assert not re.search(r"\b(nan|None(?! of|:| has)|null|inf)\b|[a-z]\.[A-Z]", words(page))
         return page
 
     return write
@@ -142,10 +143,21 @@ def test_a_board_of_the_users_files_credits_no_service(board_page):
     assert "ESPN" not in words(board_page)
 
 
+@pytest.mark.parametrize(
+    ("ends", "told"), [((-3, 20), "Elm by 3 to Ash by 20"), ((-20, -3), "Elm by 3 to 20"), ((0, 4), "level to Ash by 4")]
+)
+def test_a_range_names_each_side_once(ends, told):
+    assert Names(OWN_LEAGUE).margins({"home": "Ash", "away": "Elm"}, *ends) == told
+
+
+def test_places_in_words():
+    assert " ".join(map(ordinal, (1, 2, 3, 4, 11, 12, 22, 113))) == "1st 2nd 3rd 4th 11th 12th 22nd 113th"
+
+
 def test_a_hockey_series_and_record(write, shared):
     games, day = shared / "data" / "games" / "nhl.csv", "2025-04-26"
     page = write(games, as_of=day)
-    assert dashed("Record 56-22-4") in panel(page, "WPG")
+    assert dashed("Record 56-22-4 1st in the West") in panel(page, "WPG")
     assert re.search(r"Next game at Blues \d+% to win, Apr 27", panel(page, "WPG"))
     assert dashed("First round Trail 1-2 against the Jets") in panel(page, "STL")
     assert "Team Reach Second round" in words(page, "odds")

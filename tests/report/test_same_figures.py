@@ -128,7 +128,7 @@ def test_other_lines(page, command):
         bets += [f"{away} at {home} {side} {line:g}" for side in ("over", "under")]
         shown += [high, low]
     for row, (chance, fair, by_model) in zip(command("price", *bets, "--singles"), shown, strict=True):
-        assert (chance, by_model) == (pytest.approx(row["p"], abs=2e-6), round(row["p_model"], 3))
+        assert (chance, by_model) == (pytest.approx(row["p"], abs=6e-6), round(row["p_model"], 3))
         assert fair == signed(row["fair_price"], ".0f")
     assert any(abs(chance - by_model) > 0.01 for chance, _, by_model in shown)
 

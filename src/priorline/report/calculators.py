@@ -77,7 +77,7 @@ def other_lines(prices: Prices) -> dict[str, Any]:
 def _side(wins: float, loses: float, by_model: float, format: PriceFormat) -> list[float | str]:
     """A push returns the stake, so the fair price is that of the other results."""
     fair = price(american_from_chance(wins / (wins + loses)), format)
-    return [round(wins, 6), fair, round(by_model, 3)]
+    return [round(wins, 5), fair, round(by_model, 3)]
 
 
 def records(snapshot: Snapshot, prior_games: float, level: float, *, ties: bool) -> dict[str, Any]:

@@ -75,6 +75,7 @@ def render(contents: Contents) -> str:
             draws=draws,
             fine=".1f" if (ratings["high"] > 4).any() else ".2f",
             ratings=ratings,
+            places=tables.places(contents),
             race=race,
             champion=race and race.champion,
             playoffs=_playoffs(contents),

@@ -11,6 +11,7 @@ from priorline.evaluation.backtest import calibration, summarise
 from priorline.record.results import by_team
 from priorline.report.contents import LARGE_LEAGUE, OUTCOME_LEVEL, Contents
 from priorline.report.history import WEEK
+from priorline.report.wording import ordinal
 from priorline.season.bracket_tables import Tournament
 from priorline.season.simulation import Simulation, central_interval
 
@@ -84,6 +85,14 @@ def players(contents: Contents) -> pl.DataFrame | None:
         return None
     ranked = contents.players.drop_nulls("worth").sort("worth", "player", descending=[True, False])
     return ranked.filter(pl.int_range(pl.len()).over("team") < MOST_PLAYERS)
+
+
+def places(contents: Contents) -> dict[str, str]:
+    """Where each team stands, as in "3rd in the AFC"."""
+    if contents.standings is None or contents.schedule is None or not contents.schedule.format.has_first_place:
+        return {}
+    rows = contents.standings.select("team", "conference_rank", "conference").drop_nulls("conference_rank")
+    return {team: f"{ordinal(place)} in the {conference or 'table'}" for team, place, conference in rows.rows()}
 
 
 def latest_results(contents: Contents) -> pl.DataFrame | None:

@@ -20,7 +20,7 @@ class _UnindentedLoader(jinja2.PackageLoader):
 
     def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, Any]:
         source, path, is_current = super().get_source(environment, template)
-        return re.sub(r"(?m)^ +", "", source), path, is_current
+        return re.sub(r"(?m)^ +", " ", source), path, is_current
 
 
 @cache
@@ -33,7 +33,7 @@ def templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     environment.filters.update(FILTERS)
     environment.globals.update(vega_script=vega_script, palette=PALETTE, font=FONT)
     return environment

@@ -24,6 +24,11 @@ def percent(chance: float | None, decimals: int = 0) -> str:
     return f"{bound}{min(max(chance, least), 1 - least) if bound else chance:.{decimals}%}"
 
 
+def ordinal(place: int) -> str:
+    ending = "th" if place // 10 % 10 == 1 else {1: "st", 2: "nd", 3: "rd"}.get(place % 10, "th")
+    return f"{place}{ending}"
+
+
 def availability(p_plays: float) -> str:
     return "out" if p_plays < SURELY_OUT else f"{percent(p_plays)} to play"
 
@@ -130,6 +135,13 @@ class Names:
         """As in "Bills by 3"."""
         leader = self.short(game["home" if margin > 0 else "away"])
         return f"{leader} by {abs(margin):{style}}" if margin else "level"
+
+    def margins(self, game: Mapping[str, Any], first: float, last: float) -> str:
+        """As in "Jets by 3 to Bills by 20", or "Bills by 3 to 20"."""
+        if first * last <= 0:
+            return f"{self.margin(game, first)} to {self.margin(game, last)}"
+        least, most = sorted((first, last), key=abs)
+        return f"{self.margin(game, least)} to {abs(most):g}"
 
     def expected_margin(self, game: Mapping[str, Any], unit: str) -> str:
         margin = lead(game["margin"], game["p_home"], game["p_away"])

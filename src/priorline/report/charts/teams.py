@@ -96,7 +96,8 @@ def track(table: pl.DataFrame) -> alt.LayerChart:
     ]
     if "truth" in table:
         layers.append(games.mark_line(strokeWidth=1).encode(y="truth:Q", color=series("Truth")))
-    return layered(table.select(pl.col("^(team|games|record|estimate|low|high|truth)$")), *layers)
+    rates = pl.col("^(record|estimate|low|high|truth)$").round(3)
+    return layered(table.select("team", "games", rates), *layers)
 
 
 def shrink(table: pl.DataFrame) -> alt.LayerChart:
