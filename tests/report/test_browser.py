@@ -265,10 +265,11 @@ def test_in_a_wide_font_nothing_spills_and_no_axis_repeats_a_label(page, request
     spilling, axes = page.browser.execute_script("""
         document.documentElement.style.fontFamily = "DejaVu Sans, Verdana";
         const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-        const spills = (it) => getComputedStyle(it).overflowX === "visible" && it.scrollWidth > it.clientWidth + 1;
+        const boxes = all(".card, .tiles > div").filter((it) => getComputedStyle(it).overflowX === "visible");
+        const labels = (axis) => all("text", axis).map((it) => it.textContent).filter(Boolean);
         return [
-            all(".card, .tiles > div").filter(spills).map((it) => it.innerText),
-            all(".role-axis-label").map((axis) => all("text", axis).map((it) => it.textContent).filter(Boolean)),
+            boxes.filter((it) => it.scrollWidth > it.clientWidth + 1).map((it) => it.innerText),
+            all(".role-axis-label").map(labels),
         ];
     """)
     assert spilling == []

@@ -144,7 +144,8 @@ def test_a_board_of_the_users_files_credits_no_service(board_page):
 
 
 @pytest.mark.parametrize(
-    ("ends", "told"), [((-3, 20), "Elm by 3 to Ash by 20"), ((-20, -3), "Elm by 3 to 20"), ((0, 4), "level to Ash by 4")]
+    ("ends", "told"),
+    [((-3, 20), "Elm by 3 to Ash by 20"), ((-20, -3), "Elm by 3 to 20"), ((0, 4), "level to Ash by 4")],
 )
 def test_a_range_names_each_side_once(ends, told):
     assert Names(OWN_LEAGUE).margins({"home": "Ash", "away": "Elm"}, *ends) == told

@@ -13,8 +13,8 @@ from priorline.core.snapshot import Snapshot
 from priorline.scores.distribution import ScoreDraws
 from priorline.season.formats import league_format
 from priorline.season.outlook import Outlook
+from priorline.season.play_out import play_out
 from priorline.season.schedule import season_schedule
-from priorline.season.simulate import play_out
 from priorline.season.standings import standings
 
 SEASON = 2025

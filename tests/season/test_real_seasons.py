@@ -10,8 +10,8 @@ from season.made_up import column, outlook_of
 from priorline.api.inputs import gather
 from priorline.core.schema import MARGIN
 from priorline.season.bracket import Advantage
+from priorline.season.play_out import play_out
 from priorline.season.schedule import season_schedule
-from priorline.season.simulate import play_out
 from priorline.season.standings import standings
 
 COVERED = {

@@ -33,8 +33,8 @@ CHARTS = (
     ({"bayes_mae"}, evidence.synthetic),
 )
 OF_ONE_TEAM = (teams.history, teams.track, teams.distribution, evidence.stories)
-MOST_PANELS = 64
-MOST_ROWS = 500
+MAX_PANELS = 64
+MAX_ROWS = 500
 
 
 def chart(table: pl.DataFrame, *, league: str | None = None, title: str = "") -> Chart:
@@ -54,8 +54,8 @@ def chart(table: pl.DataFrame, *, league: str | None = None, title: str = "") ->
         names = {code: known.team_name(code) for code in (*known.teams, *known.defunct)}
         table = table.with_columns(pl.col("^(team|home|away)$").cast(pl.String).replace(names))
     panels = table["team"].n_unique() if draw in OF_ONE_TEAM else 1
-    if panels > MOST_PANELS:
-        raise PriorlineError(f"A chart has room for {MOST_PANELS} teams, not {panels:,}. Choose a team.")
-    if draw in (teams.ratings, teams.forecast, teams.odds, teams.totals) and table.height > MOST_ROWS:
-        raise PriorlineError(f"A chart has room for {MOST_ROWS} rows, not {table.height:,}. Ask for fewer.")
+    if panels > MAX_PANELS:
+        raise PriorlineError(f"A chart has room for {MAX_PANELS} teams, not {panels:,}. Choose a team.")
+    if draw in (teams.ratings, teams.forecast, teams.odds, teams.totals) and table.height > MAX_ROWS:
+        raise PriorlineError(f"A chart has room for {MAX_ROWS} rows, not {table.height:,}. Ask for fewer.")
     return finished(for_each_team(draw(table), max(panels, 1)), title, draw.__doc__ or "")

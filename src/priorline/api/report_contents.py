@@ -31,8 +31,8 @@ from priorline.report.contents import LARGE_LEAGUE, LEVEL, Contents, Prices
 from priorline.report.scenarios import round_scenarios
 from priorline.season import standings as real
 from priorline.season.bracket_tables import Tournament
+from priorline.season.play_out import check_runs
 from priorline.season.schedule import Schedule
-from priorline.season.simulate import check_runs
 from priorline.season.simulation import Simulation
 from priorline.strength.model import StrengthModel
 

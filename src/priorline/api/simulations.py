@@ -10,8 +10,8 @@ from priorline.api.scenarios import end_of_round
 from priorline.api.table_rules import schedule_of, table_options
 from priorline.core.snapshot import InputSet
 from priorline.readers.read import Source
+from priorline.season.play_out import play_out
 from priorline.season.schedule import Schedule
-from priorline.season.simulate import play_out
 from priorline.season.simulation import Simulation
 
 

@@ -11,7 +11,7 @@ from priorline.errors import PriorlineError
 
 Total = Literal["wins", "points"]
 
-MOST_SWINGS, MOST_PATHS = 15, 8
+MAX_SWINGS, MAX_PATHS = 15, 8
 LATE = 0.25  # the share of the season left from which magic numbers are shown
 MAGIC = [
     Column("division_magic", "Div. magic"),
@@ -165,7 +165,7 @@ def swings(
         )
     goal = _words(frame["goal"][0]) if frame.height else "playoffs"
     if for_people:
-        frame = frame.filter(pl.col("swing") > 4 * pl.col("swing_se")).head(MOST_SWINGS)
+        frame = frame.filter(pl.col("swing") > 4 * pl.col("swing_se")).head(MAX_SWINGS)
     columns = [
         *game,
         *_unsettled(simulation, if_home_wins="If home wins", if_away_wins="If away wins"),
@@ -234,7 +234,7 @@ def scenarios(frame: pl.DataFrame, title: str) -> View:
     is_open = pl.col("path") != "already"
     listed = (
         frame.drop_nulls("path")
-        .filter(place < MOST_PATHS)
+        .filter(place < MAX_PATHS)
         .with_columns(
             heading=pl.when(place == 0).then(heading),
             path=pl.when(~is_open)

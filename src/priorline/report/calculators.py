@@ -16,8 +16,8 @@ from priorline.report.wording import day, game_address, lead, percent, price
 from priorline.scores.distribution import ScoreDistribution
 
 # Bounds on the longest record in a league of the user's own, whose season may have only begun.
-FEWEST_GAMES, MOST_GAMES = 30, 200
-MOST_PRICED_GAMES = 120
+MIN_GAMES, MAX_GAMES = 30, 200
+MAX_PRICED_GAMES = 120
 LINES_EACH_WAY = 20  # half points from the expected margin or total
 LONGEST_SHOT = 0.03  # no line is listed whose less likely side has a smaller chance
 
@@ -47,7 +47,7 @@ def other_lines(prices: Prices) -> dict[str, Any]:
     A row has the home side's spread or the total. Then for that side or the over, and for the other side,
     come the blend's chance, its fair price and the model's own chance.
     """
-    slate, first = prices.slate, slice(MOST_PRICED_GAMES)
+    slate, first = prices.slate, slice(MAX_PRICED_GAMES)
     games = slate.forecasts[first]
     if games.is_empty() or not slate.model.table.scored:
         return {}
@@ -85,7 +85,7 @@ def records(snapshot: Snapshot, prior_games: float, level: float, *, ties: bool)
     longest = snapshot.league.season_length(snapshot.season)
     if longest is None:
         recent = snapshot.games.filter(pl.col("season") >= snapshot.season - 1).partition_by("season")
-        longest = min(max(FEWEST_GAMES, *(max(appearances(games).values()) for games in recent)), MOST_GAMES)
+        longest = min(max(MIN_GAMES, *(max(appearances(games).values()) for games in recent)), MAX_GAMES)
     steps = 2 if ties else 1  # a tie is half a win
     counts = steps * np.arange(longest + 1) + 1
     games = np.arange(longest + 1).repeat(counts)

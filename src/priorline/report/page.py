@@ -19,7 +19,7 @@ from priorline.season.series import league_knockout
 
 Row = dict[str, Any]
 
-FEWEST_CHARTED = 20  # games in a track record
+MIN_CHARTED = 20  # games in a track record
 
 
 class Axis(NamedTuple):
@@ -129,7 +129,7 @@ def _charts(
     if odds and odds.distribution is not None:
         charts["distribution"] = _of_chosen_team(teams.distribution(odds.distribution))
     for name, record in (("backtest", backtest), ("live", live)):
-        if record and record.periods["games"][-1] >= FEWEST_CHARTED:
+        if record and record.periods["games"][-1] >= MIN_CHARTED:
             charts[f"{name}-calibration"] = evidence.calibration(record.calibration)
     if backtest and "backtest-calibration" in charts:
         season = wording.Names(contents.snapshot.league).season

@@ -15,9 +15,9 @@ from priorline.report.wording import ordinal
 from priorline.season.bracket_tables import Tournament
 from priorline.season.simulation import Simulation, central_interval
 
-FEWEST_RESULTS, MOST_RESULTS = 4, 16
+MIN_RESULTS, MAX_RESULTS = 4, 16
 PLACES_IN_A_LARGE_LEAGUE = 3
-MOST_PLAYERS = 15  # of each team
+MAX_PLAYERS = 15  # of each team
 RECORD_COLUMNS = {"W": "wins", "L": "losses", "T": "ties", "D": "ties", "OTL": "overtime_losses"}
 
 
@@ -84,15 +84,21 @@ def players(contents: Contents) -> pl.DataFrame | None:
     if contents.players is None:
         return None
     ranked = contents.players.drop_nulls("worth").sort("worth", "player", descending=[True, False])
-    return ranked.filter(pl.int_range(pl.len()).over("team") < MOST_PLAYERS)
+    return ranked.filter(pl.int_range(pl.len()).over("team") < MAX_PLAYERS)
 
 
 def places(contents: Contents) -> dict[str, str]:
     """Where each team stands, as in "3rd in the AFC"."""
-    if contents.standings is None or contents.schedule is None or not contents.schedule.format.has_first_place:
+    if (
+        contents.standings is None
+        or contents.schedule is None
+        or not contents.schedule.format.has_first_place
+    ):
         return {}
     rows = contents.standings.select("team", "conference_rank", "conference").drop_nulls("conference_rank")
-    return {team: f"{ordinal(place)} in the {conference or 'table'}" for team, place, conference in rows.rows()}
+    return {
+        team: f"{ordinal(place)} in the {conference or 'table'}" for team, place, conference in rows.rows()
+    }
 
 
 def latest_results(contents: Contents) -> pl.DataFrame | None:
@@ -103,7 +109,7 @@ def latest_results(contents: Contents) -> pl.DataFrame | None:
     span = datetime.timedelta(days=league.slate_days)
     given = pl.when(MARGIN > 0).then("p_home").when(MARGIN < 0).then("p_away").otherwise("p_tie")
     last_round = played.filter(pl.col("date") > played["date"][-1] - span).height
-    return played.tail(min(max(last_round, FEWEST_RESULTS), MOST_RESULTS)).with_columns(given=given)
+    return played.tail(min(max(last_round, MIN_RESULTS), MAX_RESULTS)).with_columns(given=given)
 
 
 def team_games(forecasts: pl.DataFrame) -> pl.DataFrame:

@@ -8,10 +8,10 @@ from priorline.core.races import DIVISION_TITLE, FIRST_SEED, Goal
 from priorline.season.open_games import Allowed, OpenGames, places_of
 from priorline.season.ranking import rank_results, rank_runs
 from priorline.season.schedule import Schedule
-from priorline.season.search import MOST_STEPS, Search, SearchTooLongError
+from priorline.season.search import MAX_STEPS, Search, SearchTooLongError
 from priorline.season.table import Records
 
-MOST_OPEN_GAMES = 160  # with more left, bounds alone are used
+MAX_OPEN_GAMES = 160  # with more left, bounds alone are used
 SPARE_STEPS = 100_000  # shared by the hardest proofs of one table: a second or two
 SETUP_STEPS = 5  # take about as long as starting a search
 EXAMPLES = 300  # made-up ends of the season, which disprove most claims with no search
@@ -49,13 +49,13 @@ class Prover(OpenGames):
 
     @property
     def can_search(self) -> bool:
-        return len(self.sides) <= MOST_OPEN_GAMES
+        return len(self.sides) <= MAX_OPEN_GAMES
 
     def _counted(self, search: Search) -> Allowed | None:
         try:
             return search.run()
         finally:
-            self.steps_taken += SETUP_STEPS + MOST_STEPS - search.steps_left
+            self.steps_taken += SETUP_STEPS + MAX_STEPS - search.steps_left
 
     def _prove(self, team: int, goal: Goal) -> bool | None:
         if self.schedule.may_go_on:
@@ -72,13 +72,13 @@ class Prover(OpenGames):
         search = Search(self, team, goal, self.allowed, wanted=not claim, in_doubt=not claim)
         # With playoffs, no mark says that a team is out of first place, so that is worth no spare steps.
         is_marked = claim or goal != FIRST_SEED or not self.format.rounds
-        most_steps = MOST_STEPS + is_marked * self._spare_steps // 2
+        most_steps = MAX_STEPS + is_marked * self._spare_steps // 2
         try:
             return claim if search.run(most_steps) is None else None
         except SearchTooLongError:
             return None
         finally:
-            self._spare_steps -= max(most_steps - MOST_STEPS - search.steps_left, 0)
+            self._spare_steps -= max(most_steps - MAX_STEPS - search.steps_left, 0)
 
     @cached_property
     def _examples(self) -> Records:

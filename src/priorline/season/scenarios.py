@@ -23,9 +23,9 @@ from priorline.season.search import SearchTooLongError
 
 Path = tuple[int, ...]  # for each game of the round, the bits of the results that it allows
 
-MOST_PROOFS = 400  # tried for one goal
+MAX_PROOFS = 400  # tried for one goal
 # Before the last round the long paths are past counting, so a goal's search stops at these.
-MOST_EARLY_STEPS, MOST_EARLY_PATHS, MOST_WAITING = 12_000, 24, 300
+MAX_EARLY_STEPS, MAX_EARLY_PATHS, MAX_WAITING = 12_000, 24, 300
 SCENARIOS = pl.Schema(
     {
         **dict.fromkeys(("team", "goal", "outcome", "path"), pl.String()),
@@ -90,10 +90,10 @@ def find_paths(prover: Prover, team: int, goal: Goal, claim: bool, games: int) -
     waiting, proved, complete = [tuple(prover.allowed[:games])], list[Path](), True
     if not _could_be_settled(prover, team, goal, claim, games):
         return Paths([], True)
-    last_step = prover.steps_taken + MOST_EARLY_STEPS
-    for _ in range(MOST_PROOFS):
+    last_step = prover.steps_taken + MAX_EARLY_STEPS
+    for _ in range(MAX_PROOFS):
         is_long = (
-            prover.steps_taken > last_step or len(proved) >= MOST_EARLY_PATHS or len(waiting) > MOST_WAITING
+            prover.steps_taken > last_step or len(proved) >= MAX_EARLY_PATHS or len(waiting) > MAX_WAITING
         )
         if not waiting or (later and is_long):
             break

@@ -21,10 +21,10 @@ CANCELLED_SHARE = 0.002
 POSTPONED_SHARE = 0.01  # up to this share can be waiting for a new date
 ROOM_FOR_MAKE_UPS = 0.1  # with more than this share still to play, no game is taken to be cancelled
 SHORT_SEASON = 0.9  # a schedule below this share of the last season's length is probably unfinished
-MOST_EXTRA_GAMES = 3  # a team's replayed draws and tiebreak games, where the league has them
+MAX_EXTRA_GAMES = 3  # a team's replayed draws and tiebreak games, where the league has them
 MAX_STAND_INS = 10_000
 GAMES_WITHOUT_A_DRAW = 50  # after so many, a user's league is taken to have none
-MOST_NAMED = 8  # teams in a message
+MAX_NAMED = 8  # teams in a message
 ADD_THE_REST = (
     "If the season goes on, add its schedule as rows with empty scores, or pass --round-robin if each team "
     "hosts each other once."
@@ -100,7 +100,7 @@ def season_schedule(snapshot: Snapshot, season: int, **table: Unpack[TableOption
         )
     if names := competitions_of(snapshot, season):
         raise PriorlineError(
-            f"The games of {season} are of several competitions: {', '.join(names[:MOST_NAMED])}. "
+            f"The games of {season} are of several competitions: {', '.join(names[:MAX_NAMED])}. "
             "Choose one with --competition."
         )
     league, results = snapshot.league, snapshot.results
@@ -167,7 +167,7 @@ def _against_full_season(schedule: Schedule, length: int) -> Schedule:
 
     booked = schedule.games_each
     team, most = booked.most_common(1)[0]
-    if most > length + (0 if format.draws_count else MOST_EXTRA_GAMES):
+    if most > length + (0 if format.draws_count else MAX_EXTRA_GAMES):
         raise PriorlineError(
             f"{team} has {most} regular-season games in {schedule.season}, not {length}. Look for a "
             "repeated game, or for playoff and cup games that lack 'playoff' in a column `stage`."
@@ -176,7 +176,7 @@ def _against_full_season(schedule: Schedule, length: int) -> Schedule:
     missing = short.total() // 2
     has_room = fixtures.height > ROOM_FOR_MAKE_UPS * full
     postponed = (0 if has_room else _cancelled_at_most(full)) < missing <= POSTPONED_SHARE * full
-    whose = ", ".join(sorted(short)) if len(short) <= MOST_NAMED else f"{len(short)} teams"
+    whose = ", ".join(sorted(short)) if len(short) <= MAX_NAMED else f"{len(short)} teams"
     lacking = f"The {schedule.season} season lacks {missing} of its games ({whose})"
     if fixtures.height and missing and (postponed or max(short.values()) <= format.late_games):
         schedule = _with_stand_ins(

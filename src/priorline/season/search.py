@@ -17,9 +17,9 @@ from priorline.season.ranking import rank_runs
 from priorline.season.steps import Stat, Step
 from priorline.season.table import Records
 
-MOST_STEPS = 3000  # of one search; the last week of every NFL season since 2002 needs fewer
+MAX_STEPS = 3000  # of one search; the last week of every NFL season since 2002 needs fewer
 RANKING_STEPS = 5  # take about as long as one call of the ranking code
-MOST_DRAWING_LOTS = 6  # teams whose every order is tried
+MAX_DRAWING_LOTS = 6  # teams whose every order is tried
 
 
 class SearchTooLongError(Exception):
@@ -44,7 +44,7 @@ class Search:
             self.allowed[game] &= bits_of(games.points[:, side] == points)
         self.low, self.high = games.point_bounds(self.allowed)
 
-    def run(self, most_steps: int = MOST_STEPS) -> Allowed | None:
+    def run(self, most_steps: int = MAX_STEPS) -> Allowed | None:
         self.steps_left = most_steps
         return self.allowed if self._by_records() else None
 
@@ -100,7 +100,7 @@ class Search:
         placings = self._ranked(level, np.arange(len(level))[None])
         if not placings["drew_lots"][0, level].any():
             return bool(self.games.is_reached(self.goal, placings[0, self.team])) == self.wanted
-        if len(level) > MOST_DRAWING_LOTS:
+        if len(level) > MAX_DRAWING_LOTS:
             return self.in_doubt == self.wanted
         orders = np.array(list(permutations(range(len(level)))))
         placings = self._ranked(level, orders)

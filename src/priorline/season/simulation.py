@@ -22,7 +22,7 @@ from priorline.season.tally import Tally
 Total = Literal["wins", "points"]
 
 PRICED = ("playoffs", "division", "final", "title")
-MOST_PLACES = 24  # that a table for people has columns for
+MAX_PLACES = 24  # that a table for people has columns for
 EPSILON = 1e-12  # what keeps an unsettled chance from 0 and 1
 
 
@@ -67,7 +67,7 @@ class Simulation:
         format = self.schedule.format
         if format.rounds:
             return {f"seed_{seed}": f"Seed {seed}" for seed in range(1, format.seeds + 1)}
-        return {f"place_{place}": str(place) for place in range(1, min(format.places, MOST_PLACES) + 1)}
+        return {f"place_{place}": str(place) for place in range(1, min(format.places, MAX_PLACES) + 1)}
 
     def odds(self, level: float = 0.8) -> pl.DataFrame:
         """Each team's final wins and its chances, with their fair American prices and Monte Carlo errors.

@@ -12,9 +12,9 @@ from priorline.season.bracket import knockout, seeded_pairs
 from priorline.season.formats import Points, SeasonFormat, Zone
 from priorline.season.steps import step_named
 
-MOST_POINTS = 100  # for a win
-MOST_DEDUCTED = 1000
-MOST_TEAMS_WITH_PLAYOFFS = 128  # every pair of them needs a forecast for each round
+MAX_POINTS = 100  # for a win
+MAX_DEDUCTED = 1000
+MAX_TEAMS_WITH_PLAYOFFS = 128  # every pair of them needs a forecast for each round
 # The columns of a simulation's odds, which a zone's column may not replace.
 TAKEN = ("team", "conference", "division", "title", "final", "playoffs", "wins", "losses", "ties", "points")
 TAKEN_PREFIXES = ("place_", "first_seed", "clinched", "runs", *(f"{name}_" for name in TAKEN))
@@ -61,9 +61,9 @@ def with_rules(
         if date < day.isoformat()
     }
     for team, points in rules.get("deductions", {}).items():
-        if not isinstance(points, int) or not 0 <= points <= MOST_DEDUCTED:
+        if not isinstance(points, int) or not 0 <= points <= MAX_DEDUCTED:
             raise PriorlineError(
-                f"Cannot take {points} points from {team}. Give a whole number from 0 to {MOST_DEDUCTED:,}."
+                f"Cannot take {points} points from {team}. Give a whole number from 0 to {MAX_DEDUCTED:,}."
             )
         deductions[resolve_team(team, format.teams, league)] = points
     return replace(format, deductions=deductions)
@@ -72,19 +72,19 @@ def with_rules(
 def _points(rules: TableOptions, usual: Points) -> Points:
     win = rules.get("win_points", usual.win)
     draw = rules.get("draw_points", usual.draw)
-    if not 0 <= draw < win <= MOST_POINTS:
+    if not 0 <= draw < win <= MAX_POINTS:
         raise PriorlineError(
             f"Cannot give {win} points for a win and {draw} for a draw. "
-            f"A draw earns 0 or more, and a win more than that, up to {MOST_POINTS}."
+            f"A draw earns 0 or more, and a win more than that, up to {MAX_POINTS}."
         )
     return Points(win, draw)
 
 
 def _with_playoffs(format: SeasonFormat, seeds: int, best_of: int | Sequence[int]) -> SeasonFormat:
-    if not 2 <= seeds <= len(format.teams) <= MOST_TEAMS_WITH_PLAYOFFS:
+    if not 2 <= seeds <= len(format.teams) <= MAX_TEAMS_WITH_PLAYOFFS:
         raise PriorlineError(
             f"Cannot hold playoffs for {seeds} of {len(format.teams):,} teams. They take 2 or more, "
-            f"from a league of at most {MOST_TEAMS_WITH_PLAYOFFS}."
+            f"from a league of at most {MAX_TEAMS_WITH_PLAYOFFS}."
         )
     pairs = seeded_pairs(seeds)
     return replace(

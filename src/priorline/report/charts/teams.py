@@ -9,7 +9,7 @@ from priorline.report.charts.shapes import bars, by_label, guide, intervals, lay
 from priorline.report.palette import BLUE, CARD
 from priorline.report.wording import percent
 
-MOST_PLACES = 20
+MAX_PLACES = 20
 SUREST = 0.999  # of the chances that a simulation is shown to give
 RATING = "Rating against the average"
 GAME = pl.format("{} at {}, {}", "away", "home", pl.col("date").dt.strftime("%b %-d")) + (
@@ -157,7 +157,7 @@ def odds(table: pl.DataFrame) -> alt.LayerChart:
     if "playoffs" in table and table["playoffs"].count():
         headings = STAGES
     else:
-        places = table.select(pl.col(r"^(seed|place)_\d+$")).columns[:MOST_PLACES]
+        places = table.select(pl.col(r"^(seed|place)_\d+$")).columns[:MAX_PLACES]
         headings = {name: name.partition("_")[2] for name in places}
         conference = pl.format(" ({})", "conference").fill_null("") if "conference" in table else pl.lit("")
         table = table.with_columns(pl.col("team") + conference)

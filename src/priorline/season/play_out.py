@@ -20,9 +20,7 @@ from priorline.season.simulation import Simulation
 from priorline.season.tally import Tally
 from priorline.season.what_if import force
 
-__all__ = ["check_runs", "check_seed", "play_out"]
-
-USUAL_RUNS, FEWEST_USUAL_RUNS, MAX_RUNS = 50_000, 1000, 10_000_000
+USUAL_RUNS, MIN_USUAL_RUNS, MAX_RUNS = 50_000, 1000, 10_000_000
 USUAL_WORK = 250_000_000  # games played, or their worth in time: a few seconds
 BATCH_DRAWS = 2**20  # random numbers held at once by each core
 
@@ -58,7 +56,7 @@ def _usual_runs(schedule: Schedule) -> int:
     """Fewer in a very large league. Ranking a team takes about as long as 20 games."""
     teams = len(schedule.format.teams)
     work = schedule.fixtures.height + 20 * teams + teams**2 // 50
-    return min(max(round(USUAL_WORK // work, -3), FEWEST_USUAL_RUNS), USUAL_RUNS)
+    return min(max(round(USUAL_WORK // work, -3), MIN_USUAL_RUNS), USUAL_RUNS)
 
 
 def check_runs(runs: int) -> None:
