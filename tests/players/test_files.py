@@ -87,3 +87,8 @@ def test_sources_are_linked_by_name_team_and_role():
     assert directory.find(Mention("b:8", "Spencer Knight", "FLA", 2)) is None
     assert directory.find(Mention(None, "Zaric, Luka", "LAL", 0)) == walker
     assert directory.find(Mention("a:5", "Luka Zaric", "DAL", 0)) is None
+
+
+def test_a_player_with_points_but_no_minutes_played(read):
+    rows = read(CLEAN + "2024-12-11,BOS,Cy Cole,,8\n").appearances
+    assert rows["player", "playing_time", "points"].row(-1) == ("Cy Cole", None, 8)

@@ -34,3 +34,13 @@ def test_a_quarterback_who_is_out_for_the_season_stays_out(shared):
         for news in ([], [lost])
     )
     assert (usual["margin"] - hurt["margin"]).min() > 3
+
+
+def test_a_pitcher_who_bats_is_worth_his_pitching_only_on_his_day(shared):
+    inputs = real(shared, "mlb", 2021)
+    pitches, bats = (
+        priorline.fit(**inputs, as_of=day).players().filter(player="Shohei Ohtani").row(0, named=True)
+        for day in ("2022-08-09", "2022-08-10")
+    )
+    assert bats["position"] == "DH"
+    assert 0 < bats["worth"] < 0.2 < pitches["worth"]

@@ -112,7 +112,7 @@ def _layout(league: League) -> Layout:
 
 
 def _appearances(table: Table, games: pl.DataFrame) -> pl.DataFrame:
-    """A row with no playing time, or with none and nothing done, is of a player who did not play."""
+    """A row with no playing time and nothing done is of a player who did not play."""
     league = league_of(games)
     rules, roles = player_rules(league), roles_of(league)
     if not _is_dated(table):
@@ -128,8 +128,10 @@ def _appearances(table: Table, games: pl.DataFrame) -> pl.DataFrame:
         *measures, values.counts(table, "slot", 99), values.flags(table, "starter").alias("starter")
     )
     if (time := _playing_time(table, league)) is not None:
-        idle = pl.all_horizontal(bool(measures), *(it.fill_null(0) == 0 for it in (time, *measures)))
-        rows = rows.with_columns(playing_time=time).filter(time.is_not_null() & ~idle)
+        timed = time.fill_null(0) > 0 if measures else time.is_not_null()
+        rows = rows.with_columns(playing_time=time).filter(
+            pl.any_horizontal(timed, *(it.fill_null(0) != 0 for it in measures))
+        )
     marked = next((role for role in roles if role.marker and role.marker in table), None)
     if marked and "plays_at" not in table:
         rows = rows.with_columns(position=pl.lit(marked.positions[0]))

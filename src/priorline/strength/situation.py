@@ -8,11 +8,15 @@ import numpy as np
 
 from priorline.arrays import Flags, Floats
 from priorline.strength.history import NOBODY, Earlier, Fixtures, History
+from priorline.strength.races import Stakes, stakes
 
 if TYPE_CHECKING:
     from priorline.strength.players.news import News
 
-LATE_SHARE = 0.06  # of a regular season, over which its last games' oddness fades
+# Shares of a regular season that are left.
+RACES_FROM = 0.25  # when the races are first read
+LATE_SHARE = 0.06  # over which the last games' oddness fades
+LAST_GAME = 0.015  # over which the resting of regulars fades
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,15 @@ class Situation:
     def late(self) -> Floats:
         """1 in a side's last regular-season game, fading to 0 before that."""
         return self.near_the_end(LATE_SHARE)
+
+    @cached_property
+    def stakes(self) -> Stakes:
+        return stakes(self.history, self.fixtures, self.share_left.min(axis=1) < RACES_FROM)
+
+    @cached_property
+    def may_rest(self) -> Floats:
+        """1 in the last game of a side that is in the playoffs."""
+        return self.stakes.qualified * self.near_the_end(LAST_GAME)
 
     def days_since(self, games_back: int) -> Floats:
         day = self.history.season_games.latest(self.earlier, self.history.days, games_back)

@@ -9,6 +9,7 @@ from priorline.arrays import Flags, Floats, Integers
 from priorline.compiled import compiled
 from priorline.core.roles import Role, Trait
 from priorline.strength.history import Appearances, Earlier, Fixtures, spans
+from priorline.strength.players.ageing import debuts
 
 # These were chosen by the distance to closing lines in the seasons to 2021.
 SEASON_MEMORY = 0.6  # the weight that box scores, and the usual line-up, keep over an off-season
@@ -47,6 +48,7 @@ class Careers:
         ones = np.ones(len(order))
         self.games = np.append(0, _running(ones, 1.0 * same_player))
         self.season_games = np.append(0, _running(ones, 1.0 * (same_player & same_season)))
+        self._debut = np.append(0, debuts(self.season[1:], ~same_player))
         self.traits = {name: self._trait(trait) for name, trait in role.traits.items()}
         if not role.starts:
             time, games = self._sums({"playing_time": 1}, "games", role.time_half_life)
@@ -59,6 +61,10 @@ class Careers:
         """The place among the figures of each player's last appearance before a day."""
         earlier = self._timeline.before(player, day)
         return np.where(earlier.games > 0, earlier.stop, 0)
+
+    def experience(self, latest: Integers, season: Integers) -> Integers:
+        """The seasons since each one's first."""
+        return np.where(latest > 0, season - self._debut[latest], 0)
 
     def appeared(self, sides: Integers) -> tuple[Integers, Integers]:
         """Who took part for these sides: each one's place among the sides, and the player."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from priorline.arrays import Flags, Floats, Integers
 from priorline.strength.history import NOBODY
+from priorline.strength.players.ageing import ageing
 from priorline.strength.players.availability import LISTED, STATUS, UNLISTED, Standing, chances
 from priorline.strength.players.careers import SEASON_MEMORY, Careers, Roster, room_to_play, shares
 from priorline.strength.players.news import News
@@ -96,7 +97,9 @@ def traits(situation: Situation, careers: Careers, side: Integers, latest: Integ
     fixtures, role = situation.fixtures, careers.role
     this_season = careers.season_games[latest] * (careers.season[latest] == fixtures.season[side // 2])
     when = {None: 1.0, "playoffs": fixtures.playoff[side // 2], "early": 1 / (1 + this_season / EARLY_GAMES)}
-    return {
+    # Age matters until this season's box scores show it.
+    aged = ageing(role, careers.experience(latest, fixtures.season[side // 2]))
+    return {name: values * when["early"] for name, values in aged.items()} | {
         f"{role.name}_{name}": careers.traits[name][latest] * when[it.only]
         for name, it in role.traits.items()
     }

@@ -24,6 +24,7 @@ class Squads:
         self.roles, self.directory = roles_of(league), Directory()
         self.starting_role = next(place for place, role in enumerate(self.roles) if role.starts)
         self._measures = ["playing_time", "slot", *player_rules(league)["measures"]]
+        self._position_names = player_rules(league).get("position_names", {})
         sides = sides_of(games).filter(games.select(PLAYED).to_series().to_numpy().repeat(2))
         rows = appearances.join(sides.select("side", *SIDE), SIDE)
         rows = rows.with_columns(role_numbers(rows["position"], self.roles)).drop_nulls(["role", "player"])
@@ -32,14 +33,16 @@ class Squads:
         self._rows = rows.join(firsts.with_columns(numbers), on=WHO, nulls_equal=True).select(
             "side", "role", "starter", "position", pl.col(self._measures).cast(pl.Float64), player="number"
         )
-        self._starters = self._find_starters(sides)
+        named = self._named_starters(sides)
+        self.misnamed = self._misnamed(named)
+        self._starters = self._starters_of(named)
 
     def with_starters(self, games: pl.DataFrame) -> pl.DataFrame:
-        """The games, with the box scores' starter wherever they name none."""
+        """The games, with the box scores' starter wherever they name none or a wrong one."""
         names = pl.Series([None] * 2 * games.height, dtype=pl.String)
         names.scatter(self._starters["side"], self._starters["name"])
         return games.with_columns(
-            pl.col(f"{side}_starter").fill_null(names.gather_every(2, place))
+            names.gather_every(2, place).fill_null(games[f"{side}_starter"]).alias(f"{side}_starter")
             for place, side in enumerate(("home", "away"))
         )
 
@@ -71,8 +74,15 @@ class Squads:
         return found["number"].fill_null(NOBODY).to_numpy()
 
     @cached_property
-    def positions(self) -> dict[int, str]:
-        return dict(self._rows.sort("side").select("player", "position").unique("player", keep="last").rows())
+    def positions(self) -> dict[tuple[int, bool], str]:
+        """Each player's latest, by whether it is in the starting role. A pitcher may also bat."""
+        latest = self._rows.sort("side").select(
+            "player",
+            starts=pl.col("role") == self.starting_role,
+            position=pl.col("position").replace(self._position_names),
+        )
+        rows = latest.unique(["player", "starts"], keep="last").rows()
+        return {(player, starts): position for player, starts, position in rows}
 
     @cached_property
     def careers(self) -> list[Careers]:
@@ -97,28 +107,40 @@ class Squads:
             careers.append(Careers(role, own.with_columns(games=1.0), self._fixtures))
         return careers
 
-    def _find_starters(self, sides: pl.DataFrame) -> pl.DataFrame:
-        """The side, name and player of each start. The games table's word goes before a box score's."""
+    def _named_starters(self, sides: pl.DataFrame) -> pl.DataFrame:
+        """The side, name and player of each start in the games table."""
         named = sides.drop_nulls("starter").select("side", "team", name="starter")
-        players = {}
-        for name, teams in (
-            named.group_by("name", maintain_order=True).agg(pl.col("team").unique(maintain_order=True)).rows()
-        ):
-            mentions = (Mention(f"games:{fold(name)}", name, team, self.starting_role) for team in teams)
-            players[name] = self.directory.add(*mentions)
-        named = named.select(
-            "side",
-            "name",
-            player=pl.col("name")
-            .replace_strict(players, default=NOBODY, return_dtype=pl.Int64)
-            .cast(pl.Int64),
+        teams_by_name = named.group_by("name", maintain_order=True).agg(
+            pl.col("team").unique(maintain_order=True)
         )
-        boxed = (
-            self._rows.filter("starter", role=self.starting_role).join(named, "side", "anti").sort("player")
-        )
-        names = {player: name for name, player in players.items()}
+        players = {
+            name: self.directory.add(
+                *(Mention(f"games:{fold(name)}", name, team, self.starting_role) for team in teams)
+            )
+            for name, teams in teams_by_name.rows()
+        }
+        player = pl.col("name").replace_strict(players, default=NOBODY, return_dtype=pl.Int64)
+        return named.select("side", "name", player=player.cast(pl.Int64))
+
+    def _misnamed(self, named: pl.DataFrame) -> pl.DataFrame:
+        """The named starters who are not in their game's box score. A schedule's names can be out of date."""
+        if self.roles[self.starting_role].posted:
+            return named.clear()
+        boxed = named.join(self._rows.filter(role=self.starting_role), "side", "semi")
+        return boxed.join(self._rows, ["side", "player"], "anti")
+
+    def _starters_of(self, named: pl.DataFrame) -> pl.DataFrame:
+        """Each side's named starter, or else the one in its box score."""
+        names = dict(named.select("player", "name").unique(maintain_order=True).rows())
         spelled = pl.Series([names.get(*it) for it in enumerate(self.directory.names)], dtype=pl.String)
-        boxed = boxed.unique("side", keep="first")
+        named = named.join(self.misnamed, "side", "anti")
+        stood_in = pl.col("side").is_in(self.misnamed["side"].implode())
+        boxed = (
+            self._rows.filter(pl.col("starter") | stood_in, role=self.starting_role)
+            .join(named, "side", "anti")
+            .sort(-pl.col("playing_time").fill_null(0) * stood_in, "player")
+            .unique("side", keep="first")
+        )
         return pl.concat(
             [named, boxed.select("side", spelled.gather(boxed["player"]).alias("name"), "player")]
         )

@@ -16,20 +16,22 @@ def announced(situation: Situation) -> Integers:
     """The fixtures' starters, with those whom a line-up or the user names, and without any who sit."""
     news, squads, starter = situation.news, situation.history.squads, situation.fixtures.starter.flatten()
     if news is not None and squads is not None and not news.full_strength:
+        starter[starter == _misnamed_last_time(situation)] = NOBODY
         number = squads.starter_of_player[news.player]
         careers, morning = (
             squads.careers[squads.starting_role],
             situation.fixtures.known_before[news.side // 2],
         )
         last_days = [it.day[it.latest(news.player, morning)] for it in squads.careers]
-        # A player who has since appeared in another role is no starter now.
-        has_started = last_days[squads.starting_role] >= np.max(last_days, axis=0).clip(1)
+        # A player who also appears in another role, as a pitcher who bats, plays without starting.
+        last_start = last_days.pop(squads.starting_role)
+        only_starts = last_start > np.max(last_days, axis=0, initial=0)
         posted = (
             (news.status == STATUS["starting"])
             & squads.has_starting_role[news.player]
             & (starter[news.side] == NOBODY)
         )
-        chosen = (news.status == STATUS["plays"]) & has_started & (news.days_ahead[news.side] == 0)
+        chosen = (news.status == STATUS["plays"]) & only_starts & (news.days_ahead[news.side] == 0)
         for named in (posted, chosen):
             starter[news.side[named]] = number[named]
         # A schedule's starter may be out of date, unless starters are officially posted.
@@ -37,8 +39,20 @@ def announced(situation: Situation) -> Integers:
         sits = np.isin(news.status, [STATUS["sits"], STATUS["out_for_season"]]) | ruled_out & (
             not careers.role.posted
         )
-        starter[news.side[sits & has_started & (starter[news.side] == number)]] = NOBODY
+        starter[news.side[sits & (last_start > 0) & (starter[news.side] == number)]] = NOBODY
     return starter.reshape(-1, 2)
+
+
+def _misnamed_last_time(situation: Situation) -> Floats:
+    """Whom the schedule wrongly named for each side's last game this season. It may not have been mended."""
+    history, fixtures = situation.history, situation.fixtures
+    assert history.squads
+    misnamed = np.full(history.fixtures.team.size, NOBODY)
+    for side, name in history.squads.misnamed.select("side", "name").rows():
+        misnamed[side] = history.starter_number(name)
+    earlier = history.team_starts.before(fixtures.team, fixtures.known_before[:, None])
+    in_season = history.team_starts.latest(earlier, history.seasons) == fixtures.season[:, None]
+    return np.where(in_season, history.team_starts.latest(earlier, misnamed), NOBODY).ravel()
 
 
 def available_to_start(situation: Situation, side: Integers, starter: Integers) -> Floats:

@@ -125,7 +125,9 @@ def _described(tracker: Tracker, situation: Situation, rows: pl.DataFrame) -> pl
     return rows.with_columns(
         pl.Series("player", names, pl.String),
         pl.Series("team", history.teams).gather(situation.fixtures.team.ravel()[side]),
-        pl.Series("position", [history.squads.positions.get(it) for it in player.tolist()], pl.String),
+        pl.Series(
+            "position", list(map(history.squads.positions.get, rows["number", "starts"].rows())), pl.String
+        ),
         pl.Series("worth", worth(tracker, situation, side, player)),
     )
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from priorline.strength.history import History
+from priorline.strength.players.ageing import ageing_effects
 from priorline.strength.players.lineups import lineups_of
 from priorline.strength.priors import NUMBER, SHARE, SIZE, TARGETS, Parameter
 from priorline.strength.situation import Situation
@@ -15,8 +16,9 @@ TRAIT = Effect(0.03)
 
 
 def trait_effects(history: History, *, starts: bool) -> dict[str, Effect]:
-    roles = history.squads.roles if history.squads else ()
-    return {f"{role.name}_{name}": TRAIT for role in roles if role.starts == starts for name in role.traits}
+    roles = [role for role in history.squads.roles if role.starts == starts] if history.squads else []
+    traits = (f"{role.name}_{name}" for role in roles for name in role.traits)
+    return dict.fromkeys([*traits, *(name for role in roles for name in ageing_effects(role))], TRAIT)
 
 
 def _entries(situation: Situation) -> Iterator[Entries]:

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from priorline.strength.priors import NUMBER, SIZE, TARGETS, Parameter
-from priorline.strength.situation import Situation
-from priorline.strength.terms.races import stakes
+from priorline.strength.situation import LAST_GAME, Situation
 from priorline.strength.terms.term import (
     Effect,
     Entries,
@@ -18,8 +17,7 @@ from priorline.strength.terms.term import (
     of_teams,
 )
 
-# Shares of a regular season that are left: when races are first read, and over which each effect fades.
-RACES_FROM, LAST_GAME, LOCKED, ELIMINATED = 0.25, 0.015, 0.04, 0.1
+LOCKED, ELIMINATED = 0.04, 0.1  # the shares of a regular season over which these effects fade
 
 
 def _entries(situation: Situation) -> Iterator[Entries]:
@@ -32,11 +30,11 @@ def _entries(situation: Situation) -> Iterator[Entries]:
     games, earlier = history.season_games, situation.earlier
     met_last = games.latest(earlier, history.fixtures.team[:, ::-1]) == fixtures.team[:, ::-1]
     won_last = np.nan_to_num(games.latest(earlier, history.outcomes)) * situation.last_result_known * met_last
-    wanted = situation.share_left.min(axis=1) < RACES_FROM
-    locked, eliminated = stakes(history, history.league, fixtures, wanted)
+    locked, eliminated, _ = situation.stakes
     for name, values in {
         "won_last_playoff_game": won_last * playoff / 2,
         "won_last_meeting": won_last * ~playoff / 2,
+        "qualified_at_the_end": situation.may_rest,
         "locked_at_the_end": locked * situation.near_the_end(LAST_GAME),
         "locked": locked * situation.near_the_end(LOCKED),
         "eliminated": eliminated * situation.near_the_end(ELIMINATED),
@@ -50,6 +48,7 @@ TERM = Term(
     effects={
         "won_last_playoff_game": Effect(0.05),
         "won_last_meeting": Effect(0.03),
+        "qualified_at_the_end": Effect(0.1),
         "locked_at_the_end": Effect(0.15),
         "locked": Effect(0.1),
         "eliminated": Effect(0.05),

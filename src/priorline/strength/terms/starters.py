@@ -36,9 +36,9 @@ class Lineups(NamedTuple):
 
 
 def _entries(situation: Situation) -> Iterator[Entries]:
-    history, fixtures = situation.history, situation.fixtures
+    fixtures = situation.fixtures
     game, side, starter, chance = likely = lineups(situation)
-    for name, values in starter_covariates(history, fixtures, likely).items():
+    for name, values in starter_covariates(situation, likely).items():
         yield of_covariate(name, values)
     learned, value = situation.news.learned if situation.news else {}, np.zeros(len(game))
     for name, values in box_score_traits(situation, likely).items():
@@ -61,6 +61,7 @@ TERM = Term(
         "starter_new": Effect(0.08),
         "starter_young": Effect(0.05),
         "starter_changed": Effect(0.05),
+        "starter_rested": Effect(0.3),
         "starter_idle": Effect(0.05),
     },
     parts={"starter": _EACH_STARTER, "starter_form": _EACH_STARTER},
@@ -123,8 +124,9 @@ def box_score_traits(situation: Situation, lineups: Lineups) -> dict[str, Floats
     return traits(situation, careers, 2 * lineups.game + lineups.side, latest)
 
 
-def starter_covariates(history: History, fixtures: Fixtures, lineups: Lineups) -> dict[str, Floats]:
+def starter_covariates(situation: Situation, lineups: Lineups) -> dict[str, Floats]:
     """Covariates with a column for each side. Those of experience give newcomers a learned prior."""
+    history, fixtures = situation.history, situation.fixtures
     team, day = fixtures.team[lineups.game, lineups.side], fixtures.known_before[lineups.game]
     career = history.careers.before(lineups.starter, day)
     team_games = history.team_starts.before(team, day)
@@ -133,11 +135,14 @@ def starter_covariates(history: History, fixtures: Fixtures, lineups: Lineups) -
     last_season = history.team_starts.latest(team_games, history.seasons)
     in_season = last_season == fixtures.season[lineups.game]
     idle = team_last_played - history.careers.latest(career, history.days)
+    changed = in_season & (last_starter != lineups.starter)
     values = {
         "starter_debut": career.games == 0,
         "starter_new": 1 / (1 + career.games / 8),
         "starter_young": 1 / (1 + career.games / 50),
-        "starter_changed": in_season & (last_starter != lineups.starter),
+        "starter_changed": changed,
+        # A side that rests its starter rests others too.
+        "starter_rested": changed * situation.may_rest[lineups.game, lineups.side],
         "starter_idle": in_season & (idle > LAYOFF_DAYS),
     }
     return {name: by_side(fixtures, lineups, value * lineups.chance) for name, value in values.items()}

@@ -25,6 +25,7 @@ class Stakes(NamedTuple):
 
     locked: Floats  # in the playoffs, with no rival close enough to change its seed
     eliminated: Floats
+    qualified: Floats  # in the playoffs, whatever its seed
 
 
 class Seeding(NamedTuple):
@@ -37,9 +38,10 @@ class Seeding(NamedTuple):
     entry: Goal  # to reach the playoffs or the play-in
 
 
-def stakes(history: History, league: League, fixtures: Fixtures, wanted: Flags) -> Stakes:
+def stakes(history: History, fixtures: Fixtures, wanted: Flags) -> Stakes:
     """The stakes of each side of the wanted fixtures, and 0 for the others."""
-    if not any("divisions" in era for era in league.format_document["eras"].values()):
+    league = history.league
+    if not any("divisions" in era for era in league.format_document.get("eras", {}).values()):
         return Stakes._make(np.zeros((len(Stakes._fields), *fixtures.team.shape)))
     games = np.flatnonzero(wanted)
     mornings = fixtures.season[games] << 32 | (fixtures.known_before[games] & 0xFFFFFFFF)
@@ -99,9 +101,9 @@ def _seeding(league: League, season: int, teams: tuple[str, ...]) -> Seeding:
 
 @compiled
 def _stakes_in(race: Seeding, final: Floats, variance: Floats, ranking: Integers) -> Floats:
-    """Locked and eliminated, by morning and team, from the mean and variance of each team's final wins."""
+    """Each of the stakes, by morning and team, from the mean and variance of each team's final wins."""
     mornings, teams = final.shape
-    result, title = np.zeros((2, mornings, teams)), np.zeros(teams)
+    result, title = np.zeros((3, mornings, teams)), np.zeros(teams)
     for morning in range(mornings):
         wins, doubt = final[morning], variance[morning]
         for team in range(teams if race.titles_count else 0):
@@ -125,6 +127,7 @@ def _stakes_in(race: Seeding, final: Floats, variance: Floats, ranking: Integers
             qualifies = title[team] + (1 - title[team]) * _ahead(wins[team] - last_place, 2 * doubt[team])
             result[0, morning, team] = qualifies * unmoved
             result[1, morning, team] = max(1 - 2 * qualifies, 0) ** 4
+            result[2, morning, team] = max(2 * qualifies - 1, 0) ** 4
     return result
 
 
