@@ -1,5 +1,6 @@
 """Parameters by one-step-ahead predictive likelihood, with priors that keep a small league sensible."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -18,11 +19,11 @@ from priorline.scores.table import ScoreTable
 from priorline.strength.filter_inputs import StateSpace
 from priorline.strength.fisher import NormalPrior, minimise
 from priorline.strength.forecasts import Predictive
-from priorline.strength.history import History
+from priorline.strength.history import History, both_sides
 from priorline.strength.objective import Objective
 from priorline.strength.observations import scores
 from priorline.strength.parameters import LIKELIHOOD, FittedParameters, prior_centre
-from priorline.strength.priors import SHIFT, SIGNED, Parameter, ParameterSet, Target, Values
+from priorline.strength.priors import SHIFT, SIGNED, TARGETS, Parameter, ParameterSet, Target, Values
 
 # Older games count for less, by a half-life that is the longer of these, and not at all after three of them.
 HALF_LIFE_SEASONS, HALF_LIFE_GAMES = 3.0, 2500
@@ -30,8 +31,9 @@ HALF_LIFE_SEASONS, HALF_LIFE_GAMES = 3.0, 2500
 WIDTH_HALF_LIFE_SEASONS, WIDTH_HALF_LIFE_GAMES = 2, (400, 1500)  # the fewest games, and the most
 TABLE_HALF_LIFE_GAMES = 3000
 WIDTH_PRIOR_GAMES = 100
-MOST_GAMES = 30_000  # more would add time, and little precision
-FEWEST_LINES = 100
+# More games would add time, and little precision. The first limit holds once there are enough seasons.
+ENOUGH_GAMES, ENOUGH_SEASONS, MAX_GAMES = 12_000, 5, 30_000
+MIN_LINES = 100
 LOG_ODDS_UNIT = 2.0  # with no scores, this unit makes a rating about a log-odds, as in Bradley-Terry
 # Gains in log-likelihood that end a fit. From last season's values, one step nearly always does.
 TOLERANCE, WARM_TOLERANCE = 0.3, 10.0
@@ -66,12 +68,24 @@ class Fitting:
     """The parameters that some results support. Each target's are worked out when first asked for."""
 
     def __init__(
-        self, results: pl.DataFrame, league: League, inputs: InputSet, last_season: "Fitting | None" = None
+        self,
+        results: pl.DataFrame,
+        league: League,
+        inputs: InputSet,
+        last_season: Mapping[Target, FittedParameters] | None = None,
+        *,
+        for_any_inputs: bool = False,
     ) -> None:
+        """`last_season` is where the fit starts. `for_any_inputs` also fits sets that these inputs do not use."""
         self._league, self._inputs, self._last_season = league, inputs, last_season
+        self._for_any_inputs = for_any_inputs
         half_life = max(HALF_LIFE_SEASONS, HALF_LIFE_GAMES * results["season"].n_unique() / results.height)
         age, date = pl.col("season").max() - pl.col("season"), pl.col("date")
-        self._results = results.filter(age <= 3 * half_life, date >= date.tail(MOST_GAMES).first())
+        self._results = results.filter(
+            age <= 3 * half_life,
+            (age < ENOUGH_SEASONS) | (date >= date.tail(ENOUGH_GAMES).first()),
+            date >= date.tail(MAX_GAMES).first(),
+        )
         self._recent = self._results.filter(age <= half_life)
         self._weight = self._results.select(0.5 ** (age / half_life)).to_series().to_numpy()
         recent_games = WIDTH_HALF_LIFE_SEASONS * results.height / results["season"].n_unique()
@@ -79,6 +93,10 @@ class Fitting:
 
     def __getitem__(self, target: Target) -> FittedParameters:
         return self._margin[0] if target == "margin" else self._total
+
+    @property
+    def by_target(self) -> dict[Target, FittedParameters]:
+        return {target: self[target] for target in TARGETS}
 
     @cached_property
     def _margin(self) -> tuple[FittedParameters, Objective, Predictive]:
@@ -102,7 +120,7 @@ class Fitting:
             objective = Objective(spaces["total"], parameters, self._weight)
             if self._is_supported(kind, objective):
                 parameters = self._with_set(kind, objective, parameters, prior)
-                if kind != "starters":
+                if kind != "scores" or "starters" not in self._spaces:
                     parameters = replace(parameters, table=self._table(objective, parameters))
         return parameters
 
@@ -112,12 +130,13 @@ class Fitting:
             history = History(self._results, self._league, Views(), starters=starters, lines=lines)
             return StateSpace.both(history)
 
-        by_kind: dict[ParameterSet, dict[Target, StateSpace]] = {
-            "scores": spaces(starters=False, lines=False)
-        }
+        by_kind: dict[ParameterSet, dict[Target, StateSpace]] = {}
+        has_starters = self._inputs == "all" and both_sides(self._results, "_starter").count() > 0
+        if self._for_any_inputs or not has_starters:
+            by_kind["scores"] = spaces(starters=False, lines=False)
+        if has_starters:
+            by_kind["starters"] = spaces(starters=True, lines=False)
         if self._inputs == "all":
-            if self._results["home_starter"].count() or self._results["away_starter"].count():
-                by_kind["starters"] = spaces(starters=True, lines=False)
             by_kind["lines"] = spaces(starters=True, lines=True)
         return by_kind
 
@@ -126,7 +145,7 @@ class Fitting:
 
     @staticmethod
     def _is_supported(kind: ParameterSet, objective: Objective) -> bool:
-        return kind != "lines" or objective.has_line.sum() >= FEWEST_LINES
+        return kind != "lines" or objective.has_line.sum() >= MIN_LINES
 
     def _with_set(
         self, kind: ParameterSet, objective: Objective, parameters: FittedParameters, prior: FittedParameters

@@ -1,5 +1,6 @@
 """Which parameters serve a season: the user's, the shipped defaults, or a fit to the earlier games."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import polars as pl
@@ -20,9 +21,17 @@ PLENTY_OF_GAMES = 1000
 
 
 class ParameterSource:
-    def __init__(self, snapshot: Snapshot, params: str | Path | pl.DataFrame | None, *, refit: bool) -> None:
-        self._snapshot, self._refit = snapshot, refit
-        self._fittings: dict[int, Fitting] = {}  # by how many results each has seen
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        params: str | Path | pl.DataFrame | None,
+        *,
+        refit: bool,
+        for_any_inputs: bool = False,
+    ) -> None:
+        self._snapshot, self._refit, self._for_any_inputs = snapshot, refit, for_any_inputs
+        # By how many results each has seen. One that another starts from lets go of its games.
+        self._fittings: dict[int, Fitting | Mapping[Target, FittedParameters]] = {}
         self._saved_fits: dict[int, Fit] = {}
         self.given = None if params is None else read_fit(params, snapshot.league)
         if self.given:
@@ -52,10 +61,19 @@ class ParameterSource:
             return self._fitting(results.height)[target]
         return starting_parameters(results, self._snapshot.league, target)
 
-    def _fitting(self, games: int, start_from: int = 0) -> Fitting:
+    def _fitting(self, games: int, start_from: int = 0) -> Fitting | Mapping[Target, FittedParameters]:
         if games not in self._fittings:
-            snapshot, start = self._snapshot, self._fittings.get(start_from)
-            self._fittings[games] = Fitting(snapshot.results[:games], snapshot.league, snapshot.inputs, start)
+            start = self._fittings.get(start_from)
+            if isinstance(start, Fitting):
+                start = self._fittings[start_from] = start.by_target
+            results, league, inputs = (
+                self._snapshot.results[:games],
+                self._snapshot.league,
+                self._snapshot.inputs,
+            )
+            self._fittings[games] = Fitting(
+                results, league, inputs, start, for_any_inputs=self._for_any_inputs
+            )
         return self._fittings[games]
 
     def _saved(self, games: int) -> Fit:

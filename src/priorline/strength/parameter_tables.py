@@ -17,15 +17,16 @@ from priorline.strength.priors import TARGETS
 def fit_all(snapshot: Snapshot) -> pl.DataFrame:
     """Parameters fitted to every known result."""
     results = _some_results(snapshot)
-    fitting = Fitting(results, snapshot.league, snapshot.inputs)
+    fitting = Fitting(results, snapshot.league, snapshot.inputs, for_any_inputs=True)
     players = PlayerParameterSource(snapshot, ParameterSource(snapshot, None, refit=True), refit=True)
     with_players = players.fitted_before(results["season"][-1] + 1, fitting["total"].table)
-    return to_table(Fit({target: fitting[target] for target in TARGETS}, results["date"][-1], with_players))
+    return to_table(Fit(fitting.by_target, results["date"][-1], with_players))
 
 
 def fit_by_season(snapshot: Snapshot) -> pl.DataFrame:
     """A column for each season after the first, fitted on those before it, as the defaults ship."""
-    results, source, fits = _some_results(snapshot), ParameterSource(snapshot, None, refit=True), {}
+    results, fits = _some_results(snapshot), {}
+    source = ParameterSource(snapshot, None, refit=True, for_any_inputs=True)
     players = PlayerParameterSource(snapshot, source, refit=True)
     seasons = results.partition_by("season", as_dict=True)
     for (last,), games in with_progress(seasons.items(), "Fitting seasons"):

@@ -13,7 +13,6 @@ from priorline.errors import PriorlineError
 from priorline.store.database import home
 from priorline.strength.fitting import Fitting
 from priorline.strength.parameter_files import Fit, read_fit, to_table, to_toml
-from priorline.strength.priors import TARGETS
 
 
 def saved_fit(results: pl.DataFrame, league: League, inputs: InputSet) -> Fit:
@@ -22,8 +21,7 @@ def saved_fit(results: pl.DataFrame, league: League, inputs: InputSet) -> Fit:
     path = home() / "parameters" / f"{league.code}-{inputs}-{version('priorline')}-{digest:x}.toml"
     with suppress(OSError, PriorlineError):
         return read_fit(path, league)
-    fitting = Fitting(results, league, inputs)
-    table = to_table(Fit({target: fitting[target] for target in TARGETS}, results["date"][-1]))
+    table = to_table(Fit(Fitting(results, league, inputs).by_target, results["date"][-1]))
     _keep(path, to_toml(table))
     return read_fit(table, league)
 

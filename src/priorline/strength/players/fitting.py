@@ -1,5 +1,6 @@
 """The parameters of the model with players, which leaves less to the teams than the model without."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -52,7 +53,11 @@ class PlayerFitting(Fitting):
     """A fit to results with box scores. It keeps the table of scores that the teams' own fit gave."""
 
     def __init__(
-        self, results: pl.DataFrame, snapshot: Snapshot, table: ScoreTable, last_season: Fitting | None = None
+        self,
+        results: pl.DataFrame,
+        snapshot: Snapshot,
+        table: ScoreTable,
+        last_season: Mapping[Target, FittedParameters] | None,
     ) -> None:
         super().__init__(results, snapshot.league, "all", last_season)
         self._snapshot, self._score_table = replace(snapshot, known="start", sitting=(), playing=()), table

@@ -22,7 +22,7 @@ ByTarget = Mapping[Target, FittedParameters]
 class PlayerParameterSource:
     def __init__(self, snapshot: Snapshot, teams: ParameterSource, *, refit: bool) -> None:
         self._snapshot, self._teams, self._refit = snapshot, teams, refit
-        self._fitting: PlayerFitting | None = None  # the latest, from which the next one starts
+        self._latest_fit: ByTarget | None = None  # from which the next one starts
         self._by_season: dict[int, ByTarget] = {}
 
     @cached_property
@@ -46,8 +46,8 @@ class PlayerParameterSource:
         )
         if results.is_empty():
             return {}
-        self._fitting = PlayerFitting(results, self._snapshot, table, self._fitting)
-        return {target: self._fitting[target] for target in TARGETS}
+        self._latest_fit = PlayerFitting(results, self._snapshot, table, self._latest_fit).by_target
+        return self._latest_fit
 
     def _before(self, season: int) -> ByTarget:
         league, given = self._snapshot.league, self._teams.given
