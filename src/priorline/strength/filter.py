@@ -22,12 +22,13 @@ from priorline.strength.likelihood import Evidence, Noise, pseudo_observation
 
 NEVER = np.iinfo(np.int64).min
 NO_ANCHOR = -1
+VECTOR = 16  # rows of the covariance are padded to a multiple of this, so that loops over them have no remainder
 
 
 class FilterState(NamedTuple):
     mean: Floats
     variance: Floats  # of the independent entries
-    covariance: Floats  # of the dense entries
+    covariance: Floats  # of the dense entries, with columns of zeros after them
     updated: Integers  # the day to which each entry has been brought, or NEVER
 
 
@@ -63,7 +64,8 @@ class Moments(NamedTuple):
 
 
 def initial_state(mean: Floats, dense: int) -> FilterState:
-    return FilterState(mean, np.zeros(len(mean)), np.zeros((dense, dense)), np.full(len(mean), NEVER))
+    covariance = np.zeros((dense, dense + -dense % VECTOR))
+    return FilterState(mean, np.zeros(len(mean)), covariance, np.full(len(mean), NEVER))
 
 
 def no_rows(day: Integers) -> Rows:
@@ -87,8 +89,8 @@ def rescale(state: FilterState, factor: Floats, added_variance: Floats) -> None:
     """Multiply each entry's error by a factor and add independent noise, leaving the means alone."""
     dense = len(state.covariance)
     state.variance[:] = state.variance * factor**2 + added_variance
-    state.covariance[:] *= np.outer(factor[:dense], factor[:dense])
-    state.covariance.ravel()[:: dense + 1] += added_variance[:dense]
+    state.covariance[:, :dense] *= np.outer(factor[:dense], factor[:dense])
+    state.covariance[np.diag_indices(dense)] += added_variance[:dense]
 
 
 @compiled
@@ -111,7 +113,7 @@ def filter_rows(
     morning = Moments(np.empty(rows.start[stop] - offset), np.empty(rows.start[stop] - offset))
     answers, moves = Moments(np.empty(stop - first), np.empty(stop - first)), np.zeros(len(morning.mean))
     scaled_innovations = np.zeros(stop - first)
-    gains, slot = np.zeros((4, len(state.covariance))), 0
+    gains, slot = np.zeros((4, state.covariance.shape[1])), 0
     day_start = first
     while day_start < stop:
         day_stop = day_start
@@ -182,7 +184,7 @@ def _advance(state: FilterState, dynamics: Dynamics, column: int, day: int) -> N
     if column >= dense:
         state.variance[column] = state.variance[column] * kept**2 + added
     elif kept < 1:
-        for other in range(dense):
+        for other in range(state.covariance.shape[1]):
             state.covariance[column, other] *= kept
         for other in range(dense):
             state.covariance[other, column] *= kept
@@ -237,28 +239,28 @@ def _update_dense(
 
     The covariance is `state.covariance` less the outer products of the earlier gains. This fills `slot`.
     """
-    dense = len(state.covariance)
+    dense, padded = state.covariance.shape
     for entry in range(rows.start[row], rows.start[row + 1]):
         column, weight = rows.column[entry], rows.weight[entry]
         if column < dense:
             value -= weight * state.mean[column]
-            for other in range(dense):
+            for other in range(padded):
                 gains[slot, other] += weight * state.covariance[column, other]
     for earlier in range(slot):
-        overlap = _along_row(gains, earlier, rows, row)
-        for other in range(dense):
+        overlap = _along_row(gains, earlier, rows, row, dense)
+        for other in range(padded):
             gains[slot, other] -= overlap * gains[earlier, other]
-    scale = 1 / math.sqrt(noise_variance + _along_row(gains, slot, rows, row))
+    scale = 1 / math.sqrt(noise_variance + _along_row(gains, slot, rows, row, dense))
     for column in range(dense):
         gains[slot, column] *= scale
         state.mean[column] += gains[slot, column] * scale * value
 
 
 @inlined
-def _along_row(gains: Floats, slot: int, rows: Rows, row: int) -> float:
+def _along_row(gains: Floats, slot: int, rows: Rows, row: int, dense: int) -> float:
     total = 0.0
     for entry in range(rows.start[row], rows.start[row + 1]):
-        if rows.column[entry] >= gains.shape[1]:
+        if rows.column[entry] >= dense:
             break
         total += rows.weight[entry] * gains[slot, rows.column[entry]]
     return total
@@ -268,7 +270,7 @@ def _along_row(gains: Floats, slot: int, rows: Rows, row: int) -> float:
 def _downdate(state: FilterState, gains: Floats) -> None:
     """Rank-4 downdate of the covariance. One sweep of it, which is costly, serves four games."""
     first, second, third, fourth = gains[0], gains[1], gains[2], gains[3]
-    for column in range(len(first)):
+    for column in range(len(state.covariance)):
         a, b, c, d, line = (
             first[column],
             second[column],
@@ -277,5 +279,5 @@ def _downdate(state: FilterState, gains: Floats) -> None:
             state.covariance[column],
         )
         for other in range(len(first)):
-            line[other] -= a * first[other] + b * second[other] + c * third[other] + d * fourth[other]
+            line[other] = line[other] - a * first[other] - b * second[other] - c * third[other] - d * fourth[other]
     gains[:] = 0
