@@ -10,7 +10,7 @@ from peers.games import Games, home_chances, losses
 from peers.tuning import tuned
 
 import priorline
-from priorline.strength.filter_inputs import first_season_read
+from priorline.strength.windows import first_season_read
 
 FIRST, LAST = 2021, 2025
 

@@ -48,7 +48,8 @@ def inlined(step: Kernel) -> Kernel:
 
 def inner(step: Kernel, *, forceinline: bool = False) -> Kernel:
     """A step of a kernel. It may not allocate, and so need not count references."""
-    options = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "forceinline": forceinline}
+    # The docstring of register_jitable gives _nrt for this.
+    options = {"_nrt": False, "error_model": "numpy", "forceinline": forceinline}
     return register_jitable(**options)(step)
 
 

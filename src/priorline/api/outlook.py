@@ -1,13 +1,10 @@
 """The model as simulations and brackets read it."""
 
-from dataclasses import replace
-
 import numpy as np
 import polars as pl
 
 from priorline.api.base import ModelBase
 from priorline.arrays import Floats
-from priorline.core.players import PlayerData
 from priorline.core.schema import LINES
 from priorline.errors import PriorlineError
 from priorline.scores.columns import distribution_of
@@ -24,12 +21,8 @@ def outlook_of(model: ModelBase, fixtures: pl.DataFrame) -> Outlook:
     forecaster = model.forecaster
     if not isinstance(forecaster, StrengthModel):
         raise PriorlineError("A simulation draws margins and drifting strengths. Use the model 'strength'.")
-    snapshot, teams_alone = forecaster.snapshot, forecaster
-    if not forecaster.why_without_players:
-        # Trades and injuries still to come are in no line-up. The model of teams alone has them as drift.
-        without = replace(snapshot, players=PlayerData(), sitting=(), playing=())
-        teams_alone = StrengthModel(without, forecaster.source, forecaster.player_source)
-    posterior = teams_alone.team_posterior
+    # Trades and injuries still to come are in no line-up. The model of teams alone has them as drift.
+    snapshot, posterior = forecaster.snapshot, forecaster.without_players().team_posterior
 
     def chances(games: pl.DataFrame) -> Floats:
         forecasts = forecaster.centres(games)

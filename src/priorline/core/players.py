@@ -70,10 +70,8 @@ class PlayerData:
     def before(self, day: datetime.date) -> "PlayerData":
         """The box scores before a day, and who took part on it. Reports are sifted game by game."""
         box_scores = pl.exclude("date", "game_number", "team", *PLAYER, "starter")
-        appearances = self.appearances.filter(pl.col("date") <= day)
-        return PlayerData(
-            appearances.with_columns(pl.when(pl.col("date") < day).then(box_scores)), self.reports
-        )
+        that_day = self.appearances.filter(date=day).with_columns(pl.when(False).then(box_scores))
+        return PlayerData(pl.concat([self.appearances.filter(pl.col("date") < day), that_day]), self.reports)
 
 
 @cache

@@ -111,7 +111,9 @@ def _from_box_scores(
 ) -> pl.DataFrame:
     """History has no posted line-ups, so those who started stand in for them."""
     roles = roles_of(league)
-    rows = sides.select("side", *SIDE).join(appearances.select(*SIDE, *PLAYER, "starter"), on=SIDE)
+    those_days = pl.col("date").is_between(sides["date"].min(), sides["date"].max())
+    rows = appearances.select(*SIDE, *PLAYER, "starter").filter(those_days)
+    rows = sides.select("side", *SIDE).join(rows, on=SIDE)
     role = role_numbers(rows["position"], roles)
     started = role.is_in([place for place, it in enumerate(roles) if it.posted]) & rows["starter"]
     shared = role.is_in([place for place, it in enumerate(roles) if not it.starts and not it.posted])

@@ -22,7 +22,7 @@ from priorline.strength.likelihood import Evidence, Noise, pseudo_observation
 
 NEVER = np.iinfo(np.int64).min
 NO_ANCHOR = -1
-VECTOR = 16  # rows of the covariance are padded to a multiple of this, so that loops over them have no remainder
+VECTOR = 16  # the covariance's rows are padded to a multiple of this, so that their loops have no remainder
 
 
 class FilterState(NamedTuple):
@@ -279,5 +279,7 @@ def _downdate(state: FilterState, gains: Floats) -> None:
             state.covariance[column],
         )
         for other in range(len(first)):
-            line[other] = line[other] - a * first[other] - b * second[other] - c * third[other] - d * fourth[other]
+            line[other] = (
+                line[other] - a * first[other] - b * second[other] - c * third[other] - d * fourth[other]
+            )
     gains[:] = 0

@@ -5,29 +5,19 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-import polars as pl
 
 from priorline.arrays import Flags, Integers
-from priorline.core.players import PlayerData
-from priorline.core.snapshot import Snapshot
 from priorline.strength.design import Design, StateLayout
 from priorline.strength.filter import Rows
 from priorline.strength.history import NOBODY, Fixtures, History
 from priorline.strength.likelihood import Evidence
 from priorline.strength.observations import blank, excess_scoring, observe
 from priorline.strength.parameters import FittedParameters
-from priorline.strength.players.squads import Squads
 from priorline.strength.preseason import Opinion, opinions
 from priorline.strength.priors import TARGETS, Target
 from priorline.strength.terms import adjustments
 
 LINE_MEMORY = 30  # games
-SHARED_SEASONS = 4  # so many seasons start their filter at the same point, so that one pass serves them all
-
-
-def first_season_read(season: int) -> int:
-    """The filter starts 8 to 11 seasons back. Older ones no longer matter."""
-    return season - 8 - season % SHARED_SEASONS
 
 
 class Openers(NamedTuple):
@@ -68,11 +58,6 @@ class StateSpace:
     history: History
     target: Target
     past: Design  # of the played games, which both targets share
-
-    @classmethod
-    def of(cls, games: pl.DataFrame, snapshot: Snapshot, players: PlayerData | None) -> dict[Target, Self]:
-        squads = Squads(players.appearances, games, snapshot.league) if players else None
-        return cls.both(History.of(games, snapshot, squads))
 
     @classmethod
     def both(cls, history: History) -> dict[Target, Self]:

@@ -76,7 +76,7 @@ class Fitting:
         *,
         for_any_inputs: bool = False,
     ) -> None:
-        """`last_season` is where the fit starts. `for_any_inputs` also fits sets that these inputs do not use."""
+        """`last_season` is where the fit starts. `for_any_inputs` also fits the sets for poorer inputs."""
         self._league, self._inputs, self._last_season = league, inputs, last_season
         self._for_any_inputs = for_any_inputs
         half_life = max(HALF_LIFE_SEASONS, HALF_LIFE_GAMES * results["season"].n_unique() / results.height)

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,6 @@ from priorline.compiled import compiled
 from priorline.core.league import League
 from priorline.core.names import fold
 from priorline.core.schema import MARGIN, PLAYED, Views
-from priorline.core.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from priorline.strength.players.squads import Squads
@@ -117,14 +116,6 @@ class History:
         self.fixtures = self.encode(games)._replace(game=np.arange(games.height))
         if squads:
             squads.place(self.fixtures, self.starters)
-
-    @classmethod
-    def of(cls, games: pl.DataFrame, snapshot: Snapshot, squads: "Squads | None" = None) -> Self:
-        """Some of the games, read with the snapshot's league, views and inputs."""
-        everything = snapshot.inputs == "all"
-        return cls(
-            games, snapshot.league, snapshot.views, starters=everything, lines=everything, squads=squads
-        )
 
     @cached_property
     def results(self) -> pl.DataFrame:

@@ -12,14 +12,14 @@ import polars as pl
 from scipy.special import ndtr, ndtri
 
 from priorline.arrays import Floats, Integers
-from priorline.core.players import sides_of
+from priorline.core.players import PlayerData, sides_of
 from priorline.core.schema import GAMES, conform
 from priorline.core.snapshot import WEEK, Snapshot
 from priorline.errors import PriorlineError, warn
 from priorline.scores.columns import with_score_columns
 from priorline.scores.table import WINNERS_ONLY, ScoreTable
 from priorline.strength.design import Design
-from priorline.strength.filter_inputs import StateSpace, first_season_read
+from priorline.strength.filter_inputs import StateSpace
 from priorline.strength.fitting import starting_parameters
 from priorline.strength.forecasts import Predictive, centre_columns, predictive
 from priorline.strength.history import NOBODY, History, day_number
@@ -35,6 +35,7 @@ from priorline.strength.terms.players import trait_effects
 from priorline.strength.terms.starters import recent_starters, with_known_names
 from priorline.strength.tracker import PriorVariant, Tracker
 from priorline.strength.walk_forward import walk_forward
+from priorline.strength.windows import Windows
 
 LONGEST_LAG = 7  # days of games without box scores, beyond which nobody knows who has been playing
 
@@ -44,17 +45,16 @@ class StrengthModel:
     snapshot: Snapshot
     source: ParameterSource
     player_source: PlayerParameterSource
+    windows: Windows
     variant: PriorVariant = field(default_factory=PriorVariant)
-    # Filter state reused from an earlier date, and the rows that it was filtered over.
-    _shared_spaces: dict[Target, StateSpace] | None = None
-    _earlier_tracker: Tracker | None = None
+    _earlier_tracker: Tracker | None = None  # filter state reused from an earlier date
 
     @classmethod
     def build(
         cls, snapshot: Snapshot, params: str | Path | pl.DataFrame | None = None, *, refit: bool = False
     ) -> Self:
         source = ParameterSource(snapshot, params, refit=refit)
-        model = cls(snapshot, source, PlayerParameterSource(snapshot, source, refit=refit))
+        model = cls(snapshot, source, PlayerParameterSource(snapshot, source, refit=refit), Windows(snapshot))
         if snapshot.sitting or snapshot.playing:
             model.need_players()
         return model
@@ -176,27 +176,29 @@ class StrengthModel:
 
     def walk_forward(self, first: int, last: int) -> pl.DataFrame:
         return walk_forward(
-            self._past, self.source, self.player_source, self.variant, first, last, scored=self.scored
+            self._past,
+            self.windows,
+            self.source,
+            self.player_source,
+            self.variant,
+            first,
+            last,
+            scored=self.scored,
         )
 
     def with_prior(self, *, weight: float = 1.0, league_average: bool = False) -> Self:
         return replace(self, variant=PriorVariant(weight, league_average), _earlier_tracker=None)
 
+    def without_players(self) -> Self:
+        if self.why_without_players:
+            return self
+        return replace(self, snapshot=replace(self._past, players=PlayerData()), _earlier_tracker=None)
+
     def across(self, days: Iterable[datetime.date]) -> Iterator[Self]:
         """The model as it stood on each of some earlier mornings, in ascending order, in about one pass."""
-        spaces: dict[tuple[int, int, bool], dict[Target, StateSpace]] = {}
         tracker = None
         for day in days:
-            snapshot = self._past.before(day)
-            model = replace(self, snapshot=snapshot)
-            key = (
-                first_season_read(snapshot.season),
-                snapshot.views.adjustments.height,
-                not model.why_without_players,
-            )
-            if key not in spaces:
-                spaces[key] = model._spaces_of(self._past)
-            model = replace(model, _shared_spaces=spaces[key], _earlier_tracker=tracker)
+            model = replace(self, snapshot=self._past.before(day), _earlier_tracker=tracker)
             tracker = model._filtered("margin")[0]
             yield model
 
@@ -237,19 +239,13 @@ class StrengthModel:
 
     @cached_property
     def _spaces(self) -> dict[Target, StateSpace]:
-        if self._shared_spaces:
-            return self._shared_spaces
-        if self.snapshot.box_score_lag is not None:
+        snapshot, is_look_back = self.snapshot, self.snapshot is not self.windows.snapshot
+        if snapshot.box_score_lag is not None and not is_look_back:
             if self.why_without_players:
                 warn(f"Teams are rated without their players: {self.why_without_players}.")
-            elif seen := self.snapshot.stale_injury_list:
+            elif seen := snapshot.stale_injury_list:
                 warn(f"The latest injury list is of {seen}, so who plays is judged more from recent games.")
-        return self._spaces_of(self.snapshot)
-
-    def _spaces_of(self, whole: Snapshot) -> dict[Target, StateSpace]:
-        """Over the games and box scores of this snapshot, or of a later one."""
-        read = whole.games.filter(pl.col("season") >= first_season_read(self.snapshot.season))
-        return StateSpace.of(read, self.snapshot, None if self.why_without_players else whole.players)
+        return self.windows.spaces(snapshot.season, snapshot.views, with_players=not self.why_without_players)
 
     def _parameters(self, target: Target) -> FittedParameters:
         if self.why_without_players:
@@ -275,9 +271,8 @@ class StrengthModel:
             tracker = self._earlier_tracker
             if not (tracker and tracker.parameters is parameters and tracker.space is space):
                 tracker = Tracker(space, parameters, self.variant)
-            inputs, day = space.played(parameters), self.snapshot.day
-            week_ago = tracker.moved_to(inputs, day_number(day - WEEK))
-            self._trackers[target] = week_ago, week_ago.moved_to(inputs, day_number(day))
+            week_ago = tracker.moved_to(day_number(self.snapshot.day - WEEK))
+            self._trackers[target] = week_ago, week_ago.moved_to(day_number(self.snapshot.day))
         return self._trackers[target]
 
     def _in_order(self, games: pl.DataFrame) -> tuple[Integers, Design]:

@@ -8,13 +8,13 @@ import polars as pl
 from priorline.core.league import OTHER
 from priorline.core.snapshot import Snapshot
 from priorline.errors import PriorlineError
-from priorline.strength.filter_inputs import SHARED_SEASONS
 from priorline.strength.fitting import Fitting, starting_parameters
 from priorline.strength.observations import winner_only
 from priorline.strength.parameter_files import Fit, read_fit, shipped_fit
 from priorline.strength.parameters import FittedParameters
 from priorline.strength.priors import Target
 from priorline.strength.saved_fits import saved_fit
+from priorline.strength.windows import SHARED_SEASONS
 
 ENOUGH_GAMES = 200  # with fewer in earlier seasons, a live model learns from the present season too
 PLENTY_OF_GAMES = 1000

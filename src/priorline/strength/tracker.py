@@ -1,6 +1,7 @@
 """The filter's state as it moves through seasons, the coming and going of lines, and the user's views."""
 
 import copy
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -58,9 +59,13 @@ class Tracker:
         other.state = copy_state(self.state)
         return other
 
-    def moved_to(self, inputs: FilterInputs, day: int) -> Self:
-        """A copy that has gone on to the morning of a day."""
-        other = self.fork()
+    @cached_property
+    def played(self) -> FilterInputs:
+        return self.space.played(self.parameters)
+
+    def moved_to(self, day: int) -> Self:
+        """A copy that has gone on through the played games, to the morning of a day."""
+        inputs, other = self.played, self.fork()
         other.play(inputs, self.position, int(np.searchsorted(inputs.rows.day, day)))
         return other
 

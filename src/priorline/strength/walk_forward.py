@@ -17,7 +17,7 @@ from priorline.scores.columns import with_score_columns
 from priorline.scores.table import WINNERS_ONLY
 from priorline.strength.design import Design
 from priorline.strength.filter import placed
-from priorline.strength.filter_inputs import StateSpace, first_season_read
+from priorline.strength.filter_inputs import StateSpace
 from priorline.strength.forecasts import Predictive, centre_columns, predictive
 from priorline.strength.history import History
 from priorline.strength.parameter_source import ParameterSource
@@ -26,12 +26,13 @@ from priorline.strength.players.news import news_before
 from priorline.strength.players.parameter_source import PlayerParameterSource
 from priorline.strength.priors import TARGETS, Target
 from priorline.strength.tracker import PriorVariant, Tracker
+from priorline.strength.windows import Windows, first_season_read
 
 
 class Stretch(NamedTuple):
     """Games that one pass of the filter forecasts."""
 
-    first_season_read: int
+    season: int
     with_players: bool
     by_target: Mapping[Target, FittedParameters]
     games: pl.Expr
@@ -39,6 +40,7 @@ class Stretch(NamedTuple):
 
 def walk_forward(
     snapshot: Snapshot,
+    windows: Windows,
     source: ParameterSource,
     players: PlayerParameterSource,
     variant: PriorVariant,
@@ -48,21 +50,14 @@ def walk_forward(
     scored: bool,
 ) -> pl.DataFrame:
     frames = []
-    for (oldest, with_players), group in groupby(
-        _stretches(snapshot, source, players, first, last), lambda it: it[:2]
+    for (_, with_players, by_target), alike in groupby(
+        _stretches(snapshot, source, players, first, last),
+        lambda it: (first_season_read(it.season), it.with_players, it.by_target),
     ):
-        stretches = list(group)
-        end = snapshot.results.filter(stretches[-1].games)["date"].max()
-        games = snapshot.games.filter(pl.col("season") >= oldest)
-        # A win total is read against its whole season's schedule.
-        newest = games.filter(pl.col("date") <= end)["season"].max()
-        spaces = StateSpace.of(
-            games.filter(pl.col("season") <= newest), snapshot, snapshot.players if with_players else None
-        )
-        history = spaces["margin"].history
-        for by_target, alike in groupby(stretches, lambda it: it.by_target):
-            wanted = history.results.select(pl.any_horizontal(it.games for it in alike)).to_series()
-            frames.append(_forecast(snapshot, spaces, by_target, variant, wanted, scored=scored))
+        stretches = list(alike)
+        spaces = windows.spaces(stretches[0].season, snapshot.views, with_players=with_players)
+        wanted = spaces["margin"].history.results.select(pl.any_horizontal(it.games for it in stretches))
+        frames.append(_forecast(snapshot, spaces, by_target, variant, wanted.to_series(), scored=scored))
     return pl.concat(frames)
 
 
@@ -79,13 +74,13 @@ def _stretches(
     for season in with_progress(scoring["season"].unique().sort().to_list(), "Forecasting seasons"):
         this_season = pl.col("season") == season
         if season in players.seasons and (with_players := players.before(season)):
-            yield Stretch(first_season_read(season), True, with_players, this_season)
+            yield Stretch(season, True, with_players, this_season)
             continue
         by_target = {
             target: parameters for target in TARGETS if (parameters := source.before(season, target))
         }
         if by_target:
-            yield Stretch(first_season_read(season), False, by_target, this_season)
+            yield Stretch(season, False, by_target, this_season)
             continue
         # With no earlier season the parameters come from the days so far, each time that those double.
         days = results.filter(this_season)["date"].unique().sort()
@@ -94,7 +89,7 @@ def _stretches(
             known = results.filter(pl.col("date") < span[0])
             by_target = {target: source.so_far(known, target) for target in TARGETS}
             yield Stretch(
-                first_season_read(season),
+                season,
                 False,
                 by_target,
                 this_season & pl.col("date").is_between(*span[[0, -1]]),
@@ -116,7 +111,7 @@ def _forecast(
 
     def forecast(target: Target) -> Predictive:
         tracker = Tracker(spaces[target], by_target[target], variant)
-        inputs = spaces[target].played(by_target[target])
+        inputs = tracker.played
         if design is None:
             return predictive(tracker, inputs, tracker.play(inputs, 0, stop).take(games), games)
         expected = spaces[target].coming(design)

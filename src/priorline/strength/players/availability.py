@@ -54,7 +54,7 @@ class Standing(NamedTuple):
     tired: Flags  # on the second of two nights
     late: Floats
     playoff: Flags
-    after_finale: Flags  # in his team's first playoff game, before which regulars are often rested
+    after_finale: Flags  # whether his team's last game ended its regular season, when regulars often rest
     cut_short: Floats  # the share of his usual time that he lacked in his last game
 
     @classmethod

@@ -138,7 +138,6 @@ def candidates(situation: Situation, careers: Careers) -> Candidates:
         long_gone = holds & (status <= STATUS["out"]) & (careers.season[latest] < season[side])
         full.missed[long_gone] = np.maximum(full.missed[long_gone], LOST_SEASON_GAMES)
     playoff = fixtures.playoff.repeat(2)
-    last_was_playoff = history.season_games.latest(situation.earlier, history.fixtures.playoff.repeat(2))
     standing = Standing(
         status,
         covered,
@@ -150,13 +149,25 @@ def candidates(situation: Situation, careers: Careers) -> Candidates:
         tired=((situation.rest_days == 1) & situation.scheduled).ravel()[side],
         late=situation.late.ravel()[side],
         playoff=playoff[side],
-        after_finale=(playoff & (last_was_playoff.ravel() == 0))[side],
+        after_finale=_after_finale(situation).ravel()[side],
         cut_short=careers.cut_short[latest],
     )
     member = (careers.team[latest] == team[side]) | (status != UNLISTED)
     return Candidates(
         side, player, latest, full.usual * np.where(opener, SEASON_MEMORY, 1), named, member, standing
     )
+
+
+def _after_finale(situation: Situation) -> Flags:
+    """Whether the last that is known of each side is the end of its regular season."""
+    history, fixtures, games = situation.history, situation.fixtures, situation.history.season_games
+    known = games.before(
+        history.team_season(fixtures.team, fixtures.season[:, None]), fixtures.known_before[:, None]
+    )
+    was_regular = games.latest(known, ~history.fixtures.playoff.repeat(2)) == 1
+    playoffs_are_next = fixtures.playoff[:, None] & (known.games == situation.earlier.games)
+    ended: Flags = was_regular & (playoffs_are_next | (games.latest(known, history.finales) == 1))
+    return ended
 
 
 def _chances(situation: Situation, news: News, found: Candidates, *, posted: bool) -> Floats:
