@@ -14,7 +14,7 @@ from harness import IMPORT, PRIORLINE, Row, best_processes, duration, league_fil
 from priorline.core.league import MAJOR_LEAGUES
 from priorline.sources.nflverse import COPIES
 
-MOST_MEGABYTES = 400
+MAX_MEGABYTES = 400
 
 
 def against_import(what: str, limit: float, *arguments: object, megabytes: float | None = None) -> Row:
@@ -65,7 +65,7 @@ def measure() -> Iterator[Row]:
         }
         for command in ("ratings", "forecast"):
             for what, source in sources.items():
-                yield against_import(f"`{command}` on {what}", 2, command, *source, megabytes=MOST_MEGABYTES)
+                yield against_import(f"`{command}` on {what}", 2, command, *source, megabytes=MAX_MEGABYTES)
         for league in MAJOR_LEAGUES:
             backtest = ("backtest", league_file(league), "--from", 2016)
             yield against_import(f"`backtest --from 2016` on the {league.upper()} file", 20, *backtest)

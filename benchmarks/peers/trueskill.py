@@ -6,7 +6,7 @@ from trueskillthroughtime import Gaussian, History, Player
 
 from peers.games import Games
 
-TOLERANCE, MOST_SWEEPS = 0.01, 10  # its defaults are 1e-6 and 30
+TOLERANCE, MAX_SWEEPS = 0.01, 10  # its defaults are 1e-6 and 30
 HOME = Player(Gaussian(0.2, 0.1), beta=0, gamma=0.001)
 
 
@@ -15,7 +15,7 @@ def start(unit: float) -> dict[str, float]:
 
 
 def fit(games: Games, **values: float) -> None:
-    _forward(games, **values).convergence(TOLERANCE, MOST_SWEEPS, verbose=False)
+    _forward(games, **values).convergence(TOLERANCE, MAX_SWEEPS, verbose=False)
 
 
 def chances(games: Games, **values: float) -> np.ndarray:

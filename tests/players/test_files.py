@@ -92,3 +92,9 @@ def test_sources_are_linked_by_name_team_and_role():
 def test_a_player_with_points_but_no_minutes_played(read):
     rows = read(CLEAN + "2024-12-11,BOS,Cy Cole,,8\n").appearances
     assert rows["player", "playing_time", "points"].row(-1) == ("Cy Cole", None, 8)
+
+
+def test_aliases_reach_the_player_files(nba, fit, model):
+    renamed = nba.box_scores.with_columns(pl.col("team").replace("DEN", "Mile High"))
+    players = fit(players=[renamed, nba.reports], aliases={"Mile High": "DEN"}).players()
+    assert_frame_equal(players, model.players())

@@ -139,6 +139,6 @@ def test_a_later_playoff_draw_moves_no_earlier_forecast(league):
 
 
 def test_a_fit_that_does_not_converge_says_so(league, monkeypatch):
-    monkeypatch.setattr(fisher, "MOST_STEPS", 1)
+    monkeypatch.setattr(fisher, "MAX_STEPS", 1)
     with pytest.warns(priorline.PriorlineWarning, match="did not converge"):
         priorline.fit_parameters(league, inputs="scores")

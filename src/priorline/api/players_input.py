@@ -36,9 +36,9 @@ def with_players(
         from priorline.readers.players import read_players
 
         now = datetime.datetime.now(datetime.UTC)
-        own = read_players(
-            files, snapshot.games, min(now, morning_of(day or snapshot.day)) if day or not stored else now
-        )
+        if day or not stored:
+            now = min(now, morning_of(day or snapshot.day))
+        own = read_players(files, snapshot.games, now, options.get("aliases"))
         players = with_replaced_box_scores(players, own, league)
         if players.appearances.is_empty():
             raise PriorlineError("The player files hold no box scores, which rate the players. Add some.")

@@ -12,7 +12,7 @@ from priorline.core.reports import Known
 from priorline.core.schema import GAME_KEY
 from priorline.core.snapshot import InputSet
 from priorline.errors import PriorlineError, check_seed, warn
-from priorline.evaluation.betting import Grouping, Prices, replayed, settled, summarise
+from priorline.evaluation.betting import Grouping, PriceTime, replayed, settled, summarise
 from priorline.evaluation.periods import played_seasons
 from priorline.market.book_offers import HAS_PRICE
 from priorline.market.books import open_books, with_charges
@@ -32,7 +32,7 @@ def backtest_bets(
     last: int | None = None,
     odds: Source | None = None,
     against: Source | None = None,
-    at: Prices = "close",
+    at: PriceTime = "close",
     by: Grouping = "season",
     games: bool = False,
     naive: float | None = None,

@@ -9,7 +9,7 @@ import polars as pl
 from priorline.arrays import Floats
 from priorline.core.schema import MARGIN
 from priorline.evaluation import scoring
-from priorline.evaluation.scoring import Estimate, Outcomes, mean_of, root_mean_square
+from priorline.evaluation.scoring import Estimate, OutcomeCodes, mean_of, root_mean_square
 from priorline.odds.prices import implied_chance
 
 CLOSING_LINE = "closing line"
@@ -121,7 +121,7 @@ def _unless_fixed(line: pl.Expr) -> pl.Expr:
     return pl.when(sizes.unique_counts().max() < FIXED_LINE * sizes.len()).then(line)
 
 
-def _periods(forecasts: pl.DataFrame) -> Iterator[tuple[str, Outcomes]]:
+def _periods(forecasts: pl.DataFrame) -> Iterator[tuple[str, OutcomeCodes]]:
     for column in ("season", "part"):
         if column in forecasts:
             for value in forecasts[column].unique().sort():
@@ -145,7 +145,7 @@ def _scores(forecasts: Forecasts, truth: pl.DataFrame, three_way: np.ndarray) ->
     }
 
 
-def _alone(scores: dict[str, Floats], chances: Floats, outcomes: Outcomes) -> dict[str, float | None]:
+def _alone(scores: dict[str, Floats], chances: Floats, outcomes: OutcomeCodes) -> dict[str, float | None]:
     decided = outcomes != TIE
     home, away = chances[decided, :TIE].T
     estimates = {name: _average(name, values) for name, values in scores.items()}

@@ -20,7 +20,7 @@ from priorline.market.value import DECIMAL, valued_sides
 from priorline.market.weights import Weights
 
 Grouping: TypeAlias = Literal["season", "part", "market", "book"]
-Prices: TypeAlias = Literal["open", "close"]
+PriceTime: TypeAlias = Literal["open", "close"]
 
 RESAMPLES = 2000
 

@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from priorline.arrays import Floats
 
-Outcomes = NDArray[np.int64]
+OutcomeCodes = NDArray[np.int64]
 
 LEAST_CHANCE = 1e-9  # so that one false certainty has a large loss and not an infinite one
 NEWTON_STEPS = 25
@@ -37,17 +37,17 @@ def root_mean_square(errors: Floats) -> Estimate:
     return Estimate(square and square**0.5, se / (2 * square**0.5) if se and square else None)
 
 
-def log_loss(chances: Floats, outcomes: Outcomes) -> Floats:
+def log_loss(chances: Floats, outcomes: OutcomeCodes) -> Floats:
     return -np.log(np.maximum(_chance_of(chances, outcomes), LEAST_CHANCE))
 
 
-def brier(chances: Floats, outcomes: Outcomes) -> Floats:
+def brier(chances: Floats, outcomes: OutcomeCodes) -> Floats:
     """Half the squared error over all outcomes, which for two outcomes is the usual score."""
     scores: Floats = ((chances**2).sum(axis=1) + 1) / 2 - _chance_of(chances, outcomes)
     return scores
 
 
-def accuracy(chances: Floats, outcomes: Outcomes) -> Floats:
+def accuracy(chances: Floats, outcomes: OutcomeCodes) -> Floats:
     """1 if the favourite came in. Joint favourites share the credit."""
     favourites = chances == chances.max(axis=1, keepdims=True)
     return _chance_of(favourites / favourites.sum(axis=1, keepdims=True), outcomes)
@@ -86,5 +86,5 @@ def calibration_slope(chance: Floats, happened: NDArray[np.bool_]) -> Estimate:
     return Estimate()
 
 
-def _chance_of(chances: Floats, outcomes: Outcomes) -> Floats:
+def _chance_of(chances: Floats, outcomes: OutcomeCodes) -> Floats:
     return chances[np.arange(len(outcomes)), outcomes]

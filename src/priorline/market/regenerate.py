@@ -26,7 +26,7 @@ from priorline.scores.forecaster import Forecaster
 from priorline.strength.model import StrengthModel
 
 FIRST_SHIPPED = 2010  # earlier seasons are bet with no weight
-MOST_UNMOVED = 0.9  # the share of a season's prices that can close where they opened
+MAX_UNMOVED = 0.9  # the share of a season's prices that can close where they opened
 MAX_AGE = datetime.timedelta(hours=2)
 
 
@@ -84,7 +84,7 @@ def write_weights(folder: Path, code: str) -> None:
 
 def _without_copied_openers(games: pl.DataFrame) -> pl.DataFrame:
     """Some archives repeat the closing total's prices beside the opening line, for whole seasons."""
-    copied = (pl.col("over_price_open") == pl.col("over_price")).mean().over("season") > MOST_UNMOVED
+    copied = (pl.col("over_price_open") == pl.col("over_price")).mean().over("season") > MAX_UNMOVED
     opening = pl.col("total_line_open", "over_price_open", "under_price_open")
     return games.with_columns(pl.when(~copied.fill_null(False)).then(opening))
 

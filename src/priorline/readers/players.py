@@ -22,7 +22,7 @@ from priorline.core.players import (
 )
 from priorline.core.roles import role_numbers, roles_of
 from priorline.core.schema import conform
-from priorline.core.teams import unknown_team
+from priorline.core.teams import Aliases, unknown_team
 from priorline.core.weeks import with_weeks
 from priorline.errors import PriorlineError, warn
 from priorline.readers import values
@@ -67,11 +67,13 @@ STATUS_SPELLINGS = {
     "expected_to_start": "expectedtostart expected",
     "unsent": "notyetsubmitted",
 }
-MOST_TIME = 200  # in any league's unit of playing time
-MOST_MEASURE = 10_000
+MAX_TIME = 200  # in any league's unit of playing time
+MAX_MEASURE = 10_000
 
 
-def read_players(source: Source, games: pl.DataFrame, now: datetime.datetime) -> PlayerData:
+def read_players(
+    source: Source, games: pl.DataFrame, now: datetime.datetime, aliases: Aliases = None
+) -> PlayerData:
     """The players of these games, from files, folders or frames. A list with no dates is that of `now`."""
     league = league_of(games)
     appearances, reports = [appearance_schema(league).to_frame()], [REPORTS.to_frame()]
@@ -79,9 +81,9 @@ def read_players(source: Source, games: pl.DataFrame, now: datetime.datetime) ->
         if "player" not in table:
             warn(f"{table.sheet.name} is not used: it has no column of players' names.")
         elif "status" in table:
-            reports.append(conform(_reports(table, games, now), REPORTS))
+            reports.append(conform(_reports(table, games, now, aliases), REPORTS))
         else:
-            appearances.append(conform(_appearances(table, games), appearances[0].schema))
+            appearances.append(conform(_appearances(table, games, aliases), appearances[0].schema))
     players = PlayerData(pl.concat(appearances), pl.concat(reports))
     if players.appearances.is_empty() and players.reports.is_empty():
         raise PriorlineError(
@@ -111,7 +113,7 @@ def _layout(league: League) -> Layout:
     return Layout("team", HEADINGS | times | measures, advice=advice, zone=EASTERN.key)
 
 
-def _appearances(table: Table, games: pl.DataFrame) -> pl.DataFrame:
+def _appearances(table: Table, games: pl.DataFrame, aliases: Aliases) -> pl.DataFrame:
     """A row with no playing time and nothing done is of a player who did not play."""
     league = league_of(games)
     rules, roles = player_rules(league), roles_of(league)
@@ -120,11 +122,11 @@ def _appearances(table: Table, games: pl.DataFrame) -> pl.DataFrame:
             f"{table.sheet.name} has no column for the date. Add one to a box score, or a status to a list."
         )
     measures = [
-        values.bounded(table, name, -MOST_MEASURE, MOST_MEASURE, "one game's figure")
+        values.bounded(table, name, -MAX_MEASURE, MAX_MEASURE, "one game's figure")
         for name in rules["measures"]
         if name in table
     ]
-    rows = _who_and_when(table, games).with_columns(
+    rows = _who_and_when(table, games, aliases).with_columns(
         *measures, values.counts(table, "slot", 99), values.flags(table, "starter").alias("starter")
     )
     if (time := _playing_time(table, league)) is not None:
@@ -150,7 +152,7 @@ def _playing_time(table: Table, league: League) -> pl.Series | None:
         name: values.numbers(table, name, _time) * unit for name, unit in headings.items() if name in table
     }
     for name, part in parts.items():
-        table.complain(~part.is_between(0, MOST_TIME), [name], f"Write one game's {rules['playing_time']}.")
+        table.complain(~part.is_between(0, MAX_TIME), [name], f"Write one game's {rules['playing_time']}.")
     if not parts:
         return None
     given = pl.any_horizontal(pl.all().is_not_null())
@@ -164,10 +166,10 @@ def _time(text: str) -> float | None:
     return None if re.match(r"(?i)dn[pd]|did not|not with|inactive", text) else values.number(text)
 
 
-def _reports(table: Table, games: pl.DataFrame, now: datetime.datetime) -> pl.DataFrame:
+def _reports(table: Table, games: pl.DataFrame, now: datetime.datetime, aliases: Aliases) -> pl.DataFrame:
     advice = "Write out, doubtful, questionable, probable, available, injured list or starting."
     status = values.words(table, "status", STATUS_SPELLINGS, advice).fill_null("available")
-    rows = _who_and_when(table, games).with_columns(
+    rows = _who_and_when(table, games, aliases).with_columns(
         values.counts(table, "slot", 99),
         moments(table, "known_at"),
         moments(table, "start_time"),
@@ -189,9 +191,9 @@ def _is_dated(table: Table) -> bool:
     return any(name in table for name in ("date", "date_dmy", "date_mdy", "week"))
 
 
-def _who_and_when(table: Table, games: pl.DataFrame) -> pl.DataFrame:
+def _who_and_when(table: Table, games: pl.DataFrame, aliases: Aliases) -> pl.DataFrame:
     league = league_of(games)
-    team = teams_among(table.text("team"), league.teams, league)
+    team = teams_among(table.text("team"), league.teams, league, aliases)
     refuse(table.cells, team.is_null(), lambda row: unknown_team(row["team"] or "", league.teams, league))
     issuer = next((name for name in IDS if name in table), "player_id")
     rows = pl.DataFrame(

@@ -9,7 +9,7 @@ import numpy as np
 
 from priorline.arrays import Floats
 
-MOST_STEPS = 30
+MAX_STEPS = 30
 NUDGE = 1e-5
 LONGEST_STEP = 1.5
 
@@ -39,7 +39,7 @@ def minimise(loss: Callable[[Floats], Loss], prior: NormalPrior, point: Floats, 
     here = loss(point)
     live = np.arange(len(point))  # parameters that turn out to change nothing are not tried again
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        for _ in range(MOST_STEPS):
+        for _ in range(MAX_STEPS):
             nudged = list(pool.map(loss, point + NUDGE * np.eye(len(point))[live]))
             jacobian = np.stack([there.coordinates - here.coordinates for there in nudged]) / NUDGE
             gradient, information = (point - prior.centre) / prior.sd**2, np.diag(prior.sd**-2.0)

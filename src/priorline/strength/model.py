@@ -92,8 +92,7 @@ class StrengthModel:
 
     def ratings(self, level: float = 0.9) -> pl.DataFrame:
         posterior = self.team_posterior
-        rating, covariance = posterior.joint(self._against_average(posterior))
-        variance = np.maximum(covariance.diagonal(), 0)
+        rating, variance = posterior.marginals(self._against_average(posterior))
         scale = np.sqrt(posterior.game_sd**2 + variance)
         table = _estimates(rating, variance, level).with_columns(p_beat_average=ndtr(rating / scale))
         if not self.why_without_players:
@@ -118,11 +117,11 @@ class StrengthModel:
         weights = posterior.only(
             "starter", "starter_form", "starter_new", "starter_young", *trait_effects(history, starts=True)
         )
-        rating, covariance = posterior.joint(weights - starts @ weights / starts.sum())
+        rating, variance = posterior.marginals(weights - starts @ weights / starts.sum())
         table = pl.DataFrame(
             {"starter": names[starter], "team": np.array(history.teams)[team], "starts": starts}
         )
-        return table.hstack(_estimates(rating, covariance.diagonal(), level))
+        return table.hstack(_estimates(rating, variance, level))
 
     def players(self) -> pl.DataFrame:
         """Each team's players before its next game, and those on its reports who have no box score."""

@@ -16,7 +16,7 @@ from priorline.strength.parameters import FittedParameters
 from priorline.strength.priors import Target
 
 TOTAL = pl.col("home_score") + pl.col("away_score")
-FEWEST_IMPLIED = 0.97  # prices that imply less than this in all lack an outcome, such as the draw
+MIN_IMPLIED = 0.97  # prices that imply less than this in all lack an outcome, such as the draw
 HIGH_SCORING = 8.0  # with a typical margin below this, a spread is a fixed handicap and no expected margin
 HIGH_SCORE = 15  # where most winners score this much, nobody wins 1-0
 SUREST = 0.995
@@ -100,5 +100,5 @@ def _moneyline(home: Floats, draw: Floats, away: Floats) -> Floats:
 
 
 def _probit(price: Floats, other: Floats) -> Floats:
-    whole = implied_chance(price) + implied_chance(other) >= FEWEST_IMPLIED
+    whole = implied_chance(price) + implied_chance(other) >= MIN_IMPLIED
     return np.where(whole, ndtri(np.clip(fair_chances(price, other)[0], 1 - SUREST, SUREST)), np.nan)

@@ -1,23 +1,18 @@
 """Questions about the state at one moment: ratings, starters, and the parts of an edge."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 
 from priorline.arrays import Floats
 from priorline.strength.design import Design
-from priorline.strength.filter import NO_ANCHOR
+from priorline.strength.filter import NO_ANCHOR, Moments
 from priorline.strength.terms import TERMS
 from priorline.strength.tracker import Tracker
 
 # Injuries, trades and changes of starter last longer than a fit to the next game shows. The four leagues each
 # have a factor on the variance, fitted to final wins in the seasons to 2015. Others take about the largest.
 LONG_RANGE_VARIANCE = 1.6
-
-
-class Joint(NamedTuple):
-    mean: Floats
-    covariance: Floats
 
 
 class Posterior:
@@ -47,16 +42,25 @@ class Posterior:
         """The weights on these effects and parts, with zeros for the rest."""
         return self.weights * self.tracker.layout.fill(dict.fromkeys(names, 1))[self.columns]
 
-    def joint(self, weights: Floats) -> Joint:
-        """The distribution of these sums, with what lines cannot reveal added to the variance."""
+    def marginals(self, weights: Floats) -> Moments:
+        """The mean and variance of each of these sums."""
+        variance = sum(np.einsum("ij,ij->i", *pair) for pair in self._covariance_factors(weights))
+        return Moments(weights @ self.mean, np.maximum(variance, 0))
+
+    def covariance(self, weights: Floats) -> Floats:
+        covariance: Floats = np.sum(
+            [left @ right.T for left, right in self._covariance_factors(weights)], axis=0
+        )
+        return covariance
+
+    def _covariance_factors(self, weights: Floats) -> Iterator[tuple[Floats, Floats]]:
+        """Pairs whose products add up to these sums' covariance. It includes what lines cannot reveal."""
         state, columns = self.tracker.state, self.columns
         dense = columns < len(state.covariance)
-        hidden, variance = self.tracker.regime.dynamics.hidden[columns], ~dense * state.variance[columns]
-        contrast = weights - weights[:, self._anchors] @ self._usual
-        shared = state.covariance[np.ix_(columns[dense], columns[dense])]
-        covariance = (weights * hidden) @ weights.T + (contrast * variance) @ contrast.T
-        covariance += weights[:, dense] @ shared @ weights[:, dense].T
-        return Joint(weights @ self.mean, covariance)
+        yield weights * self.tracker.regime.dynamics.hidden[columns], weights
+        contrast = weights - weights[:, self._anchors] @ self._usual if len(self._anchors) else weights
+        yield contrast * (~dense * state.variance[columns]), contrast
+        yield weights[:, dense] @ state.covariance[np.ix_(columns[dense], columns[dense])], weights[:, dense]
 
     def by_heading(self) -> dict[str, Floats]:
         """Each fixture's edge, split by what it comes from."""
@@ -80,7 +84,7 @@ class Posterior:
         """
         weights = self.weights - self.weights.mean(axis=0)
         today, truth = self.tracker.regime.dynamics, self.tracker.regimes.unpriced.dynamics
-        covariance = self.joint(weights * _mean_persistence(today.decay[self.columns] * days)).covariance
+        covariance = self.covariance(weights * _mean_persistence(today.decay[self.columns] * days))
         fading = np.maximum(truth.decay[self.columns] * days, 1e-3)
         renewed = 2 * (1 - _mean_persistence(fading)) / fading - _mean_persistence(fading) ** 2
         # The mean of a random walk over a span has a third of the variance of its end.

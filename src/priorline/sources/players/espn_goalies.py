@@ -6,14 +6,14 @@ from functools import partial
 from priorline.core.league import League
 from priorline.sources import clock, espn
 from priorline.sources.http import Client
-from priorline.sources.players.feed import Known, PlayerRequest, Reply
+from priorline.sources.players.feed import PlayerRequest, Reply, StoredLeague
 from priorline.sources.replies import MALFORMED, Record, cause_of, known, plain_name
 from priorline.store.players import ListedPlayer, TeamList
 
 STATUSES = {"confirmed": "starting", "expected": "expected_to_start"}
 
 
-def probable_goalies(stored: Known) -> list[PlayerRequest]:
+def probable_goalies(stored: StoredLeague) -> list[PlayerRequest]:
     return [
         PlayerRequest(
             "probable goalies", f"in {(day - stored.today).days} days", partial(_fetch, stored.league, day)

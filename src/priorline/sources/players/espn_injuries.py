@@ -10,7 +10,7 @@ from priorline.core.clock import eastern_day
 from priorline.core.names import fold
 from priorline.sources import clock
 from priorline.sources.http import Client, SourceError
-from priorline.sources.players.feed import Known, PlayerRequest, Reply
+from priorline.sources.players.feed import PlayerRequest, Reply, StoredLeague
 from priorline.sources.replies import (
     MALFORMED,
     Record,
@@ -47,16 +47,16 @@ DESIGNATION = re.compile(
 )
 
 # A reply is not believed if it clears this share of the players who were listed lately, and more than a few.
-MOST_CLEARED, A_FEW, LATELY = 0.75, 5, datetime.timedelta(days=2)
+MAX_CLEARED, A_FEW, LATELY = 0.75, 5, datetime.timedelta(days=2)
 
 
-def injury_list(stored: Known, *, most_per_team: int | None = None) -> list[PlayerRequest]:
+def injury_list(stored: StoredLeague, *, most_per_team: int | None = None) -> list[PlayerRequest]:
     """`most_per_team` is the length at which ESPN cuts a team's list short."""
     request = PlayerRequest("injury list", "ESPN", partial(_fetch, stored, most_per_team))
     return [request] if stored.coming.height else []
 
 
-def _fetch(stored: Known, most_per_team: int | None, client: Client) -> Reply:
+def _fetch(stored: StoredLeague, most_per_team: int | None, client: Client) -> Reply:
     document = client.json(INJURIES.format(path=stored.league.sources["espn"]["path"]))
     groups, seen_at = records_under("injuries", document, "ESPN"), _made_at(document)
     next_games = dict(stored.coming.group_by("team").agg(pl.col("date").min()).rows())
@@ -130,18 +130,18 @@ def _designation(record: Record, game: datetime.date) -> str | None:
     return said["status"] if this_week and said["day"] == WEEKDAYS[game.weekday()] else None
 
 
-def _check_believable(listed: dict[str, list[ListedPlayer]], stored: Known) -> None:
+def _check_believable(listed: dict[str, list[ListedPlayer]], stored: StoredLeague) -> None:
     """A feed that has broken can look like a league in which everyone is fit."""
     lately = stored.standing_lists.filter(pl.col("known_at") > clock.now() - LATELY)
     before = lately.filter(pl.col("team").is_in(list(listed)))["player"].count()
     now = sum(map(len, listed.values()))
-    if before - now > max(A_FEW, MOST_CLEARED * before):
+    if before - now > max(A_FEW, MAX_CLEARED * before):
         raise SourceError(f"ESPN lists {now} players where it had {before}, so its list may be broken")
     if not now and lately.is_empty():
         raise SourceError("ESPN lists no players at all, so its list may be broken")
 
 
-def _pushed_off(stored: Known, code: str, entries: list[ListedPlayer]) -> list[ListedPlayer]:
+def _pushed_off(stored: StoredLeague, code: str, entries: list[ListedPlayer]) -> list[ListedPlayer]:
     """Long absences that newer entries have crowded out of a full list. They hold until their return date."""
     absent = stored.standing_lists.filter(
         pl.col("status").is_in(["injured_list", "out_for_season"]),

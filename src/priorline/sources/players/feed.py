@@ -37,7 +37,7 @@ class PlayerRequest(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Known:
+class StoredLeague:
     """What is stored when an update begins."""
 
     league: League
@@ -66,4 +66,4 @@ class Known:
         return last_results.top_k(KEPT_SEASONS, by="season").iter_rows()
 
 
-Feed = Callable[..., Sequence[PlayerRequest]]  # of `Known`, and of its settings in feeds.toml
+Feed = Callable[..., Sequence[PlayerRequest]]  # of `StoredLeague`, and of its settings in feeds.toml

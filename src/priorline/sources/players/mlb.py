@@ -10,7 +10,7 @@ from priorline.core.league import League
 from priorline.core.players import appearance_schema
 from priorline.sources import clock, mlb
 from priorline.sources.http import Client, SourceError
-from priorline.sources.players.feed import Known, PlayerRequest, Reply
+from priorline.sources.players.feed import PlayerRequest, Reply, StoredLeague
 from priorline.sources.replies import MALFORMED, Record, cause_of, plain_name, records_under
 from priorline.store.players import ListedPlayer, PastRows, TeamList
 from priorline.store.records import Listing
@@ -58,7 +58,7 @@ SLOTS = 9
 PITCHERS = ("P", "TWP")  # TWP is a two-way player
 
 
-def batting_orders(stored: Known) -> list[PlayerRequest]:
+def batting_orders(stored: StoredLeague) -> list[PlayerRequest]:
     """Today's and tomorrow's, and those of past games half a month at a time."""
     kept = stored.sides.filter("played", pl.col("season").is_in([year for year, _ in stored.seasons()]))
     date = pl.col("date")

@@ -9,7 +9,7 @@ from priorline.core.schema import conform
 from priorline.sources import clock
 from priorline.sources.http import Client, SourceError
 from priorline.sources.players import season_files as files
-from priorline.sources.players.feed import Known, PlayerRequest, Reply
+from priorline.sources.players.feed import PlayerRequest, Reply, StoredLeague
 from priorline.sources.players.season_files import Season
 from priorline.store.players import ListedPlayer, PastRows, TeamList
 
@@ -22,15 +22,15 @@ DESIGNATIONS = {status.title(): status for status in ("out", "doubtful", "questi
 NO_DESIGNATION = ("", "Note")
 
 
-def snap_counts(stored: Known) -> list[PlayerRequest]:
+def snap_counts(stored: StoredLeague) -> list[PlayerRequest]:
     return files.each_season(stored, "snap counts", _snap_counts)
 
 
-def passing(stored: Known) -> list[PlayerRequest]:
+def passing(stored: StoredLeague) -> list[PlayerRequest]:
     return files.each_season(stored, "passing statistics", _passing)
 
 
-def injury_reports(stored: Known) -> list[PlayerRequest]:
+def injury_reports(stored: StoredLeague) -> list[PlayerRequest]:
     """The reports of past games, and those of this week, which are kept each time that they change."""
     requests = files.each_season(stored, "injury reports", _past_reports)
     if this_week := stored.coming.filter((pl.col("date") - stored.today).dt.total_days() < 7)[

@@ -11,7 +11,7 @@ from priorline.core.players import SIDE
 from priorline.errors import PriorlineError
 from priorline.readers.unpacking import UNREADABLE, scan_parquet
 from priorline.sources.http import MAX_BYTES, Client, SourceError
-from priorline.sources.players.feed import Known, PlayerRequest, Reply
+from priorline.sources.players.feed import PlayerRequest, Reply, StoredLeague
 from priorline.sources.replies import LONGEST_NAME
 from priorline.store.players import PastRows
 
@@ -25,14 +25,16 @@ class Season(NamedTuple):
     sides: pl.DataFrame  # a row for each team in each of its games
 
 
-def each_season(stored: Known, subject: str, fetch: Callable[[Season, Client], Reply]) -> list[PlayerRequest]:
+def each_season(
+    stored: StoredLeague, subject: str, fetch: Callable[[Season, Client], Reply]
+) -> list[PlayerRequest]:
     return [
         PlayerRequest(subject, str(year), partial(fetch, season_of(stored, year)), last_game)
         for year, last_game in stored.seasons()
     ]
 
 
-def season_of(stored: Known, year: int) -> Season:
+def season_of(stored: StoredLeague, year: int) -> Season:
     return Season(stored.league, year, stored.sides.filter(season=year))
 
 

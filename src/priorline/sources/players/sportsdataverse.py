@@ -6,7 +6,7 @@ import polars as pl
 
 from priorline.sources.http import Client
 from priorline.sources.players import season_files as files
-from priorline.sources.players.feed import Known, PlayerRequest, Reply
+from priorline.sources.players.feed import PlayerRequest, Reply, StoredLeague
 from priorline.sources.players.season_files import Season
 
 FILE = "https://github.com/sportsdataverse/sportsdataverse-data/releases/download/{release}/player_box_{year}"
@@ -29,11 +29,11 @@ HOCKEY = {
 }
 
 
-def basketball_box_scores(stored: Known, *, release: str) -> list[PlayerRequest]:
+def basketball_box_scores(stored: StoredLeague, *, release: str) -> list[PlayerRequest]:
     return files.each_season(stored, "box scores", partial(_basketball, release))
 
 
-def hockey_box_scores(stored: Known, *, release: str) -> list[PlayerRequest]:
+def hockey_box_scores(stored: StoredLeague, *, release: str) -> list[PlayerRequest]:
     return files.each_season(stored, "box scores", partial(_hockey, release))
 
 

@@ -16,7 +16,7 @@ from priorline.sources.clock import DAY, SETTLES_AFTER
 from priorline.sources.http import AT_ONCE, Client, SourceError
 from priorline.sources.players import espn_goalies, espn_injuries, mlb, nflverse, sportsdataverse
 from priorline.sources.players.current import UPDATE, feed_settings
-from priorline.sources.players.feed import Feed, Known, PlayerRequest, Reply
+from priorline.sources.players.feed import Feed, PlayerRequest, Reply, StoredLeague
 from priorline.store.players import Attempt, Coverage, PlayerStore
 
 # By their names in feeds.toml.
@@ -44,7 +44,7 @@ def update_players(store: PlayerStore, games: pl.DataFrame, *, thorough: bool) -
     Each reply is stored as it comes, so a stopped update loses nothing.
     """
     league, began = store.league, clock.now()
-    stored = Known(league, games, store.standing_lists(), clock.today())
+    stored = StoredLeague(league, games, store.standing_lists(), clock.today())
     feeds = feed_settings(league).items()
     requests = [request for name, settings in feeds for request in FEEDS[name](stored, **settings)]
     requests.sort(key=lambda request: request.last_game or datetime.date.max, reverse=True)

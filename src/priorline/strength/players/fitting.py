@@ -29,7 +29,7 @@ from priorline.strength.priors import ParameterSet, Target, Values
 from priorline.strength.situation import Situation
 
 AVAILABILITY_SEASONS = 3
-MOST_UNLISTED = 40_000  # cases of players on no report, which are plentiful, to learn from
+MAX_UNLISTED = 40_000  # cases of players on no report, which are plentiful, to learn from
 
 
 class UnpricedObjective(Objective):
@@ -113,7 +113,7 @@ class PlayerFitting(Fitting):
 def _cases(situation: Situation, careers: Careers) -> Candidates:
     """Every listed member of a team, and an even sample of the rest."""
     found = candidates(situation, careers)
-    status, stride = found.standing.status, len(found.side) // MOST_UNLISTED + 1
+    status, stride = found.standing.status, len(found.side) // MAX_UNLISTED + 1
     # A posted line-up says who plays, so it is hidden here.
     standing = found.standing._replace(status=np.where(status < len(LISTED), status, -1))
     kept = found.member & ((standing.status >= 0) | (found.side // 2 % stride == 0))

@@ -8,7 +8,7 @@ import polars as pl
 from priorline.arrays import Floats, Integers
 from priorline.core.player_names import fuller_name
 from priorline.core.players import player_rules
-from priorline.errors import warn
+from priorline.errors import some_of, warn
 from priorline.strength.design import Design
 from priorline.strength.history import NOBODY
 from priorline.strength.players.availability import STATUS
@@ -22,7 +22,7 @@ from priorline.strength.tracker import Tracker
 IN_DOUBT = 0.15  # the least fall in his chance of playing that counts as an absence
 WORTH_NAMING = 0.025  # the least expected cost of an absence that is named, in typical margins
 LONGEST_LOOK = 7  # days after a team's next game within which its absences are named
-MOST_NAMED = 8  # in one warning
+MAX_NAMED = 8  # in one warning
 HURT = ("out_for_season", "injured_list", "out", "doubtful", "questionable", "day_to_day", "sits")
 SHOWN = ("player", "team", "position", "p_plays", "worth", "status", "return_date")
 
@@ -72,9 +72,8 @@ def _unmatched(situation: Situation, but: Sequence[str] = ("available",)) -> pl.
     )
     rows = rows.unique(["player", "team"], keep="first").sort("team", "player")
     if rows.height:
-        names = ", ".join(f"{name} ({team})" for name, team in rows["player", "team"][:MOST_NAMED].rows())
-        more = f" and {rows.height - MOST_NAMED} more" if rows.height > MOST_NAMED else ""
-        warn(f"No box score matches these listed players, so they count as newcomers: {names}{more}.")
+        names = some_of([f"{name} ({team})" for name, team in rows["player", "team"].rows()], MAX_NAMED)
+        warn(f"No box score matches these listed players, so they count as newcomers: {names}.")
     return rows
 
 
