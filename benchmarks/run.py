@@ -1,6 +1,7 @@
 """Measure priorline beside its peers. Each part runs in a process of its own."""
 
 import argparse
+import compileall
 import importlib
 import os
 import platform
@@ -8,8 +9,11 @@ import sys
 import tempfile
 import traceback
 from importlib.metadata import version
+from pathlib import Path
 
 from harness import Row, apart, duration, peak_megabytes, skipped, timed
+
+import priorline
 
 PARTS = (
     *("stan", "weekly", "history", "accuracy", "processes", "college", "scaling", "calls"),
@@ -61,6 +65,8 @@ def main() -> None:
     if unknown := set(options.names) - {*PARTS, *STUDIES}:
         parser.error(f"there is no part {unknown.pop()!r}. Choose among {', '.join(PARTS + STUDIES)}.")
 
+    # As pip does when it installs, so that our imports and the libraries' are timed alike.
+    compileall.compile_dir(Path(priorline.__file__).parent, quiet=1)
     measured, failed = {"machine": machine()}, []
     print(measured["machine"][0].measured, end="\n\n", flush=True)
     with tempfile.TemporaryDirectory() as home:
