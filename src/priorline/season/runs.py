@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import ndtri
 
 from priorline.arrays import Integers
+from priorline.compiled import compiled
 from priorline.season.bracket import PLAY_IN, Advantage
 from priorline.season.inputs import SCORES_EACH, PlayoffInputs, SimulationInputs, Singles
 from priorline.season.ranking import Outcomes, has_better_record, rank_runs
@@ -41,16 +42,18 @@ def play_runs(inputs: SimulationInputs, draws: RandomDraws) -> Runs:
     teams = len(inputs.mean)
     first = inputs.mean[:, None] + inputs.root @ draws.normal(teams)
     errors = np.cumsum([first, *(sd * draws.normal(teams) for sd in inputs.drift_sds)], axis=0)
-    rows = errors.reshape(-1, draws.runs)
-    performance = draws.normal(len(inputs.sides))
-    performance *= inputs.game_sd
-    performance += rows[inputs.sides[:, 0]]
-    performance -= rows[inputs.sides[:, 1]]
-    results = (performance > inputs.thresholds[:, :1]).view(np.uint8) + (
-        performance > inputs.thresholds[:, 1:]
+    games = len(inputs.sides)
+    noise, outcomes, results = draws.bits(games), draws.bits(games), np.empty((games, draws.runs), np.uint8)
+    _play_games(
+        errors.reshape(-1, draws.runs),
+        inputs.sides,
+        inputs.game_sd * _quantiles(),
+        noise,
+        inputs.thresholds,
+        inputs.first_scores,
+        results,
+        outcomes,
     )
-    outcomes: Outcomes = draws.bits(len(results)) & np.uint16(SCORES_EACH - 1)
-    outcomes += results * np.uint16(SCORES_EACH) + inputs.first_scores[:, None]
 
     table = inputs.table._replace(games=inputs.table.games.copy())
     placings, order = rank_runs(table, outcomes, draws.generator.random((draws.runs, teams)))
@@ -60,6 +63,27 @@ def play_runs(inputs: SimulationInputs, draws: RandomDraws) -> Runs:
             order[:], runs.seeds[:] = playoffs.knockout.slots, playoffs.knockout.seeds
         _play_playoffs(playoffs, table, outcomes, order, errors[-1], inputs.game_sd, draws, runs)
     return runs
+
+
+@compiled
+def _play_games(
+    errors: Singles,
+    sides: Integers,
+    noise_quantiles: Singles,
+    noise: NDArray[np.uint16],
+    thresholds: Singles,
+    first_scores: NDArray[np.uint16],
+    results: NDArray[np.uint8],
+    outcomes: Outcomes,
+) -> None:
+    """Fill in each game's result. `outcomes` come in as random bits, which pick among its final scores."""
+    for game in range(len(sides)):
+        home, away = errors[sides[game, 0]], errors[sides[game, 1]]
+        loss_below, win_above, first = thresholds[game, 0], thresholds[game, 1], first_scores[game]
+        for run in range(noise.shape[1]):
+            performance = noise_quantiles[noise[game, run]] + home[run] - away[run]
+            result = results[game, run] = int(performance > loss_below) + int(performance > win_above)
+            outcomes[game, run] = first + result * SCORES_EACH + outcomes[game, run] % SCORES_EACH
 
 
 def _play_playoffs(
