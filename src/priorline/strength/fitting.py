@@ -31,8 +31,8 @@ HALF_LIFE_SEASONS, HALF_LIFE_GAMES = 3.0, 2500
 WIDTH_HALF_LIFE_SEASONS, WIDTH_HALF_LIFE_GAMES = 2, (400, 1500)  # the fewest games, and the most
 TABLE_HALF_LIFE_GAMES = 3000
 WIDTH_PRIOR_GAMES = 100
-# More games would add time, and little precision. The first limit holds once there are enough seasons.
-ENOUGH_GAMES, ENOUGH_SEASONS, MAX_GAMES = 12_000, 5, 30_000
+MAX_GAMES = 30_000  # more would add time, and little precision
+QUICK_GAMES, QUICK_SEASONS = 12_000, 5  # a fit made on the spot reads whichever of these is more
 MIN_LINES = 100
 LOG_ODDS_UNIT = 2.0  # with no scores, this unit makes a rating about a log-odds, as in Bradley-Terry
 # Gains in log-likelihood that end a fit. From last season's values, one step nearly always does.
@@ -74,16 +74,16 @@ class Fitting:
         inputs: InputSet,
         last_season: Mapping[Target, FittedParameters] | None = None,
         *,
-        for_any_inputs: bool = False,
+        thorough: bool = False,
     ) -> None:
-        """`last_season` is where the fit starts. `for_any_inputs` also fits the sets for poorer inputs."""
+        """`last_season` is where the fit starts. A `thorough` one, to be saved, serves any inputs."""
         self._league, self._inputs, self._last_season = league, inputs, last_season
-        self._for_any_inputs = for_any_inputs
+        self._thorough = thorough
         half_life = max(HALF_LIFE_SEASONS, HALF_LIFE_GAMES * results["season"].n_unique() / results.height)
         age, date = pl.col("season").max() - pl.col("season"), pl.col("date")
         self._results = results.filter(
             age <= 3 * half_life,
-            (age < ENOUGH_SEASONS) | (date >= date.tail(ENOUGH_GAMES).first()),
+            (age < QUICK_SEASONS) | (date >= date.tail(QUICK_GAMES).first()) | thorough,
             date >= date.tail(MAX_GAMES).first(),
         )
         self._recent = self._results.filter(age <= half_life)
@@ -132,7 +132,7 @@ class Fitting:
 
         by_kind: dict[ParameterSet, dict[Target, StateSpace]] = {}
         has_starters = self._inputs == "all" and both_sides(self._results, "_starter").count() > 0
-        if self._for_any_inputs or not has_starters:
+        if self._thorough or not has_starters:
             by_kind["scores"] = spaces(starters=False, lines=False)
         if has_starters:
             by_kind["starters"] = spaces(starters=True, lines=False)

@@ -27,9 +27,9 @@ class ParameterSource:
         params: str | Path | pl.DataFrame | None,
         *,
         refit: bool,
-        for_any_inputs: bool = False,
+        thorough: bool = False,
     ) -> None:
-        self._snapshot, self._refit, self._for_any_inputs = snapshot, refit, for_any_inputs
+        self._snapshot, self._refit, self._thorough = snapshot, refit, thorough
         # By how many results each has seen. One that another starts from lets go of its games.
         self._fittings: dict[int, Fitting | Mapping[Target, FittedParameters]] = {}
         self._saved_fits: dict[int, Fit] = {}
@@ -71,9 +71,7 @@ class ParameterSource:
                 self._snapshot.league,
                 self._snapshot.inputs,
             )
-            self._fittings[games] = Fitting(
-                results, league, inputs, start, for_any_inputs=self._for_any_inputs
-            )
+            self._fittings[games] = Fitting(results, league, inputs, start, thorough=self._thorough)
         return self._fittings[games]
 
     def _saved(self, games: int) -> Fit:

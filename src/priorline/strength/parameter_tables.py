@@ -17,7 +17,7 @@ from priorline.strength.priors import TARGETS
 def fit_all(snapshot: Snapshot) -> pl.DataFrame:
     """Parameters fitted to every known result."""
     results = _some_results(snapshot)
-    fitting = Fitting(results, snapshot.league, snapshot.inputs, for_any_inputs=True)
+    fitting = Fitting(results, snapshot.league, snapshot.inputs, thorough=True)
     players = PlayerParameterSource(snapshot, ParameterSource(snapshot, None, refit=True), refit=True)
     with_players = players.fitted_before(results["season"][-1] + 1, fitting["total"].table)
     return to_table(Fit(fitting.by_target, results["date"][-1], with_players))
@@ -26,7 +26,7 @@ def fit_all(snapshot: Snapshot) -> pl.DataFrame:
 def fit_by_season(snapshot: Snapshot) -> pl.DataFrame:
     """A column for each season after the first, fitted on those before it, as the defaults ship."""
     results, fits = _some_results(snapshot), {}
-    source = ParameterSource(snapshot, None, refit=True, for_any_inputs=True)
+    source = ParameterSource(snapshot, None, refit=True, thorough=True)
     players = PlayerParameterSource(snapshot, source, refit=True)
     seasons = results.partition_by("season", as_dict=True)
     for (last,), games in with_progress(seasons.items(), "Fitting seasons"):

@@ -59,7 +59,7 @@ class PlayerFitting(Fitting):
         table: ScoreTable,
         last_season: Mapping[Target, FittedParameters] | None,
     ) -> None:
-        super().__init__(results, snapshot.league, "all", last_season)
+        super().__init__(results, snapshot.league, "all", last_season, thorough=True)
         self._snapshot, self._score_table = replace(snapshot, known="start", sitting=(), playing=()), table
 
     def __getitem__(self, target: Target) -> FittedParameters:
