@@ -17,7 +17,7 @@ TEAMS = (
     *("Ibexes", "Jackals", "Kestrels", "Lynxes", "Martens", "Narwhals", "Otters", "Puffins"),
 )
 FIRST_DAY, TODAY = datetime.date(2023, 9, 3), datetime.date(2025, 11, 30)
-# A market this careless and cheap leaves the model some bets to show. Real ones are far sharper.
+# A careless market, so that the page shows it apart from the model. Real ones are far sharper.
 TRUTH = Truth(market_error=4.0, book_margin=0.02)
 
 
