@@ -31,7 +31,7 @@ def moneyline_gap(games):
 
 @pytest.mark.parametrize(
     ("league", "moneyline", "total_distance"),
-    [("nfl", 0.0086, 1.88), ("nba", 0.0093, 2.86), ("nhl", 0.0012, 0.268), ("mlb", 0.0015, 0.69)],
+    [("nfl", 0.0081, 1.88), ("nba", 0.0093, 2.86), ("nhl", 0.0012, 0.268), ("mlb", 0.0015, 0.69)],
 )
 def test_a_major_league(shared, league, moneyline, total_distance):
     lines = next((shared / "data" / "lines").glob(f"{league}.*"), None)
