@@ -32,12 +32,12 @@ def name(team, place=0):
     return f"{FIRST_NAMES[place]} {team.title()}son"
 
 
-def made_up_nba(seed=1, teams=TEAMS, opening=(-1, 11)):
+def made_up_nba(seed=1, teams=TEAMS, opening=(-1, 11), seasons=SEASONS, rounds=ROUNDS):
     """`opening` is the first game's year, less the season, and its month."""
     random = np.random.default_rng(seed)
     games, boxes, reports = [], [], []
-    for season in SEASONS:
-        for number in range(ROUNDS):
+    for season in seasons:
+        for number in range(rounds):
             date = datetime.date(season + opening[0], opening[1], 1) + datetime.timedelta(days=2 * number)
             start = datetime.datetime.combine(date, datetime.time(23, 30), datetime.UTC)
             for home, away in random.permutation(teams).reshape(-1, 2).tolist():

@@ -4,7 +4,7 @@ import datetime
 
 import polars as pl
 import pytest
-from players.made_up_players import DAY, name
+from players.made_up_players import DAY, made_up_nba, name
 from polars.testing import assert_frame_equal
 
 import priorline
@@ -103,3 +103,17 @@ def test_no_coming_game_is_no_fault(nba, fit):
     assert after.forecast().is_empty()
     assert after.absences().is_empty()
     assert after.players().height == 270
+
+
+def test_regulars_who_rest_in_the_finale_are_expected_back():
+    """The 2020-21 season had 72 games. Every star misses one, at its end or in its middle."""
+    league = made_up_nba(seasons=(2020, 2021), rounds=72, opening=(0, 1))
+    last = league.games["date"].max()
+
+    def p_plays(missed):
+        rested = (pl.col("date") == missed) & pl.col("name").str.starts_with("Star")
+        day = missed + datetime.timedelta(days=1)
+        model = priorline.fit(league.games, league="nba", players=league.box_scores.remove(rested), as_of=day)
+        return model.players().filter(pl.col("player").str.starts_with("Star"))["p_plays"].median()
+
+    assert p_plays(last - datetime.timedelta(days=40)) < 0.6 < 0.8 < p_plays(last)

@@ -50,14 +50,17 @@ def walk_forward(
     scored: bool,
 ) -> pl.DataFrame:
     frames = []
-    for (_, with_players, by_target), alike in groupby(
+    for (_, with_players), group in groupby(
         _stretches(snapshot, source, players, first, last),
-        lambda it: (first_season_read(it.season), it.with_players, it.by_target),
+        lambda it: (first_season_read(it.season), it.with_players),
     ):
-        stretches = list(alike)
-        spaces = windows.spaces(stretches[0].season, snapshot.views, with_players=with_players)
-        wanted = spaces["margin"].history.results.select(pl.any_horizontal(it.games for it in stretches))
-        frames.append(_forecast(snapshot, spaces, by_target, variant, wanted.to_series(), scored=scored))
+        stretches = list(group)
+        spaces = windows.spaces(stretches[0].season, snapshot.views, with_players=with_players, keep=False)
+        results = spaces["margin"].history.results
+        for by_target, alike in groupby(stretches, lambda it: it.by_target):
+            wanted = results.select(pl.any_horizontal(it.games for it in alike)).to_series()
+            frames.append(_forecast(snapshot, spaces, by_target, variant, wanted, scored=scored))
+        del spaces  # before the next window is laid out
     return pl.concat(frames)
 
 

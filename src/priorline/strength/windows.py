@@ -25,12 +25,17 @@ class Windows:
         self.snapshot = snapshot
         self._kept: dict[bool, dict[tuple[int, int], dict[Target, StateSpace]]] = {False: {}, True: {}}
 
-    def spaces(self, season: int, views: Views, *, with_players: bool) -> dict[Target, StateSpace]:
+    def spaces(
+        self, season: int, views: Views, *, with_players: bool, keep: bool = True
+    ) -> dict[Target, StateSpace]:
+        """Without `keep`, a window that has to be laid out takes memory only while the caller holds it."""
         kept, key = self._kept[with_players], (first_season_read(season), views.adjustments.height)
-        if key not in kept and len(kept) == WINDOWS_KEPT:
-            del kept[next(iter(kept))]
-        kept[key] = kept.pop(key) if key in kept else self._laid_out(key[0], views, with_players)
-        return kept[key]
+        spaces = kept.get(key) or self._laid_out(key[0], views, with_players)
+        if keep:
+            kept[key] = spaces
+            if len(kept) > WINDOWS_KEPT:
+                del kept[next(iter(kept))]
+        return spaces
 
     def _laid_out(self, first: int, views: Views, with_players: bool) -> dict[Target, StateSpace]:
         snapshot, everything = self.snapshot, self.snapshot.inputs == "all"

@@ -40,7 +40,7 @@ class Careers:
         self._fixtures = fixtures
         self._timeline = Appearances(self.player, fixtures.day[self.side // 2])
         order = self._timeline.order
-        self._rows, side = appearances.drop("side", "player")[order], self.side[order]
+        box_scores, side = appearances.drop("side", "player")[order], self.side[order]
         self.day, self.season = (np.append(0, it[side // 2]) for it in (fixtures.day, fixtures.season))
         self.team = np.append(-1, fixtures.team.ravel()[side])
         same_player, same_season = np.diff(self.player[order], prepend=-1) == 0, np.diff(self.season) == 0
@@ -49,11 +49,11 @@ class Careers:
         self.games = np.append(0, _running(ones, 1.0 * same_player))
         self.season_games = np.append(0, _running(ones, 1.0 * (same_player & same_season)))
         self._debut = np.append(0, debuts(self.season[1:], ~same_player))
-        self.traits = {name: self._trait(trait) for name, trait in role.traits.items()}
+        self.traits = {name: self._trait(box_scores, trait) for name, trait in role.traits.items()}
         if not role.starts:
-            time, games = self._sums({"playing_time": 1}, "games", role.time_half_life)
+            time, games = self._sums(box_scores, {"playing_time": 1}, "games", role.time_half_life)
             self.time = (time + NEW_TIME_GAMES * role.new_time) / (games + NEW_TIME_GAMES)
-            last_time = np.append(np.nan, self._rows["playing_time"].to_numpy())
+            last_time = np.append(np.nan, box_scores["playing_time"].to_numpy())
             self.cut_short = np.nan_to_num(1 - last_time / np.maximum(self.time, 1e-9)).clip(0)
             self._list_rosters()
 
@@ -96,11 +96,13 @@ class Careers:
         )
         return seen, np.isin(player << 32 | earlier.stop, self._stint_player << 32 | self._record)
 
-    def _sums(self, formula: dict[str, float], per: str, half_life: float) -> tuple[Floats, Floats]:
+    def _sums(
+        self, box_scores: pl.DataFrame, formula: dict[str, float], per: str, half_life: float
+    ) -> tuple[Floats, Floats]:
         amount = sum((pl.col(name) * weight for name, weight in formula.items()), pl.lit(0.0))
         exposure = pl.col(per) if per else pl.lit(0.0)
         known = amount.is_not_null() & exposure.is_not_null()
-        columns = self._rows.select(
+        columns = box_scores.select(
             amount=pl.when(known).then(amount).otherwise(0.0),
             exposure=pl.when(known).then(exposure).otherwise(0.0),
         )
@@ -108,8 +110,8 @@ class Careers:
         first, second = (np.append(0, _running(it.to_numpy(writable=True), kept)) for it in columns)
         return first, second
 
-    def _trait(self, trait: Trait) -> Floats:
-        amount, exposure = self._sums(dict(trait.formula), trait.per, trait.half_life)
+    def _trait(self, box_scores: pl.DataFrame, trait: Trait) -> Floats:
+        amount, exposure = self._sums(box_scores, dict(trait.formula), trait.per, trait.half_life)
         imagined = trait.prior * (trait.average + trait.newcomer * trait.spread) if trait.per else 0
         value = ((amount + imagined) / (exposure + trait.prior) - trait.average) / trait.spread
         return np.maximum(value, 0) ** 2 / 2 if trait.star else value
